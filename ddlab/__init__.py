@@ -1,0 +1,42 @@
+"""Learn probability by playing Deal or No Deal and War.
+
+import ddlab
+ddlab.play()                          # play either game in a notebook cell
+ddlab.lab()                           # simulations behind sliders
+from ddlab import deal, war, plot     # engines, simulations and charts
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ddlab._core.errors import BadFile, DdlabError, IllegalMove
+
+__version__ = "0.1.0"
+__all__ = [
+    "BadFile",
+    "DdlabError",
+    "IllegalMove",
+    "deal",
+    "exercises",
+    "lab",
+    "play",
+    "plot",
+    "war",
+]
+
+if TYPE_CHECKING:
+    from ddlab import deal, exercises, plot, war
+    from ddlab._widgets import lab, play
+
+
+def __getattr__(name: str) -> Any:
+    # Loading on first use keeps `import ddlab` and `ddlab --help` quick.
+    if name in ("lab", "play"):
+        return getattr(importlib.import_module("ddlab._widgets"), name)
+    if name in __all__:
+        return importlib.import_module(f"ddlab.{name}")
+    raise AttributeError(f"module 'ddlab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

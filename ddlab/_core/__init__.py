@@ -1,0 +1,1 @@
+"""What both games need. Nothing here knows about either of them."""

@@ -1,0 +1,106 @@
+"""Means with their standard errors, gathered batch by batch, and tables of them."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ddlab._core import checks
+
+Z_95 = 1.959963984540054  # A normal estimate lies within this many standard errors 95% of the time.
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The mean of some values, and enough about their spread to give its standard error."""
+
+    count: int = 0
+    mean: float = math.nan
+    squares: float = 0.0  # The sum of squared distances from the mean.
+
+    @classmethod
+    def of(cls, values: NDArray[Any]) -> "Estimate":
+        if not len(values):
+            return cls()
+        mean = float(values.mean())
+        return cls(len(values), mean, float(np.square(values - mean).sum()))
+
+    @classmethod
+    def of_counts(cls, counts: NDArray[np.int64]) -> "Estimate":
+        """From how often each of the values 0, 1, 2 … came up."""
+        if not (total := int(counts.sum())):
+            return cls()
+        values = np.arange(len(counts), dtype=float)
+        mean = float((values * counts).sum()) / total
+        return cls(total, mean, float((np.square(values - mean) * counts).sum()))
+
+    @classmethod
+    def of_share(cls, hits: int, tries: int) -> "Estimate":
+        return cls.of_counts(np.array([tries - hits, hits], np.int64))
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        # Chan, Golub and LeVeque's update, which stays accurate over a billion games.
+        if not self.count or not other.count:
+            return self if self.count else other
+        count, gap = self.count + other.count, other.mean - self.mean
+        squares = self.squares + other.squares + gap * gap * self.count * other.count / count
+        return Estimate(count, self.mean + gap * other.count / count, squares)
+
+    @property
+    def standard_error(self) -> float:
+        if self.count < 2:
+            return math.nan
+        return math.sqrt(self.squares / (self.count - 1) / self.count)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% confidence interval."""
+        margin = Z_95 * self.standard_error
+        return self.mean - margin, self.mean + margin
+
+
+def summary_table(estimates: Mapping[str, Estimate]) -> pd.DataFrame:
+    rows = [(estimate.mean, estimate.standard_error) for estimate in estimates.values()]
+    return pd.DataFrame(rows, index=list(estimates), columns=["estimate", "standard_error"])
+
+
+def add_counts(left: NDArray[np.int64], right: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The sum of two results of `np.bincount`, which may differ in length."""
+    total, shorter = (left.copy(), right) if len(left) >= len(right) else (right.copy(), left)
+    total[: len(shorter)] += shorter
+    return total
+
+
+def shares(counts: Mapping[str, NDArray[np.int64]], column: str) -> "pd.Series[float]":
+    """One of several results of `np.bincount`, as shares of its total."""
+    chosen = counts[checks.one_of("column", column, counts)]
+    index = pd.RangeIndex(len(chosen), name=column)
+    return pd.Series(chosen / max(chosen.sum(), 1), index=index, name="share")
+
+
+def wilson_interval(hits: NDArray[Any], tries: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Wilson's 95% interval for a chance, which stays sensible for few tries and near 0 or 1."""
+    centre = (hits + Z_95**2 / 2) / (tries + Z_95**2)
+    margin = Z_95 * np.sqrt(hits / tries * (tries - hits) + Z_95**2 / 4) / (tries + Z_95**2)
+    return np.clip(centre - margin, 0, hits / tries), np.clip(centre + margin, hits / tries, 1)
+
+
+def readable(value: float) -> str:
+    """A figure for a table: cents for large values, four significant digits for small ones."""
+    return f"{value:,.2f}" if abs(value) >= 10 else f"{value:.4g}"
+
+
+def report_text(headline: str, table: pd.DataFrame) -> str:
+    return f"{headline}\n{table.to_string(float_format=readable)}"
+
+
+def report_html(headline: str, table: pd.DataFrame) -> str:
+    # Two dollar signs would otherwise be set as mathematics.
+    lines = escape(headline).replace("\n", "<br>")
+    body = table.to_html(float_format=readable, border=0)
+    return f'<div class="mathjax_ignore tex2jax_ignore"><p>{lines}</p>{body}</div>'

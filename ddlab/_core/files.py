@@ -1,0 +1,121 @@
+"""Reads text files however they were saved, and writes them so that nothing can be lost."""
+
+import codecs
+import contextlib
+import os
+import re
+import secrets
+import shutil
+import unicodedata
+from pathlib import Path
+
+from ddlab._core.errors import BadFile, DdlabError, brief
+
+MOST_BYTES = 1_000_000
+FilePath = str | os.PathLike[str]
+
+_BYTE_ORDER_MARKS = (  # UTF-32 comes first, because one of its marks starts like UTF-16's.
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+_OTHER_FORMATS = {
+    b"PK\x03\x04": "a spreadsheet, Word or zip file",
+    b"\xd0\xcf\x11\xe0": "an Excel or Word file",
+    b"%PDF-": "a PDF file",
+    b"{\\rtf": "rich text (RTF)",
+}
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f"))
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+_LINE_END = re.compile(r"\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
+
+
+def as_path(path: FilePath) -> Path:
+    if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
+        raise DdlabError(f'A file name must be text such as "mine.txt", not {brief(path)}.')
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on "~nobody".
+
+
+def read_text(path: FilePath) -> str:
+    """The file's text, tidied as by `tidy`."""
+    file = as_path(path)
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        where = file.absolute().parent
+        raise BadFile(f"there is no such file in {where}. Check the name.", str(path)) from None
+    except OSError as error:
+        reason = "it is a folder" if os.path.isdir(file) else error.strerror  # noqa: PTH112
+        raise BadFile(f"it cannot be read ({reason}). Choose another file.", str(path)) from None
+    return decode(content, str(path))
+
+
+def decode(content: bytes, name: str) -> str:
+    """Bytes as tidy text, whichever usual encoding they are in."""
+    _check_size(len(content), name)
+    for start, kind in _OTHER_FORMATS.items():
+        if content.startswith(start):
+            raise BadFile(f"it is {kind}. Save it as plain text or CSV.", name)
+    encoding = _marked_encoding(content)
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeDecodeError:
+        if encoding:
+            cause = f"it starts as {encoding.upper()} but is damaged. Save it again as UTF-8."
+            raise BadFile(cause, name) from None
+        text = content.decode("cp1252", errors="replace")  # What older Windows programs write.
+    return tidy(text, name)
+
+
+def tidy(text: str, name: str) -> str:
+    """Text with "\\n" line ends and without invisible marks."""
+    if not isinstance(text, str):
+        raise DdlabError(f"Expected text, not {brief(text)}. To read a file, use read(path).")
+    _check_size(len(text), name)
+    text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).rstrip("\x1a")
+    if _CONTROL.search(text):
+        raise BadFile("it is not a text file. Save it as plain text or CSV.", name)
+    return _LINE_END.sub("\n", text)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MOST_BYTES:
+        raise BadFile("it is over the limit of 1 MB. Check that it is the right file.", name)
+
+
+def _marked_encoding(content: bytes) -> str | None:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if content.startswith(mark):
+            return encoding
+    # Without a mark, UTF-16 shows itself by a zero in most of the even or the odd bytes.
+    for zeros, encoding in (content[1::2], "utf-16-le"), (content[::2], "utf-16-be"):
+        if zeros.count(0) > len(zeros) / 2 and any(content):
+            return encoding
+    return None
+
+
+def write_text(path: FilePath, text: str) -> None:
+    """Write UTF-8 text. The file is replaced whole, or else left as it was."""
+    target = Path(os.path.realpath(as_path(path)))  # Write through a link, not over it.
+    draft = target.parent / f".ddlab-{secrets.token_hex(8)}.tmp"
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(0, "it is read-only" if target.is_file() else "it is not a plain file")
+        with draft.open("xb") as stream:
+            stream.write(text.encode())
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        missing = isinstance(error, FileNotFoundError)
+        reason = "its folder does not exist" if missing else error.strerror
+        cause = f"it cannot be written ({reason}). Choose another name or folder."
+        raise BadFile(cause, str(path)) from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()

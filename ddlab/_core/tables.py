@@ -1,0 +1,102 @@
+"""Reads and writes CSV tables with named columns."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ddlab._core.errors import BadFile
+
+SEPARATORS = ",;\t|"
+_TITLE_LINES = 50  # How far down the header may stand.
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+
+
+def read_rows(text: str, name: str, needed: Collection[str]) -> list[Row]:
+    """The rows under the header that has the `needed` columns, without blanks and comments."""
+    lines = text.split("\n")
+    start, separator, header = _find_header(lines, name, needed)
+    for column in needed:
+        if header.count(column) > 1:
+            raise BadFile(f"two columns are called {column}. Rename one.", name, start + 1)
+    rows = []
+    for line, cells in _records(lines, start + 1, separator, name):
+        if not any(cells) or [_column_name(cell) for cell in cells] == header:
+            continue
+        if any(cells[len(header) :]):
+            cause = (
+                f"this row has more cells than the header's {len(header)}. "
+                f"Put double quotes round any cell that contains {separator!r}."
+            )
+            raise BadFile(cause, name, line)
+        padded = cells + [""] * len(header)
+        rows.append(Row(line, dict(zip(header, padded, strict=False))))
+    if not rows:
+        raise BadFile("there are no rows under the header. Add some.", name, start + 1)
+    return rows
+
+
+def _column_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", "", cell).strip("#\"'").lower()
+
+
+def _find_header(
+    lines: list[str], name: str, needed: Collection[str]
+) -> tuple[int, str, list[str]]:
+    closest: list[str] = []
+    for index, line in enumerate(lines[:_TITLE_LINES]):
+        for separator in SEPARATORS:
+            header = [_column_name(cell) for cell in line.split(separator)]
+            found = [column for column in needed if column in header]
+            if len(found) == len(needed):
+                return index, separator, header
+            closest = max(closest, found, key=len)
+    missing = ", ".join(column for column in needed if column not in closest)
+    cause = f"no column is called {missing}. The header must name: {', '.join(needed)}."
+    raise BadFile(cause, name)
+
+
+def _records(
+    lines: list[str], start: int, separator: str, name: str
+) -> Iterator[tuple[int, list[str]]]:
+    begins = start  # The index of the line where the record being read begins.
+
+    def source() -> Iterator[str]:
+        for index in range(start, len(lines)):
+            is_comment = index == begins and lines[index].lstrip().startswith("#")
+            yield "\n" if is_comment else _trim(lines[index]) + "\n"
+
+    reader = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield begins + 1, [cell.strip() for cell in cells]
+            begins = start + reader.line_num
+    except csv.Error as error:
+        cause = f"this row is not valid CSV ({error}). Check its double quotes."
+        raise BadFile(cause, name, begins + 1) from None
+
+
+def _trim(line: str) -> str:
+    """Without blanks after a closing quote, which a strict reader would refuse."""
+    trimmed = line.rstrip()
+    return trimmed if trimmed.endswith('"') else line
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """A table as CSV in which a spreadsheet takes no text for a formula."""
+
+    def as_text(cell: object) -> object:
+        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if risky else cell
+
+    buffer = io.StringIO()
+    table.map(as_text).rename(columns=as_text).to_csv(buffer, index=False, lineterminator="\n")
+    return buffer.getvalue()

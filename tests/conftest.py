@@ -1,0 +1,38 @@
+import logging
+import os
+
+import matplotlib
+import pytest
+from hypothesis import HealthCheck, settings
+
+matplotlib.use("agg")
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI everything is installed, so a skipped test means that something is broken."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def no_hidden_errors(caplog):
+    """Jupyter swallows errors in widget callbacks. Boards log theirs, and here they fail."""
+    yield
+    records = caplog.get_records("call")
+    ours = [
+        r
+        for r in records
+        if r.name in ("ddlab", "asyncio", "traitlets") and r.levelno >= logging.WARNING
+    ]
+    assert not ours
