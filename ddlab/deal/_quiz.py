@@ -1,0 +1,67 @@
+"""The multiple-choice questions of the Banker's Wager, and their file."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ddlab._core import files
+from ddlab._core.chance import Dice
+from ddlab._core.errors import BadFile, brief
+from ddlab._core.resources import shipped
+from ddlab._core.tables import Row, read_rows
+
+LEVELS = ("easy", "medium", "hard")
+COLUMNS = ("level", "question", "right", "wrong1", "explanation")
+_MOST_WRONG = 5
+_LONGEST_TEXT = 1_000
+
+
+@dataclass(frozen=True)
+class Question:
+    level: int
+    text: str
+    right: str
+    wrong: tuple[str, ...]
+    explanation: str
+
+
+def read_quiz(path: files.FilePath) -> list[Question]:
+    return parse_quiz(files.read_text(path), str(path))
+
+
+@functools.cache
+def standard_quiz() -> list[Question]:
+    return read_quiz(shipped("data") / "quiz.csv")
+
+
+def parse_quiz(text: str, name: str) -> list[Question]:
+    return [_question(row, name) for row in read_rows(text, name, COLUMNS)]
+
+
+def _question(row: Row, name: str) -> Question:
+    cells = row.cells
+    for column in COLUMNS:
+        if not cells[column]:
+            raise BadFile(f"the {column} cell is empty. Fill it in.", name, row.line)
+    if max(map(len, cells.values())) > _LONGEST_TEXT:
+        raise BadFile(f"a cell is over {_LONGEST_TEXT:,} characters. Shorten it.", name, row.line)
+    level = cells["level"].lower().removesuffix(".0")
+    if level not in (*LEVELS, "1", "2", "3"):
+        cause = f"the level is {brief(cells['level'])}. Use 1, 2 or 3, or easy, medium or hard."
+        raise BadFile(cause, name, row.line)
+    offered = (cells.get(f"wrong{number}") for number in range(1, _MOST_WRONG + 1))
+    wrong = tuple(answer for answer in offered if answer)
+    if len({cells["right"], *wrong}) <= len(wrong):
+        raise BadFile("two of the answers are the same. Change one.", name, row.line)
+    number = LEVELS.index(level) + 1 if level in LEVELS else int(level)
+    return Question(number, cells["question"], cells["right"], wrong, cells["explanation"])
+
+
+def draw_questions(quiz: Sequence[Question], dice: Dice) -> list[Question]:
+    """A question for each level. A level with none borrows from the nearest that has some."""
+    drawn = []
+    for level in range(1, len(LEVELS) + 1):
+        nearest = min((abs(each.level - level), each.level) for each in quiz)[1]
+        pool = [each for each in quiz if each.level == nearest]
+        drawn.append(pool[dice.between(0, len(pool) - 1)])
+    return drawn

@@ -1,0 +1,115 @@
+"""Ready-made bankers. A banker is any function that takes a view and returns an offer.
+
+Pass `classic`, `fair`, `us` and `uk` as they are. The others make a banker from your settings:
+
+    deal.simulate(banker=deal.bankers.us)
+    deal.simulate(banker=deal.bankers.wary(0.2))
+"""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError
+from ddlab.deal._asking import BankerFunction, check_strategy
+from ddlab.deal._banker import Banker, share_in
+from ddlab.deal._view import View
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ddlab.deal._fit import FittedBanker
+
+__all__ = ["classic", "fair", "fit", "noisy", "rho", "shares", "uk", "us", "wary"]
+
+# The mean offer over the mean left, by round. docs/methods.md credits the data.
+_US_SHARES = (0.106, 0.216, 0.373, 0.519, 0.631, 0.737, 0.871, 0.913, 0.977)
+_UK_SHARES = (0.233, 0.338, 0.411, 0.455, 0.534, 0.680)
+
+
+def classic(view: View) -> float:
+    """Offers the mean × round / rounds."""
+    return view.mean * view.round / view.rounds
+
+
+def fair(view: View) -> float:
+    """Offers the mean of the amounts left."""
+    return view.mean
+
+
+def us(view: View) -> float:
+    """Offers the share of the mean that the US show did on average: 11% rising to 98%."""
+    return view.mean * share_in(view, _US_SHARES)
+
+
+def uk(view: View) -> float:
+    """Offers the share of the mean that the UK show did on average: 23% rising to 68%."""
+    return view.mean * share_in(view, _UK_SHARES)
+
+
+def shares(by_round: Iterable[float]) -> Banker:
+    """A banker who offers a share of the mean in each round, such as `shares([0.3, 0.6, 0.9])`.
+
+    On a board with more or fewer offers, the list is stretched from its first share to its last.
+    """
+    listed = [checks.number("Each share", s, 0, 10) for s in checks.listed("shares", by_round, 99)]
+    if not listed:
+        raise DdlabError("shares needs at least one share, like shares([0.3, 0.6, 0.9]).")
+    return Banker(lambda view: view.mean * share_in(view, listed), "shares", by_round=listed)
+
+
+def rho(rho: float = 0.778, *, first: float = _US_SHARES[0]) -> Banker:
+    """The model of Post, van den Assem, Baltussen and Thaler (2008), as fitted to the US show.
+
+    The share of the mean starts at `first`. After round r it closes the gap to 100% by the
+    fraction `rho ** (offers - r)`, where `offers` is the number of offers in the game.
+    """
+    rho, first = checks.number("rho", rho, 0, 1), checks.number("first", first, 0, 1)
+
+    def offer(view: View) -> float:
+        share = first
+        for earlier in range(1, view.round):
+            share += (1 - share) * rho ** (view.rounds - 1 - earlier)
+        return view.mean * share
+
+    return Banker(offer, "rho", rho=rho, first=first)
+
+
+def wary(discount: float = 0.25) -> Banker:
+    """A banker who offers the mean less `discount` standard deviations, but at least the lowest
+    amount left."""
+    discount = checks.number("discount", discount)
+    return Banker(
+        lambda view: np.maximum(view.mean - discount * view.std, view.low),
+        "wary",
+        discount=discount,
+    )
+
+
+def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
+    """Another banker's offer, moved up or down at random by as much as `spread` (0.2 is 20%)."""
+    check_strategy("banker", banker)
+    spread = checks.number("spread", spread, 0, 1)
+    return Banker(
+        lambda view: banker(view) * (1 + spread * (2 * view.luck - 1)),
+        "noisy",
+        banker=banker,
+        spread=spread,
+    )
+
+
+def fit(offers: "pd.DataFrame", *, model: str = "shares") -> "FittedBanker":
+    """A banker who imitates real offers from `deal.read_offers`.
+
+    `model` is "shares" (the mean share of each round) or "rho". The banker's `parameters` are
+    what was fitted, and its `error` is the median error on games that were left out of the fit.
+    """
+    from ddlab.deal._fit import fit_banker
+
+    return fit_banker(offers, model)
+
+
+def __dir__() -> list[str]:
+    return __all__  # Tab completion offers only what is meant for users.

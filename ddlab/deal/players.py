@@ -1,0 +1,174 @@
+"""Ready-made players. A player is any function of a view and an offer that returns True for Deal.
+
+Pass `never` as it is. The others make a player from your settings:
+
+    deal.simulate(player=deal.players.share(0.7))
+"""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError
+from ddlab.deal import utilities
+from ddlab.deal._asking import PlayerFunction, check_strategy
+from ddlab.deal._player import Player, Population, Wagering, adapted, as_population
+from ddlab.deal._utility import Utility, UtilityFunction
+from ddlab.deal._view import View, field, mean_of
+from ddlab.deal._wheels import WHEELS, best_wheels, wheel_values
+
+__all__ = [
+    "expected_utility",
+    "in_round",
+    "loss_averse",
+    "mixed",
+    "never",
+    "share",
+    "swapping",
+    "target",
+    "wagering",
+]
+
+_MOST_MEMBERS = 100
+_TIE = 1e-12  # Values closer than this share of their size differ only by rounding.
+
+
+def never(view: View, offer: float) -> bool:
+    """Never deals."""
+    return False
+
+
+def in_round(round: int) -> Player:
+    """A player who takes the offer of this round, whatever it is."""
+    round = checks.whole_number("round", round, 1)
+    return _made(f"in_round({round})", lambda view, offer: view.round >= round)
+
+
+def share(of_mean: float) -> Player:
+    """A player who takes the first offer that reaches this share of the mean (0.7 is 70%)."""
+    of_mean = checks.number("The share", of_mean, 0, 10)
+    least = of_mean * (1 - _TIE)  # So that mean × 7 / 10 always counts as 70%.
+    return _made(f"share({of_mean:g})", lambda view, offer: offer >= least * view.mean)
+
+
+def target(amount: float) -> Player:
+    """A player who takes the first offer that reaches this amount."""
+    amount = checks.number("The target", amount)
+    return _made(f"target({amount:.15g})", lambda view, offer: offer >= amount)
+
+
+def expected_utility(utility: UtilityFunction) -> Player:
+    """A player who deals when the offer is worth more to them than keeping the case to the end.
+
+    They do not think of later offers. `deal.solve` gives a player who does.
+    """
+    worth = Utility(utility)
+
+    def deals(view: View, offer: float) -> object:
+        case = mean_of([worth.of(amount) for amount in field(view, "columns")])
+        return worth.of(offer) > case + _TIE * abs(case)
+
+    return _made(f"expected_utility({worth.name})", deals)
+
+
+def loss_averse(pain: float = 2.25) -> Player:
+    """A player to whom ending below the offer hurts `pain` times as much as above it pleases.
+
+    2.25 is the estimate of Tversky and Kahneman (1992).
+    """
+    pain = checks.positive("pain", pain)
+
+    def deals(view: View, offer: float) -> object:
+        amounts = field(view, "columns")
+        loss = mean_of([np.maximum(offer - amount, 0) for amount in amounts])
+        gain = view.mean - offer + loss
+        return pain * loss > gain + _TIE * view.mean
+
+    return _made(f"loss_averse({pain:g})", deals)
+
+
+def mixed(
+    players: Iterable[PlayerFunction] | None = None,
+    *,
+    weights: Iterable[float] | None = None,
+) -> Population:
+    """A population: each game is played by one of `players`, drawn in proportion to `weights`.
+
+    With no arguments it is an invented studio audience of five, from timid to daring.
+    """
+    if isinstance(players, Mapping):
+        raise DdlabError("Give the players as a list, and their weights as weights=[...].")
+    listed = _audience() if players is None else checks.listed("players", players, _MOST_MEMBERS)
+    given = (
+        [1] * len(listed) if weights is None else checks.listed("weights", weights, _MOST_MEMBERS)
+    )
+    sizes = [checks.number("Each weight", weight, 0, 1e15) for weight in given]
+    if len(sizes) != len(listed) or not sum(sizes):
+        raise DdlabError("mixed needs some players, one weight for each, and a weight above 0.")
+    mixes = [as_population(player) for player in listed]
+    return Population(
+        "mixed",
+        [member for mix in mixes for member in mix._members],
+        [size * weight for size, mix in zip(sizes, mixes, strict=True) for weight in mix._weights],
+    )
+
+
+def wagering(
+    player: PlayerFunction,
+    *,
+    skill: float,
+    when: PlayerFunction | None = None,
+    wheel: str | None = None,
+) -> PlayerFunction:
+    """`player`, wagering each offer they would have taken. It needs rules with `twist=True`.
+
+    `skill` is the chance of passing each challenge. With `when(view, offer)`, they wager where
+    that is True and otherwise answer as before. They spin `wheel`, or the one with the best mean.
+    """
+    skill = checks.number("skill", skill, 0, 1)
+    if when is not None:
+        check_strategy("player", when)
+    by_passes = best_wheels(wheel_values(np.ones(1), np.asarray))
+    if wheel is not None:
+        by_passes[:] = list(WHEELS).index(checks.one_of("wheel", wheel, WHEELS))
+
+    def change(member: Player) -> Player:
+        plan = Wagering(
+            member._deals if when is None else when,
+            skill,
+            lambda offers: np.repeat(by_passes, len(offers), axis=1),
+        )
+        name = f"wagering({member.__name__}, skill={skill:g})"
+        return Player(name, never if when is None else member._deals, plan, member._swaps)
+
+    return adapted(player, "wagering", change)
+
+
+def swapping(player: PlayerFunction = never) -> PlayerFunction:
+    """`player`, taking the other case whenever the swap is offered (rules with `swap=True`)."""
+
+    def change(member: Player) -> Player:
+        name = f"swapping({member.__name__})"
+        return Player(name, member._deals, member._wagering, swaps=True)
+
+    return adapted(player, "swapping", change)
+
+
+def _made(name: str, deals: PlayerFunction) -> Player:
+    deals.__name__ = name
+    return Player(name, deals)
+
+
+def _audience() -> list[PlayerFunction]:
+    return [
+        expected_utility(utilities.log(10_000)),
+        expected_utility(utilities.log(100_000)),
+        expected_utility(utilities.crra(0.5)),
+        loss_averse(),
+        share(0.9),
+    ]
+
+
+def __dir__() -> list[str]:
+    return __all__  # Tab completion offers only what is meant for users.

@@ -1,0 +1,56 @@
+"""Ready-made utilities. A utility says how much a sum of money is worth to someone.
+
+Any increasing function of money will do. One that bends downwards, like the square root, belongs
+to someone who prefers a sure sum to a gamble with the same mean.
+"""
+
+import numpy as np
+
+from ddlab._core import checks
+from ddlab.deal._utility import UtilityFunction
+
+__all__ = ["cara", "crra", "linear", "log"]
+
+
+def linear(amount: float) -> float:
+    """Every dollar is worth the same: this person cares only about the mean."""
+    return amount
+
+
+def log(wealth: float = 10_000) -> UtilityFunction:
+    """ln(wealth + amount): each doubling of what the person owns feels equally good."""
+    wealth = checks.number("wealth", wealth)
+    return _named(f"log({wealth:g})", lambda amount: np.log(wealth + amount))
+
+
+def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
+    """Constant relative risk aversion: (wealth + amount) ** (1 - aversion) / (1 - aversion).
+
+    An `aversion` of 0 is linear, 0.5 the square root and 1 the logarithm. Below 0 it loves risk.
+    """
+    power = 1 - checks.number("aversion", aversion, -10, 20)
+    wealth = checks.number("wealth", wealth)
+    if abs(power) < 1e-6:  # So close to 1 that the formula would lose all its digits.
+        return log(wealth)
+    name = f"crra({aversion:g}, wealth={wealth:g})"
+    return _named(name, lambda amount: (wealth + amount) ** power / power)
+
+
+def cara(aversion: float) -> UtilityFunction:
+    """Constant absolute risk aversion: -exp(-aversion × amount), whatever the person owns.
+
+    `aversion` is per unit of money, so it is small: 1 / 100_000 suits the standard boards.
+    """
+    aversion = checks.number("aversion", aversion, 0, 1_000)
+    if aversion == 0:
+        return linear
+    return _named(f"cara({aversion:g})", lambda amount: -np.exp(-aversion * amount))
+
+
+def _named(name: str, utility: UtilityFunction) -> UtilityFunction:
+    utility.__name__ = utility.__qualname__ = name
+    return utility
+
+
+def __dir__() -> list[str]:
+    return __all__  # Tab completion offers only what is meant for users.
