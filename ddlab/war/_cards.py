@@ -1,0 +1,112 @@
+"""Playing cards as the numbers 0 to 51, and the many ways of writing them."""
+
+import re
+from dataclasses import dataclass
+
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError, brief
+
+RANKS, SUITS = "23456789TJQKA", "HDCS"
+DECK_SIZE = len(RANKS) * len(SUITS)
+LOWEST_RANK, ACE = 2, 14
+RANK_NAMES = (
+    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king", "ace"),
+)
+SUIT_NAMES = ("hearts", "diamonds", "clubs", "spades")
+
+RANK_SPELLINGS = {
+    spelling: index
+    for index, (letter, name) in enumerate(zip(RANKS.lower(), RANK_NAMES, strict=True))
+    for spelling in (letter, name, str(index + LOWEST_RANK))
+} | {"0": RANKS.index("T")}
+SUIT_SPELLINGS = {
+    spelling: index
+    for index, (name, signs) in enumerate(zip(SUIT_NAMES, ("♥♡❤", "♦♢", "♣♧", "♠♤"), strict=True))
+    for spelling in (name, name[:-1], name[0], *signs)
+}
+_WORDS = [word for word in (*RANK_SPELLINGS, *SUIT_SPELLINGS, "of") if not word.isdigit()]
+_PART = re.compile("|".join(["-?[0-9]{1,9}", *sorted(_WORDS, key=len, reverse=True)]))
+
+
+def parts_of(token: str) -> list[str] | None:
+    """A word cut into ranks and suits, as "10h" into "10" and "h"; None if it has anything else."""
+    token = token.lower()
+    parts = _PART.findall(token)
+    return [part for part in parts if part != "of"] if "".join(parts) == token else None
+
+
+def card_number(first: str, second: str) -> int | None:
+    """The card with this rank and suit, given in either order."""
+    rank, suit = (second, first) if first in SUIT_SPELLINGS else (first, second)
+    if rank in RANK_SPELLINGS and suit in SUIT_SPELLINGS:
+        return SUIT_SPELLINGS[suit] * len(RANKS) + RANK_SPELLINGS[rank]
+    return None
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Card:
+    """A playing card: `Card(12)`, `Card("AH")` and `Card("ace of hearts")` are the same one.
+
+    `int(card)` is its number n from 0 to 51: `n % 13` gives the rank and `n // 13` the suit.
+    """
+
+    _number: int
+
+    def __init__(self, card: "int | str | Card") -> None:
+        number: int | None = None
+        if isinstance(card, str):
+            parts = parts_of(re.sub(r"[\s\ufe0f]", "", card)) or []
+            number = card_number(*parts) if len(parts) == 2 else None
+        elif isinstance(card, Card) or (checks.is_whole(card) and 0 <= card < DECK_SIZE):
+            number = int(card)
+        if number is None:
+            raise DdlabError(
+                f'{brief(card)} is not a card. Use a number from 0 to 51, or a name like "AH".'
+            )
+        object.__setattr__(self, "_number", number)
+
+    @property
+    def rank(self) -> int:
+        """From 2 to 14: the jack is 11, the queen 12, the king 13 and the ace 14."""
+        return self._number % len(RANKS) + LOWEST_RANK
+
+    @property
+    def suit(self) -> str:
+        """One of H, D, C and S. Suits never decide anything in War."""
+        return SUITS[self._number // len(RANKS)]
+
+    def __index__(self) -> int:
+        return self._number
+
+    def __repr__(self) -> str:
+        return RANKS[self.rank - LOWEST_RANK] + self.suit
+
+
+def rank_of(card: Card | int) -> int:
+    """The rank of a card, or of a bare rank in a made-up hand."""
+    return card.rank if isinstance(card, Card) else card
+
+
+def deck_fault(numbers: list[int]) -> tuple[str, int | None] | None:
+    """What keeps these cards from being a deck, and the place of the first repeat."""
+    places: dict[int, int] = {}
+    repeats = [
+        place for place, card in enumerate(numbers) if places.setdefault(card, place) != place
+    ]
+    missing = [card for card in range(DECK_SIZE) if card not in places]
+    faults = []
+    if repeats:
+        faults.append(f"{_listed([numbers[place] for place in repeats])} there more than once")
+    if missing:
+        faults.append(f"{_listed(missing)} missing")
+    if not faults:
+        return None
+    cause = f"{' and '.join(faults)}. A deck has each of the 52 cards once."
+    return cause, repeats[0] if repeats else None
+
+
+def _listed(numbers: list[int]) -> str:
+    names = [str(Card(number)) for number in dict.fromkeys(numbers)]
+    more = f" and {len(names) - 6} more" if len(names) > 6 else ""
+    return f"{', '.join(names[:6])}{more} {'is' if len(names) == 1 else 'are'}"

@@ -1,0 +1,131 @@
+"""Tests whether a function shuffles fairly."""
+
+# Students' shuffles do use NumPy's global generator, so it has to be seeded.
+# ruff: noqa: NPY002
+
+import random
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ddlab._core import checks
+from ddlab._core.chance import resolve_seed
+from ddlab._core.errors import DdlabError, brief
+from ddlab._core.tasks import Task, finish
+
+Shuffler = Callable[[list[int]], object]
+_MOST_CARDS, _MOST_TRIALS = 200, 10_000_000
+_FALSE_ALARMS = 0.001  # How often a fair shuffle fails, over both tests together.
+_BATCH = 500
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ShuffleCheck:
+    """The verdict on a shuffle, as returned by `war.check_shuffle`.
+
+    counts               how often each card (column) landed in each position (row)
+    statistic, p_value   the chi-squared test of those counts; a fair shuffle gives about `expected`
+    order_p_value        a second test, of the order in which cards 0, 1 and 2 come out
+    passed               whether neither test found a fault
+    """
+
+    name: str
+    counts: pd.DataFrame
+    statistic: float
+    expected: int
+    p_value: float
+    order_p_value: float
+    seed: int
+
+    @property
+    def passed(self) -> bool:
+        return min(self.p_value, self.order_p_value) > _FALSE_ALARMS / 2
+
+    def __repr__(self) -> str:
+        verdict = "no sign of bias" if self.passed else "biased"
+        return (
+            f"{self.name}: {verdict} in {self.counts[0].sum():,} shuffles.\n"
+            f"Positions: chi-squared {self.statistic:,.0f}, where a fair shuffle gives about "
+            f"{self.expected:,} (p = {self.p_value:.2g}).\n"
+            f"Order of the first three cards: p = {self.order_p_value:.2g}."
+        )
+
+
+def check_shuffle(
+    shuffle: Shuffler,
+    *,
+    cards: int = 52,
+    trials: int = 20_000,
+    seed: int | None = None,
+    progress: bool = True,
+) -> ShuffleCheck:
+    """Shuffle the list 0, 1, 2 … many times and test the results. `plot.shuffle_check` draws them.
+
+    `shuffle` may change its list or return a new one. `seed` seeds Python's and NumPy's global
+    random numbers for the test only. A fair shuffle fails one time in a thousand.
+    """
+    if not callable(shuffle):
+        raise DdlabError(f"Give a function that shuffles a list, not {brief(shuffle)}.")
+    cards = checks.whole_number("cards", cards, 3, _MOST_CARDS)
+    trials = checks.whole_number("trials", trials, 10 * cards, _MOST_TRIALS)
+    seed = resolve_seed(seed)
+    with _seeded_globals(seed):
+        places, orders = finish(_count(shuffle, cards, trials), "Shuffling", progress)
+
+    from scipy.special import chdtrc
+
+    # Each row and column has a fixed total, which makes Pearson's sum too large by n / (n - 1).
+    statistic, freedom = _pearson(places) * (cards - 1) / cards, (cards - 1) ** 2
+    counts = pd.DataFrame(places).rename_axis(index="position", columns="card")
+    p_values = float(chdtrc(freedom, statistic)), float(chdtrc(len(orders) - 1, _pearson(orders)))
+    return ShuffleCheck(checks.name_of(shuffle), counts, statistic, freedom, *p_values, seed)
+
+
+def _pearson(counts: NDArray[np.int64]) -> float:
+    return float(np.square(counts - counts.mean()).sum() / counts.mean())
+
+
+def _count(shuffle: Shuffler, cards: int, trials: int) -> Task[tuple[NDArray[np.int64], ...]]:
+    places, orders = np.zeros((cards, cards), np.int64), np.zeros(6, np.int64)
+    for first in range(0, trials, _BATCH):
+        results = np.array([_once(shuffle, cards) for _ in range(min(_BATCH, trials - first))], int)
+        np.add.at(places, (np.arange(cards), results), 1)
+        # A mere cut of the deck passes the test of positions, but not this one.
+        zero, one, two = np.argsort(results)[:, :3].T
+        np.add.at(orders, 3 * (zero < one) + (two > zero) + (two > one), 1)
+        yield first / trials
+    return places, orders
+
+
+def _once(shuffle: Shuffler, cards: int) -> list[int]:
+    items, name = list(range(cards)), checks.name_of(shuffle)
+    try:
+        returned: Any = shuffle(items)
+        result = items if returned is None else checks.listed("Its result", returned, 2 * cards)
+        if sorted(result) == list(range(cards)):
+            return result
+    except Exception as error:
+        raise DdlabError(
+            f"{name} raised {type(error).__name__} ({error}) on the list 0 to {cards - 1}. "
+            "It must take one list, and shuffle it or return a shuffled copy."
+        ) from error
+    raise DdlabError(
+        f"{name} lost or doubled a card: it gave {brief(result)}. Keep each card once."
+    )
+
+
+@contextmanager
+def _seeded_globals(seed: int) -> Iterator[None]:
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

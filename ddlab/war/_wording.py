@@ -1,0 +1,36 @@
+"""Sentences that the boards and the text program share."""
+
+from ddlab.war._full_game import FullGame
+from ddlab.war._game import Game
+
+
+def result(game: Game | FullGame) -> str:
+    """How a finished game ended, in words."""
+    if isinstance(game, Game):
+        high, low = sorted(game.points, reverse=True)
+        verdict = "It is a draw" if game.outcome == "draw" else f"Player {game.outcome} wins"
+        return f"{verdict}, {high} to {low}."
+    rounds = _rounds(game.rounds)
+    if game.outcome == "cycle" and game.period:
+        earlier = game.rounds - game.period
+        then = f"after round {earlier:,}" if earlier else "at the start"
+        return (
+            f"This game never ends. After round {game.rounds:,} both hands have the same ranks in "
+            f"the same order as {then}. These rules leave nothing to chance, so the same "
+            f"{_rounds(game.period)} will repeat for ever."
+        )
+    if game.outcome == "capped":
+        return f"Stopped at the limit of {rounds}, with no winner yet."
+    if game.outcome == "draw":
+        why = (
+            "a player had too few cards for a war"
+            if game.rules.short == "draw"
+            else "both players ran out of cards"
+        )
+        return f"It is a draw after {rounds}: {why}."
+    why = ": the other ran out of cards in a war" if game.pot else ", holding every card"
+    return f"Player {game.outcome} wins after {rounds}{why}."
+
+
+def _rounds(count: int) -> str:
+    return f"{count:,} round{'s' * (count != 1)}"
