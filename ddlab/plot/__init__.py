@@ -1,0 +1,26 @@
+"""Charts of results. Each takes `ax=` to draw on your own Axes, and returns the Axes.
+
+plot.offer_curves(deal.simulate(seed=1))
+plot.points(war.simulate(seed=1))
+"""
+
+from ddlab.plot._bankers import comparison, cost_curve, optimal_play
+from ddlab.plot._deal import convergence, deal_rates, offer_curves, winnings
+from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars
+
+__all__ = [
+    "aces",
+    "comparison",
+    "convergence",
+    "cost_curve",
+    "deal_rates",
+    "lead",
+    "lengths",
+    "offer_curves",
+    "optimal_play",
+    "points",
+    "shuffle_check",
+    "variants",
+    "wars",
+    "winnings",
+]

@@ -1,0 +1,114 @@
+"""Charts of comparisons, optimal play and designed bankers."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError
+from ddlab._core.money import money
+from ddlab.deal._design import Design
+from ddlab.deal._sides import NO_DEAL
+from ddlab.deal._solve import Solution
+from ddlab.plot import _style as style
+
+_MEASURES = {
+    "winnings": "Mean winnings",
+    "saving": "The banker's saving against the board's mean",
+    "difference": "Mean winnings less those against the first banker",
+    "deal_rate": "Share of games that end in a deal",
+    "mean_rounds": "Mean number of rounds",
+}
+_DOTS_A_ROUND = 300
+
+
+def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = None) -> Axes:
+    """The result of `deal.compare` as a heat map.
+
+    `value` is "winnings", "saving", "difference", "deal_rate" or "mean_rounds".
+    """
+    checks.instance("table", table, pd.DataFrame, "deal.compare()")
+    checks.one_of("value", value, _MEASURES)
+    if table.empty or not {"banker", "player", value} <= set(table.columns):
+        raise DdlabError(
+            f"The table needs rows from deal.compare, with banker, player and {value}."
+        )
+    grid = table.pivot_table(value, "banker", "player", sort=False)
+    values, currency = grid.to_numpy(), table.attrs.get("currency", "")
+    ax = style.axes(ax, height=max(3.0, 1.6 + 0.5 * len(grid)))
+    image = ax.imshow(values, cmap="cividis", aspect="auto")
+    for (row, column), cell in np.ndenumerate(values):
+        if np.isnan(cell):
+            continue
+        text = {"deal_rate": f"{cell:.0%}", "mean_rounds": f"{cell:.1f}"}.get(value)
+        text = text or money(round(cell) if abs(cell) >= 100 else cell, currency)
+        colour = "black" if np.asarray(image.norm(cell)) > 0.55 else "white"
+        size = "medium" if grid.shape[1] <= 6 else "x-small"
+        ax.text(
+            column, row, text, ha="center", va="center", color=colour, size=size, parse_math=False
+        )
+    width = max(70 // grid.shape[1], 8)
+    players = [
+        textwrap.fill(style.label(name).replace("(", " (", 1), width) for name in grid.columns
+    ]
+    ax.set_xticks(range(len(players)), players, parse_math=False)
+    ax.set_yticks(range(len(grid)), list(map(style.label, grid.index)), parse_math=False)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
+    title = _MEASURES[value] + " (partial)" * bool(table.attrs.get("partial"))
+    return style.finished(ax, title, "Player", "Banker", grid=None)
+
+
+def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
+    """Where the optimal player deals: a dot for each of a spread of positions in each round."""
+    solution = checks.instance("solution", solution, Solution, "deal.solve()")
+    ax, induction = style.axes(ax), solution._induction
+    dots = []
+    for stage in induction.stages:
+        answers = induction.answers[stage.cases_left]
+        # Steps of the golden ratio sample evenly without falling into step with the layout.
+        steps = np.arange(_DOTS_A_ROUND) * 0.6180339887 % 1
+        chosen = np.unique((steps * len(answers)).astype(int))
+        for part, positions in induction.positions(stage):
+            here = chosen[(chosen >= part.start) & (chosen < part.stop)]
+            if len(here):
+                risks = (positions["std"] / np.maximum(positions["mean"], 1e-300))[
+                    here - part.start
+                ]
+                dots += [(stage.round, *dot) for dot in zip(risks, answers[here], strict=True)]
+    rounds, risks, answers = np.array(dots).reshape(-1, 3).T
+    spread = (np.arange(len(rounds)) * 0.7548776662 % 1 - 0.5) * 0.6
+    looks = ("no deal", style.SKY, "o"), ("deal", style.VERMILION, "s"), ("wager", "black", "^")
+    for answer, (name, colour, marker) in enumerate(looks, NO_DEAL):
+        if (these := answers == answer).any():
+            place = (rounds + spread)[these], risks[these]
+            ax.scatter(*place, s=9, c=colour, marker=marker, lw=0, alpha=0.75, label=name)
+    style.whole_ticks(ax.xaxis)
+    style.legend(ax, loc="upper right", markerscale=2)
+    return style.finished(
+        ax,
+        "Where the optimal player deals",
+        "Round",
+        "Risk: standard deviation ÷ mean of what is left",
+    )
+
+
+def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
+    """What the cheapest banker found costs for each length of show, from `deal.design`."""
+    design = checks.instance("design", design, Design, "deal.design()")
+    ax = style.axes(ax)
+
+    def draw(rows: pd.DataFrame, **look: object) -> None:
+        margin = rows["winnings_high"] - rows["winnings"]
+        ax.errorbar(rows["mean_rounds"], rows["winnings"], margin, **look)  # type: ignore[arg-type]
+
+    draw(design.curve, color=style.GREY, marker=".", label="cheapest found for each length")
+    for index, name in enumerate(design.report["banker"]):
+        row = design.report[index : index + 1]
+        draw(row, ls="none", ms=8, label=f"{name} banker", **style.series_style(index))
+    style.money_ticks(ax.yaxis, design.report.attrs.get("currency", ""))
+    style.legend(ax, loc="upper left")
+    title = "What a longer show costs, with 95% intervals"
+    return style.finished(ax, title, "Mean number of rounds", "Mean payout")

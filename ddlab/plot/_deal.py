@@ -1,0 +1,175 @@
+"""Charts of simulated games of Deal or No Deal."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError
+from ddlab._core.estimates import Z_95
+from ddlab._core.money import money, short_money
+from ddlab.deal._real_offers import checked_offers
+from ddlab.deal._runs import Runs
+from ddlab.plot import _style as style
+
+_SIMULATE = "deal.simulate()"
+
+
+def offer_curves(
+    runs: Runs | Mapping[str, Runs],
+    *,
+    samples: int = 20,
+    real: pd.DataFrame | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The offers round by round: `samples` games over the median, its bands and the expected offer.
+
+    Given a dict of simulations by name, it draws each one's expected offer and middle half.
+    `real` adds offers from `deal.read_offers` as dots.
+    """
+    named = style.by_name(runs, Runs, _SIMULATE)
+    samples = checks.whole_number("samples", samples, 0, 1_000)
+    if any(each.rules.rounds == 1 for each in named.values()):
+        raise DdlabError("This board has one round, so it has no offers to draw. Add a round.")
+    real = None if real is None else checked_offers(real)
+    ax, first = style.axes(ax), next(iter(named.values()))
+    if isinstance(runs, Runs):
+        _one_banker(ax, runs, samples)
+        title = f"The banker's offers in {style.games(runs)}"
+    else:
+        for index, (name, each) in enumerate(named.items()):
+            bands, look = each.offer_percentiles([25, 75]), style.series_style(index)
+            ax.fill_between(bands.index, bands[25], bands[75], color=look["color"], alpha=0.1, lw=0)
+            ax.plot(bands.index, _expected_offers(each), label=name, **look)
+        title = "Each banker's expected offer, and the middle half of offers"
+    if real is not None:
+        spread = (np.arange(len(real)) * 0.618 % 1 - 0.5) * 0.3  # So that dots do not pile up.
+        alpha = float(np.clip(150 / len(real), 0.08, 0.6))
+        ax.scatter(real["round"] + spread, real["offer"], s=9, c="black", alpha=alpha, lw=0)
+        means = real.groupby("round")["offer"].mean()
+        ax.plot(means.index, means, "k.:", label="real offers, and their mean")
+    ax.set_ylim(bottom=0)
+    style.whole_ticks(ax.xaxis)
+    style.money_ticks(ax.yaxis, first.rules.currency)
+    style.legend(ax, loc="upper left")
+    return style.finished(ax, title, "Round", "Offer")
+
+
+def _expected_offers(runs: Runs) -> list[float]:
+    return [offers.mean for offers in runs._tally.offers]
+
+
+def _one_banker(ax: Axes, runs: Runs, samples: int) -> None:
+    bands = runs.offer_percentiles()
+    rounds = bands.index
+    for low, high, alpha, name in (5, 95, 0.13, "middle 90%"), (25, 75, 0.28, "middle half"):
+        ax.fill_between(
+            rounds, bands[low], bands[high], color=style.BLUE, alpha=alpha, lw=0, label=name
+        )
+    lines = ax.plot(rounds, runs._first_offers(samples), color=style.GREY, lw=0.7, alpha=0.55)
+    if lines:
+        lines[0].set_label(f"{len(lines)} sample game{'s' * (len(lines) > 1)}")
+    ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
+    expected = _expected_offers(runs)
+    ax.plot(
+        rounds, expected, "s--", color=style.VERMILION, lw=2.2, ms=4, label="expected (mean) offer"
+    )
+
+
+def winnings(runs: Runs, *, ax: Axes | None = None) -> Axes:
+    """How often each amount was won, on a scale where each step is ten times the one before."""
+    runs = checks.instance("runs", runs, Runs, _SIMULATE)
+    ax, currency = style.axes(ax), runs.rules.currency
+    shares = runs.distribution()
+    amounts = shares.index.to_numpy(float)
+    paid = amounts[amounts > 0] if amounts.any() else np.ones(1)
+    # Bars a third of a decade wide, with powers of ten at their centres. Zero gets its own.
+    steps = np.round(3 * np.log10(np.maximum(amounts, paid.min())))
+    zero = 3 * (steps.min() // 3) - 3
+    bars = shares.groupby(np.where(amounts > 0, steps, zero)).sum()
+    ax.bar(bars.index / 3, bars, width=0.3, color=style.BLUE)
+
+    mean = runs._tally.winnings.mean
+    if runs._played.kept:
+        median = float(np.percentile(runs._played.rows()["winnings"], 50, method="inverted_cdf"))
+    else:
+        median = runs._tally.winnings_histogram.percentiles(np.array([50.0]))[0]
+    for name, value, colour, dashes in (
+        ("median", median, "black", ":"),
+        ("mean", mean, style.VERMILION, "--"),
+    ):
+        place = np.log10(value) if value > 0 else zero / 3
+        ax.axvline(place, color=colour, ls=dashes, lw=2, label=f"{name} {money(value, currency)}")
+    powers = np.arange(steps.min() // 3, np.ceil(steps.max() / 3) + 1)
+    powers = powers[:: len(powers) // 12 + 1]
+    ticks = {power: 10.0**power for power in powers} | ({zero / 3: 0} if not amounts.all() else {})
+    ax.set_xticks(list(ticks), [short_money(v, currency) for v in ticks.values()], parse_math=False)
+    style.percent_ticks(ax.yaxis)
+    style.legend(ax, loc="upper left")
+    ax.margins(y=0.2)
+    return style.finished(
+        ax, f"Winnings in {style.games(runs)}", "Winnings (log scale)", "Share of games"
+    )
+
+
+def deal_rates(runs: Runs | Mapping[str, Runs], *, ax: Axes | None = None) -> Axes:
+    """The share of games that ended in a deal in each round, for a simulation or a dict."""
+    named = style.by_name(runs, Runs, _SIMULATE)
+    ax, width = style.axes(ax), 0.8 / len(named)
+    last = max(each.rules.rounds for each in named.values())
+    for index, (name, each) in enumerate(named.items()):
+        rates = each.deal_rates()
+        places = np.append(rates.index, last) + (index - (len(named) - 1) / 2) * width
+        colour = style.series_style(index)["color"]
+        ax.bar(places, [*rates, max(1 - rates.sum(), 0)], width, color=colour, label=name)
+    shown = range(1, last, last // 20 + 1)
+    ax.set_xticks([*shown, last], [*map(str, shown), "no deal"])
+    style.percent_ticks(ax.yaxis)
+    style.legend(ax)
+    return style.finished(ax, "When players deal", "Round of the deal", "Share of games")
+
+
+def convergence(runs: Runs, *, exact: float | None = None, ax: Axes | None = None) -> Axes:
+    """The mean winnings as games are added, with its 95% interval, and the `exact` value if given.
+
+    With `keep_games=False` it shows the first 100,000 games, played again, and the final figure.
+    """
+    runs = checks.instance("runs", runs, Runs, _SIMULATE)
+    exact = None if exact is None else checks.number("exact", exact)
+    rows = runs._rows(0, len(runs) if runs._played.kept else 100_000)
+    values, final = np.empty(0) if rows is None else rows["winnings"], runs._tally.winnings
+    if len(runs) < 2:
+        raise DdlabError("One game gives no interval. Simulate more games.")
+    counts = np.unique(np.geomspace(min(10, len(runs)), len(runs), 400).astype(int))
+    counts = counts[counts <= min(len(values), len(runs) - 1)]
+    gaps = values - final.mean  # Sums of small gaps lose fewer digits.
+    means = np.cumsum(gaps)[counts - 1] / counts
+    variances = np.maximum(np.cumsum(gaps**2)[counts - 1] / counts - means**2, 0)
+    margins = Z_95 * np.append(np.sqrt(variances / (counts - 1)), final.standard_error)
+    counts, means = np.append(counts, len(runs)), np.append(means, 0) + final.mean
+
+    ax, currency = style.axes(ax), runs.rules.currency
+    ax.fill_between(
+        counts,
+        means - margins,
+        means + margins,
+        color=style.BLUE,
+        alpha=0.2,
+        lw=0,
+        label="95% interval",
+    )
+    ax.plot(counts, means, color=style.BLUE, marker="o", markevery=[-1], label="mean so far")
+    if exact is not None:
+        ax.axhline(exact, color=style.VERMILION, ls="--", label=f"exact: {money(exact, currency)}")
+    ax.set_xscale("log")
+    ax.set_ylim(bottom=max(ax.get_ylim()[0], 0))
+    ax.xaxis.set_minor_locator(NullLocator())
+    style.count_ticks(ax.xaxis)
+    style.money_ticks(ax.yaxis, currency)
+    style.legend(ax, loc="upper right")
+    return style.finished(
+        ax, "The estimate settles as games are added", "Games (log scale)", "Mean winnings"
+    )

@@ -1,0 +1,99 @@
+"""The look that all charts share. It is set on each Axes, never on matplotlib's global style."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError
+from ddlab._core.money import short_money
+
+T = TypeVar("T")
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
+PURPLE, SKY, GREY = "#CC79A7", "#56B4E9", "#777777"
+_COLOURS = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY, GREY)
+_MARKERS = "os^Dv<>PX"
+_LONGEST_NAME = 40
+
+
+def axes(ax: Axes | None, *, height: float = 4.2) -> Axes:
+    """The Axes given, or a new figure's."""
+    if ax is not None:
+        return checks.instance("ax", ax, Axes, "the ax from `fig, ax = plt.subplots()`")
+    import matplotlib.pyplot as plt
+
+    return plt.subplots(figsize=(7.5, height), layout="constrained")[1]
+
+
+def finished(ax: Axes, title: str, x: str, y: str, *, grid: Any = "y") -> Axes:
+    ax.set_title(title, parse_math=False, wrap=True)
+    ax.set_xlabel(x, parse_math=False)
+    ax.set_ylabel(y, parse_math=False)
+    ax.spines[["top", "right"]].set_visible(False)
+    if grid:
+        ax.grid(axis=grid, alpha=0.25)
+        ax.set_axisbelow(True)
+    return ax
+
+
+def legend(ax: Axes, **options: Any) -> None:
+    handles, labels = ax.get_legend_handles_labels()
+    options = {"framealpha": 0.85, "edgecolor": "none", "fontsize": "small", **options}
+    if handles:
+        for text in ax.legend(handles, labels, **options).get_texts():
+            text.set_parse_math(False)
+
+
+def label(name: object) -> str:
+    """A user's name for something, short enough for a chart."""
+    text = " ".join(str(name).split())
+    if len(text) > _LONGEST_NAME:
+        text = f"{text[: _LONGEST_NAME - 1]}…"
+    # matplotlib leaves a label out of the legend if it starts with an underscore.
+    return f" {text}" if text.startswith("_") else text
+
+
+def series_style(index: int) -> dict[str, Any]:
+    """A colour and a marker, so that lines differ in print as well."""
+    return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
+
+
+def money_ticks(axis: Axis, currency: str) -> None:
+    def tick(value: float, _: object) -> str:
+        return short_money(value, currency).replace("$", r"\$")
+
+    axis.set_major_formatter(FuncFormatter(tick))
+
+
+def percent_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(nbins="auto", steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(100 * value, 6):g}%"))
+
+
+def whole_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
+
+
+def count_ticks(axis: Axis) -> None:
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.0f}"))
+
+
+def games(runs: Any) -> str:
+    return f"{len(runs):,} game{'s' * (len(runs) != 1)}{' (partial)' * runs.partial}"
+
+
+def by_name(given: T | Mapping[str, T], kinds: Any, example: str) -> dict[str, T]:
+    """Results by name, from one result or a dict of them."""
+    named: Any = given if isinstance(given, Mapping) else {"": given}
+    if not named:
+        raise DdlabError(f"There is nothing to draw. Give the result of {example}.")
+    checks.listed("The results to draw", named.values(), 20)
+    return {
+        label(name): checks.instance("What to draw", each, kinds, example)
+        for name, each in named.items()
+    }

@@ -1,0 +1,200 @@
+"""Charts of War."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import LogLocator, NullLocator
+
+from ddlab._core import checks
+from ddlab.plot import _style as style
+from ddlab.war._exact import exact_points
+from ddlab.war._full_game import FullGame
+from ddlab.war._full_runs import FullRuns
+from ddlab.war._game import PLAYS, Game
+from ddlab.war._shuffle_check import ShuffleCheck, Shuffler, check_shuffle
+from ddlab.war._simulate import Runs
+
+_SIMULATE_FULL = "war.simulate_full()"
+
+
+def points(runs: Runs, *, exact: bool = True, ax: Axes | None = None) -> Axes:
+    """Player one's points in one-pass War as bars, with the `exact` chances laid over them."""
+    runs = checks.instance("runs", runs, Runs, "war.simulate()")
+    ax, shares = style.axes(ax), runs.distribution()
+    for part, colour, name in (
+        (shares.iloc[:PLAYS], style.ORANGE, "two wins"),
+        (shares.iloc[PLAYS : PLAYS + 1], style.GREY, "draw"),
+        (shares.iloc[PLAYS + 1 :], style.BLUE, "one wins"),
+    ):
+        ax.bar(part.index, part, 0.85, color=colour, label=f"{name}: {part.sum():.1%}")
+    if checks.flag("exact", exact):
+        chances = exact_points().astype(float)
+        ax.plot(
+            chances.index, chances, "o", color="black", ms=3.5, mfc="white", label="exact chance"
+        )
+    ax.set_xticks(range(2, 52, 4))
+    ax.set_xlim(-1, 53)
+    style.percent_ticks(ax.yaxis)
+    style.legend(ax, loc="upper right")
+    title = f"Player one's points in {style.games(runs)} of War"
+    return style.finished(ax, title, "Player one's points, out of 52", "Share of games")
+
+
+def wars(runs: Runs | FullRuns, *, ax: Axes | None = None) -> Axes:
+    """How many wars (ties) each game had, in one-pass or full War."""
+    kinds: Any = Runs | FullRuns
+    checks.instance("runs", runs, kinds, f"war.simulate() or {_SIMULATE_FULL}")
+    ax, shares = style.axes(ax), runs.distribution("wars")
+    ax.bar(shares.index, shares, 0.85, color=style.BLUE)
+    if shares.any():
+        mean = float(np.dot(shares.index, shares))
+        ax.axvline(mean, color=style.VERMILION, ls="--", lw=2, label=f"mean {mean:.2f}")
+        ax.set_xlim(-0.7, _percentile(shares, 99.95) + 1.7)
+    style.whole_ticks(ax.xaxis)
+    style.percent_ticks(ax.yaxis)
+    style.legend(ax)
+    what = "Share of games" if isinstance(runs, Runs) else "Share of the games that ended"
+    return style.finished(ax, f"Wars per game, in {style.games(runs)}", "Wars in the game", what)
+
+
+def lead(
+    games: Game | FullGame | Runs | FullRuns, *, samples: int = 5, ax: Axes | None = None
+) -> Axes:
+    """Player one's lead over time: in one game, or in the first `samples` games of a simulation."""
+    kinds: Any = Game | FullGame | Runs | FullRuns
+    checks.instance("games", games, kinds, "war.Game() or war.simulate()")
+    samples = checks.whole_number("samples", samples, 1, 500)
+    if isinstance(games, Runs | FullRuns):
+        shown = [games.replay(row) for row in range(min(samples, len(games)))]
+    else:
+        shown = [games]
+    ax = style.axes(ax)
+    for index, game in enumerate(shown):
+        if isinstance(game, Game):
+            leads = [0, *(play.points_one - play.points_two for play in game._record)]
+        else:
+            one, two = map(len, game._start[:2])
+            leads = [one - two, *(battle.held_one - battle.held_two for battle in game._battles)]
+        if len(shown) > 7:
+            ax.plot(leads, color=style.BLUE, lw=0.8, alpha=max(0.08, 4 / len(shown)))
+        else:
+            name = f"game {index}" if len(shown) > 1 else None
+            ax.plot(leads, color=style.series_style(index)["color"], lw=1.4, label=name)
+    ax.axhline(0, color="black", lw=0.8)
+    reach = max(map(abs, ax.get_ylim()))
+    ax.set_ylim(-reach, reach)
+    style.whole_ticks(ax.xaxis)
+    style.whole_ticks(ax.yaxis)
+    style.legend(ax, ncols=4)
+    x, unit = ("Play", "points") if isinstance(shown[0], Game) else ("Battle", "cards")
+    return style.finished(ax, "The lead over time", x, f"One's {unit} less two's")
+
+
+def lengths(runs: FullRuns, *, unit: str = "rounds", ax: Axes | None = None) -> Axes:
+    """How long games of full War last, in "rounds", "battles" or "plays", on a log scale."""
+    runs = checks.instance("runs", runs, FullRuns, _SIMULATE_FULL)
+    shares = runs.distribution(checks.one_of("unit", unit, ("rounds", "battles", "plays")))
+    ax = style.axes(ax)
+    if shares.any():
+        values = np.maximum(shares.index, 1)
+        # Games last an odd or an even number of rounds in turns, so narrow bars would be ragged.
+        edges = np.unique(2 * np.round(np.geomspace(0.5, values[-1] / 2 + 1, 45))) + 0.5
+        edges = np.append(0.9, edges[edges > 1])
+        heights = np.histogram(values, edges, weights=shares)[0] / np.diff(np.log2(edges))
+        ax.stairs(heights, edges, fill=True, color=style.BLUE)
+        median, mean = _percentile(shares, 50), float(np.dot(shares.index, shares))
+        ax.axvline(max(median, 1), color="black", ls=":", lw=2, label=f"median {median:,}")
+        ax.axvline(max(mean, 1), color=style.VERMILION, ls="--", lw=2, label=f"mean {mean:,.1f}")
+        ax.set_xlim(max(_percentile(shares, 0.01), 1) * 0.7, edges[-1] * 1.2)
+    _log_counts(ax)
+    style.percent_ticks(ax.yaxis)
+    style.legend(ax, loc="upper left")
+    title = f"Length of {style.games(runs)} of full War"
+    if unfinished := _unfinished(runs):
+        title += f"\nNot shown: {unfinished}"
+    return style.finished(ax, title, f"{unit.title()} (log scale)", "Share of games per doubling")
+
+
+def aces(runs: FullRuns, *, ax: Axes | None = None) -> Axes:
+    """Player one's chance of winning full War by the aces they were dealt, with 95% intervals."""
+    table = checks.instance("runs", runs, FullRuns, _SIMULATE_FULL).wins_by_aces()
+    ax, wins = style.axes(ax), table["one_wins"]
+    margins = [wins - table["low"], table["high"] - wins]
+    ax.axhline(0.5, color=style.GREY, lw=1, ls=":")
+    ax.errorbar(table.index, wins, margins, fmt="o-", color=style.BLUE, capsize=5, ms=5)
+    for count, chance, top in zip(table.index, wins, table["high"], strict=True):
+        ax.annotate(f"{chance:.1%}", (count, top), (-4, 8), textcoords="offset points", ha="center")
+    ax.set_xticks(table.index, [f"{count}\n{n:,} games" for count, n in table["games"].items()])
+    ax.set_ylim(0, 1.09)
+    ax.margins(x=0.1)
+    style.percent_ticks(ax.yaxis)
+    title = "The chance of winning by aces dealt, with 95% intervals"
+    return style.finished(ax, title, "Aces dealt to player one", "Player one wins")
+
+
+def variants(runs: Mapping[str, FullRuns], *, ax: Axes | None = None) -> Axes:
+    """Game lengths under different rules, from a dict of `war.simulate_full` results."""
+    named: dict[str, FullRuns] = style.by_name(runs, FullRuns, _SIMULATE_FULL)
+    ax = style.axes(ax, height=max(2.6, 1.5 + 0.55 * len(named)))
+    for row, each in enumerate(named.values()):
+        shares = each.distribution()
+        if shares.any():
+            low, left, median, right, high = (
+                max(_percentile(shares, p), 1) for p in (5, 25, 50, 75, 95)
+            )
+            ax.plot([low, high], [row, row], color=style.BLUE, lw=1.2)
+            ax.plot([left, right], [row, row], color=style.BLUE, lw=9, solid_capstyle="butt")
+            ax.plot(median, row, "o", color="white", mec="black")
+            ax.annotate(
+                f"{median:,}", (median, row), (0, 8), textcoords="offset points", ha="center"
+            )
+    names = [f"{name}\n{_unfinished(each)}".strip() for name, each in named.items()]
+    ax.set_yticks(range(len(names)), names, parse_math=False)
+    ax.set_ylim(len(names) - 0.5, -0.7)
+    _log_counts(ax)
+    title = "Length of full War: median, middle half and middle 90%"
+    return style.finished(ax, title, "Rounds, in games that ended (log scale)", "Rules", grid="x")
+
+
+def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> Axes:
+    """Where each card lands, from `war.check_shuffle` or straight from a function that shuffles."""
+    if not isinstance(check, ShuffleCheck):
+        check = check_shuffle(check)
+    ax, counts = style.axes(ax, height=5.2), check.counts.to_numpy()
+    excess = counts / counts.mean() - 1
+    reach = max(np.abs(excess).max(), 0.3)  # So that mere noise stays pale.
+    image = ax.imshow(excess, cmap="PuOr_r", vmin=-reach, vmax=reach)
+    bar = ax.figure.colorbar(image, ax=ax, label="More or less often than a fair shuffle")
+    style.percent_ticks(bar.ax.yaxis)
+    style.whole_ticks(ax.xaxis)
+    style.whole_ticks(ax.yaxis)
+    verdict = "no sign of bias" if check.passed else "biased"
+    title = (
+        f"{style.label(check.name)}: {verdict}\n"
+        f"χ² = {check.statistic:,.0f}; a fair shuffle gives about {check.expected:,}"
+    )
+    if check.order_p_value < check.p_value and not check.passed:
+        title += f"\nThe order of cards 0, 1 and 2 is biased (p = {check.order_p_value:.1g})"
+    return style.finished(
+        ax, title, "Card (its place before the shuffle)", "Place after", grid=None
+    )
+
+
+def _percentile(shares: "pd.Series[float]", percent: float) -> int:
+    return min(int(np.searchsorted(shares.cumsum(), percent / 100)), len(shares) - 1)
+
+
+def _unfinished(runs: FullRuns) -> str:
+    chances = runs.summary()["estimate"]
+    found = [(chances[name], name) for name in ("cycle", "capped") if chances[name]]
+    return ", ".join(f"{100 * chance:.3g}% {name}" for chance, name in found)
+
+
+def _log_counts(ax: Axes) -> None:
+    ax.set_xscale("log")
+    ax.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+    ax.xaxis.set_minor_locator(NullLocator())
+    style.count_ticks(ax.xaxis)
