@@ -1,0 +1,5 @@
+import sys
+
+from ddlab._console.main import main
+
+sys.exit(main())

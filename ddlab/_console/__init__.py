@@ -1,0 +1,1 @@
+"""The two text programs, and the launcher that opens the notebooks."""

@@ -1,0 +1,180 @@
+"""Deal or No Deal in a terminal."""
+
+import argparse
+import string
+import sys
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+from ddlab._console import deal_screens as screens
+from ddlab._console import prompts
+from ddlab._console.deal_screens import amount_text
+from ddlab._core.chance import resolve_seed
+from ddlab._core.errors import DdlabError, brief
+from ddlab.deal import Game, Rules
+from ddlab.deal._quiz import read_quiz
+from ddlab.deal._rules import STANDARD_BOARDS
+from ddlab.deal._wording import offer_arithmetic, times
+
+T = TypeVar("T")
+_SPIN_STEPS = 24
+
+
+def play_deal(options: argparse.Namespace) -> None:
+    if options.load is not None:
+        game = prompts.read_file("saved game", Game.load, options.load)
+    else:
+        game = _new_game(options)
+    _play(game)
+    if game.round < game.rules.rounds and prompts.confirm(
+        "Play on, to see what would have happened?"
+    ):
+        game.play_on()
+        _play(game)
+    print(f"The seed of this game was {game.seed}.")
+
+
+def _new_game(options: argparse.Namespace) -> Game:
+    seed, extras = resolve_seed(options.seed), {"swap": options.swap, "twist": not options.no_twist}
+
+    def standard(answer: str) -> Rules:
+        boards = {name: name for name in STANDARD_BOARDS}
+        return Rules.standard(
+            prompts.choice(answer, boards, "Type 16, 18, 20, 22, 24, 26, us or uk."), **extras
+        )
+
+    if options.board is None:
+        rules = prompts.ask("How many cases? (16, 18, 20, 22, 24 or 26; or us or uk)", standard)
+    elif options.board.lower() in STANDARD_BOARDS:
+        rules = standard(options.board)
+    else:
+        rules = prompts.read_file(
+            "board", lambda name: Rules.read(name, cases=options.cases, **extras), options.board
+        )
+    game = Game(rules, seed=seed)
+    if options.quiz is not None:
+        game._quiz = prompts.read_file("quiz", read_quiz, options.quiz)
+    return game
+
+
+def _play(game: Game) -> None:
+    turns = {
+        "choose": _choose,
+        "open": _open_round,
+        "offer": _offer,
+        "swap": _swap,
+        "wager": _wager,
+    }
+    while game.phase != "over":
+        turns[game.phase](game)
+    print(f"\nYou won {amount_text(game, game.winnings)}.")
+    print(f"Your case, number {game.case}, held {amount_text(game, game.case_amount)}.")
+
+
+def _ask(game: Game, question: str, move: Callable[[str], T]) -> T:
+    """Like `prompts.ask`, but the answer "save" saves the game and asks again."""
+
+    def understand(answer: str) -> T:
+        if answer.lower() == "save":
+            prompts.save_file("game", game.save)
+            raise DdlabError(
+                "Go on now, or leave with Ctrl-C and return with `ddlab deal --load FILE`."
+            )
+        return move(answer)
+
+    return prompts.ask(question, understand)
+
+
+def _case_number(game: Game, answer: str) -> int:
+    try:
+        return int(answer)
+    except ValueError:
+        raise DdlabError(
+            f"{brief(answer)} is not a case number. Type one from 1 to {game.rules.cases}."
+        ) from None
+
+
+def _choose(game: Game) -> None:
+    print(f"\n{screens.case_grid(game)}\n")
+    _ask(
+        game, "Please choose your own case:", lambda answer: game.choose(_case_number(game, answer))
+    )
+
+
+def _open_round(game: Game) -> None:
+    print(f"\nWe are in Round {game.round}.")
+    print(f"You must choose {game.to_open} case{'s' * (game.to_open > 1)} in this round.")
+    while game.phase == "open":
+        print(f"\n{screens.case_grid(game)}\n")
+        amount = _ask(
+            game, "Please choose a case:", lambda answer: game.open(_case_number(game, answer))
+        )
+        opened = f"The value of case {list(game.opened)[-1]} is {amount_text(game, amount)}."
+        print(
+            f"\n{opened} The unopened cases "
+            f"contain the following values\n\n{screens.money_board(game)}"
+        )
+
+
+def _offer(game: Game) -> None:
+    verb = "offers" if game.winnings is None else "would have offered"
+    print(f"\nThe banker {verb} {amount_text(game, game.offer)}.")
+    print(f"({offer_arithmetic(game, lambda amount: amount_text(game, amount))})")
+    if game.winnings is not None:
+        game.no_deal()
+        return
+    moves = dict.fromkeys(["d", "deal"], game.deal) | dict.fromkeys(
+        ["n", "no", "no deal", "nodeal"], game.no_deal
+    )
+    question, advice = "Deal or No Deal? (d/n)", "Type d for Deal or n for No Deal."
+    if game.rules.twist:
+        moves |= dict.fromkeys(["w", "wager"], game.wager)
+        question, advice = (
+            "Deal, No Deal or Wager? (d/n/w)",
+            "Type d for Deal, n for No Deal or w to wager.",
+        )
+    _ask(game, question, lambda answer: prompts.choice(answer, moves, advice)())
+
+
+def _swap(game: Game) -> None:
+    question = f"\nSwap your case {game.case} for case {game.unopened[0]}? (y/n)"
+    swaps = _ask(
+        game, question, lambda answer: prompts.choice(answer, prompts.YES_OR_NO, "Type y or n.")
+    )
+    (game.swap if swaps else game.keep)()
+
+
+def _wager(game: Game) -> None:
+    print(f"\nThe Banker's Wager: {amount_text(game, game.offer)} is at stake.")
+    print(
+        f"Each right answer turns the lowest slot of every wheel into ×1.\n\n{screens.wheels(game)}"
+    )
+    while challenge := game.challenge:
+        print(f"\n{challenge.prompt}")
+        if challenge.kind == "quiz":
+            for letter, answer in zip(string.ascii_uppercase, challenge.choices, strict=False):
+                print(f"  {letter}. {answer}")
+        elif challenge.kind == "sort":
+            print("  " + " ".join(map(str, challenge.choices)))
+        marked = _ask(game, "Your answer:", game.answer)
+        right = f" The answer is: {marked.solution}." * (marked.kind == "quiz")
+        print("Right!" if marked.passed else f"Not quite.{right}", marked.explanation)
+        if marked.passed or not game.challenge:
+            print(f"\n{screens.wheels(game)}")
+    multiple = _ask(game, "\nWhich wheel? (steady, bold or wild)", game.spin)
+    if sys.stdout.isatty():
+        _show_spin(game.wheels[game._moves[-1].argument], game._slot())
+    print(f"The wheel stops on {times(multiple)}.")
+
+
+def _show_spin(slots: tuple[float, ...], stop: int) -> None:
+    for step in range(_SPIN_STEPS + 1):
+        lit = (stop + step) % len(slots)
+        faces = (
+            f"[{times(slot)}]" if place == lit else f" {times(slot)} "
+            for place, slot in enumerate(slots)
+        )
+        print("\r  " + "".join(faces), end="", flush=True)
+        time.sleep(0.03 + 0.3 * (step / _SPIN_STEPS) ** 3)
+    print()

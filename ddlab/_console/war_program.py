@@ -1,0 +1,60 @@
+"""War in a terminal."""
+
+import argparse
+from collections.abc import Iterable
+from dataclasses import fields
+
+from ddlab._console import prompts
+from ddlab._core.chance import resolve_seed
+from ddlab.war import Deck, FullGame, Game, Rules
+from ddlab.war._wording import result
+
+_MOST_ROWS = 2_000
+
+
+def play_war(options: argparse.Namespace) -> None:
+    given = {each.name: getattr(options, each.name) for each in fields(Rules)}
+    given = {name: value for name, value in given.items() if value is not None}
+    rules, seed = Rules(**given), resolve_seed(options.seed)
+    if options.deck is not None or prompts.confirm("Read a deck from a file?"):
+        deck = prompts.read_file("deck", Deck.read, options.deck)
+        print(f"\nThe deck:\n{deck}\n")
+    else:
+        deck = Deck.shuffled(seed)
+        print(f"\nThe deck, shuffled with seed {seed}:\n{deck}\n")
+
+    game: Game | FullGame
+    if options.full or given:
+        game = FullGame(deck, rules, seed=seed).finish()
+        _print_battles(game)
+    else:
+        game = Game(deck).finish()
+        print(_row(["One's card", "Two's card", "One's total", "Two's total"]))
+        for play in game._record:
+            print(_row(play))
+    print(f"\n{result(game)}\n")
+    prompts.save_file("deck", deck.save)
+
+
+def _row(cells: Iterable[object]) -> str:
+    return "".join(f"{cell!s:>13}" for cell in cells)
+
+
+def _print_battles(game: FullGame) -> None:
+    print(_row(["One's card", "Two's card", "One holds", "Two holds"]))
+    hidden = range(_MOST_ROWS // 2, game.battles - _MOST_ROWS // 2)
+    for number, battle in enumerate(game._battles):
+        if number not in hidden:
+            row = _row([battle.card_one, battle.card_two, battle.held_one, battle.held_two])
+            down = f"  after {battle.down_one} and {battle.down_two} face down"
+            print(
+                row
+                + down * bool(battle.down_one or battle.down_two)
+                + "  War!" * (not battle.winner)
+            )
+        elif number == hidden.start:
+            print(f"    … {len(hidden):,} more battles …")
+    print(
+        f"\nRounds: {game.rounds:,}. Battles: {game.battles:,}. "
+        f"Plays: {game.plays:,}. Seed: {game.seed}."
+    )

@@ -1,0 +1,249 @@
+"""The board for Deal or No Deal."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+
+from ddlab._core.errors import DdlabError
+from ddlab._core.money import money, short_money
+from ddlab._widgets import deal_pictures as pictures
+from ddlab._widgets.adviser_panel import AdviserPanel
+from ddlab._widgets.frame import Frame, Screen
+from ddlab._widgets.kit import Action, Widget, download_link, heading, mark, show, tag
+from ddlab._widgets.uploads import Quiz, deal_upload
+from ddlab._widgets.wager_panel import WagerPanel
+from ddlab.deal import Game, Rules
+from ddlab.deal._recipes import recipe_of
+from ddlab.deal._saved import saved_text
+from ddlab.deal._wording import offer_arithmetic, times
+
+
+class DealBoard(Screen):
+    game: Game
+
+    def __init__(
+        self, frame: Frame, game: Game, menu: Action, *, adviser: bool = False, aversion: float = 1
+    ) -> None:
+        super().__init__(frame)
+        self.follow(game)
+        self._menu, kit = menu, self.kit
+        self._saved_at: int | None = None
+        self._head, self._prompt = kit.html(), kit.html("dd-prompt")
+        self._stage_text = kit.html("dd-stage-text")
+        self._decisions: dict[Widget, Callable[[], bool]] = {}
+        self._add_decisions()
+        self._stage = kit.box(
+            "dd-stage dd-panel dd-column",
+            self._stage_text,
+            kit.box("dd-row dd-centre", *self._decisions),
+        )
+        self._cases = [
+            kit.button(str(case), functools.partial(self._pick, case), "dd-case")
+            for case in range(1, game.rules.cases + 1)
+        ]
+        self._case_box = kit.box("dd-cases dd-focus", *self._cases)
+        self._wager = WagerPanel(kit, game) if game.rules.twist else None
+        self._money, self._chart = kit.html(), kit.html("dd-panel")
+        self._adviser = AdviserPanel(kit, game, on=adviser, aversion=aversion)
+        self._save, self._link = kit.button("Save game", self._prepare_save), kit.html("dd-focus")
+        floor = [self._stage, *([self._wager.root] if self._wager else []), self._case_box]
+        self.root = kit.box(
+            "dd-screen dd-column",
+            self._head,
+            self._prompt,
+            kit.box("dd-split", kit.box("dd-column", *floor), self._money),
+            kit.box("dd-halves", self._chart, self._adviser.root),
+            self.message,
+            kit.box(
+                "dd-row dd-tools",
+                self._adviser.switch,
+                kit.button("Menu", menu),
+                self._save,
+                self._link,
+                kit.upload("Open a game or board", self._uploaded),
+            ),
+        )
+
+    def _add_decisions(self) -> None:
+        game = self.game
+
+        def add(label: str, classes: str, move: Action, applies: Callable[[], bool]) -> None:
+            # A click may arrive after the moment has passed.
+            button = self.kit.button(label, lambda: applies() and move(), classes)
+            self._decisions[button] = applies
+
+        def live_offer() -> bool:
+            return game.phase == "offer" and game.winnings is None
+
+        add("Deal", "dd-deal", game.deal, live_offer)
+        add("No Deal", "dd-no-deal", game.no_deal, live_offer)
+        add("Wager it", "dd-wager", game.wager, lambda: live_offer() and game.rules.twist)
+        add("Keep my case", "dd-main", game.keep, lambda: game.phase == "swap")
+        add("Swap", "dd-wager", game.swap, lambda: game.phase == "swap")
+        add("Go on", "dd-main", game.no_deal, lambda: game.phase == "offer" and not live_offer())
+        add("New game", "dd-main", lambda: self._start(game.rules), lambda: game.phase == "over")
+        add(
+            "Play on",
+            "",
+            game.play_on,
+            lambda: game.phase == "over" and game.round < game.rules.rounds,
+        )
+
+    # What the controls do
+
+    def _pick(self, case: int) -> None:
+        if self.game.phase == "choose":
+            self.game.choose(case)
+        elif self.game.phase == "open" and case in self.game.unopened:
+            self.game.open(case)
+
+    def _start(self, rules: Rules) -> None:
+        game = Game(rules, banker=self.game._banker)
+        game._quiz = self.game._quiz
+        self._switch_to(game)
+
+    def _switch_to(self, game: Game) -> None:
+        on, aversion = self._adviser.switch.value, self._adviser.slider.value
+        self.frame.show(DealBoard(self.frame, game, self._menu, adviser=on, aversion=aversion))
+
+    def _prepare_save(self) -> None:
+        # A save gives the layout away, so it goes to the browser only when asked for.
+        self._saved_at = len(self.game._moves)
+        self._link.value = download_link(
+            "Download the save", "deal-game.json", saved_text(self.game)
+        )
+
+    def _uploaded(self, name: str, content: bytes) -> None:
+        banker, rules = self.game._banker, self.game.rules
+        found = deal_upload(name, content, None if recipe_of(banker) else banker)
+        if isinstance(found, Quiz):
+            raise DdlabError(f"{name} is a quiz. Open it from the menu, before a game starts.")
+        if isinstance(found, Game):
+            self._switch_to(found)
+        else:
+            self._start(replace(found, swap=rules.swap, twist=rules.twist))
+
+    # Drawing
+
+    def paint(self) -> None:
+        game = self.game
+        just_spun = bool(game._moves) and game._moves[-1].name == "spin"
+        wagering = game.phase == "wager" or just_spun
+        # The seed decides the layout, so it is shown only once that no longer matters.
+        seed = f" · seed {game.seed}" * (game.phase == "over" and not game._number)
+        detail = f"{game.rules.title} · " * bool(game.rules.title)
+        self._head.value = heading(
+            "Deal or No Deal", f"{detail}Round {game.round} of {game.rules.rounds}{seed}"
+        )
+        prompt, stage = escape(self._next_step()), self._stage_html()
+        if just_spun:
+            prompt = (
+                f'{tag("dd-early", "The wheel is spinning…")}<div class="dd-late">{prompt}</div>'
+            )
+            stake = self._announcement("At stake", game.offer or 0, "")
+            stage = f'<div class="dd-early">{stake}</div><div class="dd-late">{stage}</div>'
+        self._prompt.value, self._stage_text.value = prompt, stage
+        self._paint_cases()
+        self._money.value = pictures.money_board(game)
+        for button, applies in self._decisions.items():
+            show(button, applies())
+        mark(self._stage, "dd-ringing", game.phase == "offer")
+        mark(self._stage, "dd-focus", game.phase not in ("choose", "open") and not game.challenge)
+        show(self._stage, not game.challenge)
+        show(self._case_box, not wagering)
+        if self._wager:
+            show(self._wager.root, wagering)
+            if wagering:
+                self._wager.paint()
+        self._chart.value = pictures.offer_chart(game, game._offers)
+        if self._saved_at != len(game._moves):
+            self._link.value = ""
+        show(self._link, self._link.value)
+        show(self._save, not self._link.value)
+        self._adviser.paint()
+
+    def _paint_cases(self) -> None:
+        game, opened = self.game, self.game.opened
+        mark(self._case_box, "dd-waiting", game.phase not in ("choose", "open"))
+        for case, button in enumerate(self._cases, 1):
+            with button.hold_sync():
+                if case in opened:
+                    button.description = f"{case}\n{short_money(opened[case], game.rules.currency)}"
+                    mark(button, "dd-high", pictures.is_high(game, opened[case]))
+                else:
+                    button.description = f"{case}\nyours" if case == game.case else str(case)
+                button.disabled = case in opened or case == game.case
+                mark(button, "dd-open", case in opened)
+                mark(button, "dd-own", case == game.case)
+
+    def _money_text(self, amount: float | None) -> str:
+        return money(amount or 0, self.game.rules.currency)
+
+    def _next_step(self) -> str:
+        game = self.game
+        settled = game.winnings is not None
+        match game.phase:
+            case "choose":
+                return "Choose a case to keep as your own."
+            case "open":
+                count = f"Open {game.to_open} more case{'s' * (game.to_open > 1)}"
+                return f"{count}, to see what would have happened." if settled else f"{count}."
+            case "offer" if settled:
+                return f"You keep your {self._money_text(game.winnings)}. Press Go on."
+            case "offer":
+                return (
+                    "Deal, no deal, or wager the offer?" if game.rules.twist else "Deal or no deal?"
+                )
+            case "swap":
+                return f"Keep case {game.case}, or swap it for case {game.unopened[0]}?"
+            case "wager":
+                stake = f"{self._money_text(game.offer)} is at stake."
+                step = (
+                    "Each right answer improves the wheels." if game.challenge else "Pick a wheel."
+                )
+                return f"{stake} {step}"
+        more = ", or play on to see what would have happened" * (game.round < game.rules.rounds)
+        return f"The game is over. Start a new game{more}."
+
+    def _announcement(self, caption: str, amount: float, note: str) -> str:
+        return (
+            tag("dd-caption", caption)
+            + tag("dd-big dd-pop", self._money_text(amount))
+            + tag("dd-note", note)
+        )
+
+    def _stage_html(self) -> str:
+        game = self.game
+        last = game._moves[-1] if game._moves else None
+        if game.phase == "over":
+            held = f"Your case, number {game.case}, held {self._money_text(game.case_amount)}."
+            if last and last.name == "spin":
+                multiple = times(game.wheels[last.argument][game._slot()])
+                held = (
+                    f"The wheel stopped on {multiple}, "
+                    f"for a stake of {self._money_text(game.offer)}. {held}"
+                )
+            return self._announcement("You won", game.winnings or 0, held)
+        if game.phase == "wager":
+            note = "The wheel multiplies it. All eight slots are equally likely."
+            return self._announcement("At stake", game.offer or 0, note)
+        if last and game.phase == "offer":
+            verb = "offers" if game.winnings is None else "would have offered"
+            caption = (
+                f"Case {last.argument} held {self._money_text(last.amount)} · The banker {verb}"
+            )
+            return self._announcement(
+                caption, game.offer or 0, offer_arithmetic(game, self._money_text)
+            )
+        view = game.view
+        left = (
+            f"{view.cases_left} amounts are in play, with a mean of {self._money_text(view.mean)}."
+        )
+        if last and last.name == "open":
+            return self._announcement(f"Case {last.argument} held", last.amount or 0, left)
+        if game.phase == "swap":
+            return self._announcement(
+                f"One holds {self._money_text(view.low)}, the other", view.high, ""
+            )
+        return self._announcement("The top prize in play", view.high, left)
