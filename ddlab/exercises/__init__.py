@@ -1,0 +1,41 @@
+"""Checks, hints and solutions for the exercises in the notebooks.
+
+exercises.check("banker_offer", banker_offer)
+exercises.hint("banker_offer")
+exercises.solution("banker_offer")
+"""
+
+from ddlab._core import checks
+from ddlab.exercises import _build, _cards, _decide, _endless, _numbers, _offers, _study
+from ddlab.exercises._exercise import Exercise, Verdict
+
+__all__ = ["check", "hint", "solution"]
+
+_BY_NAME: dict[str, Exercise] = {
+    exercise.name: exercise
+    for notebook in (_build, _offers, _decide, _study, _cards, _numbers, _endless)
+    for exercise in notebook.EXERCISES
+}
+
+
+def check(name: str, attempt: object) -> Verdict:
+    """Try your function on some inputs. The result says "correct", "wrong" or "not attempted"."""
+    return _find(name).mark(attempt)
+
+
+def hint(name: str) -> None:
+    """Print a nudge towards the answer."""
+    print(_find(name).hint)
+
+
+def solution(name: str) -> None:
+    """Print one right answer. Yours may differ and be just as right."""
+    print(_find(name).source)
+
+
+def _find(name: str) -> Exercise:
+    return _BY_NAME[checks.one_of("The exercise's name", name, _BY_NAME)]
+
+
+def __dir__() -> list[str]:
+    return __all__

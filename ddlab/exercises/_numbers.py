@@ -1,0 +1,3 @@
+from ddlab.exercises._exercise import Exercise
+
+EXERCISES: list[Exercise] = []

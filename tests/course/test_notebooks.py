@@ -1,0 +1,59 @@
+import re
+
+import pytest
+
+from ddlab.exercises import _BY_NAME
+from tests.support import course
+
+every_notebook = pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
+every_walkthrough = pytest.mark.parametrize(
+    "path", course.NOTEBOOKS[1:], ids=lambda path: path.stem
+)
+
+
+def code(notebook):
+    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def exercises_in(path):
+    return re.findall(r'exercises\.check\(\s*"(\w+)"', "\n".join(code(course.read(path))))
+
+
+@every_notebook
+def test_it_runs_from_any_folder_and_its_figures_are_true(path, tmp_path, monkeypatch):
+    monkeypatch.delenv("MPLBACKEND", raising=False)
+    notebook, _, values = course.execute(path, tmp_path)
+    pairs = zip(course.figures(path)[1], values, strict=True)
+    assert [
+        (figure, value) for figure, value in pairs if not course.matches(figure[0], value)
+    ] == []
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs]
+    assert max(text.count("\n") for text in texts) < 35
+    assert sum("Not attempted" in text for text in texts) == len(exercises_in(path))
+
+
+@every_notebook
+def test_every_number_in_the_prose_is_accounted_for(path):
+    given, checked = course.figures(path)
+    assert course.quoted_numbers(course.read(path)) == given | {text for text, _ in checked}
+
+
+@every_notebook
+def test_no_dollar_sign_can_turn_into_mathematics(path):
+    without_code = re.sub(r"(?s)```.*?```|`[^`]*`", "", course.prose(course.read(path)))
+    assert "$" not in without_code
+
+
+@every_walkthrough
+def test_a_walkthrough_has_the_promised_shape(path):
+    notebook = course.read(path)
+    text = course.prose(notebook)
+    assert 1_500 <= len(text.split()) <= 2_600
+    assert "**You will learn**" in text and "**Time**" in text
+    assert 2 <= text.count("**Predict, then run.**") <= 3
+    assert 3 <= len(exercises_in(path)) <= 5
+    assert set(exercises_in(path)) <= set(_BY_NAME)
+    assert re.search(r"ddlab\.(play|lab)\(|interact\(", "\n".join(code(notebook)))
+    assert max(source.count("\n") + 1 for source in code(notebook)) <= 16
