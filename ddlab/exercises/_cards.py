@@ -1,3 +1,233 @@
-from ddlab.exercises._exercise import Exercise
+"""The exercises of notebook 05, Cards and shuffles."""
 
-EXERCISES: list[Exercise] = []
+# A solution is printed to be pasted alone into a cell, so it has its own imports and constants.
+
+from collections import Counter
+from collections.abc import Callable
+from itertools import permutations
+
+from ddlab._core.errors import DdlabError
+from ddlab.exercises._exercise import Exercise, Function
+
+
+def card_name(number: int) -> str:
+    """The name of a card from 0 to 51, such as "AH" for 12."""
+    ranks, suits = "23456789TJQKA", "HDCS"
+    return ranks[number % 13] + suits[number // 13]
+
+
+def _names_the_suit_first(number: int) -> str:
+    return card_name(number)[::-1]
+
+
+def _groups_cards_in_fours(number: int) -> str:
+    return "23456789TJQKA"[number // 4] + "HDCS"[number % 4]
+
+
+def _counts_from_one(number: int) -> str:
+    return card_name(number - 1)
+
+
+def card_number(name: str) -> int:
+    """The number of a card written like "AH", "Th" or "10h"."""
+    ranks, suits = "23456789TJQKA", "HDCS"
+    name = name.upper().replace("10", "T")
+    return 13 * suits.index(name[1]) + ranks.index(name[0])
+
+
+def _reads_ten_as_two_characters(name: str) -> int:
+    rank, suit = name[0].upper(), name[1].upper()
+    return 13 * "HDCS".index(suit) + "23456789TJQKA".index(rank)
+
+
+def _reads_ten_as_another_card(name: str) -> int:
+    name = name.upper()
+    return 13 * "HDCS".index(name[-1]) + "23456789TJQKA".find(name[0])
+
+
+def _reads_only_capitals(name: str) -> int:
+    rank, suit = name[:-1].replace("10", "T"), name[-1]
+    return 13 * "HDCS".index(suit) + "23456789TJQKA".index(rank)
+
+
+def _adds_the_face_value(name: str) -> int:
+    return card_number(name) + 2
+
+
+def same_cards(before: list[int], after: list[int]) -> bool:
+    """Whether two piles hold the same cards, each as often, in any order."""
+    return sorted(before) == sorted(after)
+
+
+def _compares_the_order(before: list[int], after: list[int]) -> bool:
+    return before == after
+
+
+def _compares_the_sizes(before: list[int], after: list[int]) -> bool:
+    return len(before) == len(after)
+
+
+def _compares_the_sets(before: list[int], after: list[int]) -> bool:
+    return set(before) == set(after)
+
+
+def _compares_the_sums(before: list[int], after: list[int]) -> bool:
+    return sum(before) == sum(after)
+
+
+def fair_shuffle(cards: list[int]) -> list[int]:
+    """Shuffle the list so that every order is equally likely, and return it."""
+    import random
+
+    for place in range(len(cards)):
+        pick = random.randrange(place, len(cards))  # This place, or any later one.
+        cards[place], cards[pick] = cards[pick], cards[place]
+    return cards
+
+
+def _swapped(cards: list[int], choices: Callable[[int], range]) -> list[int]:
+    """Swap each place with one of its choices, if it has any."""
+    import random
+
+    for place in range(len(cards)):
+        pick = random.choice(choices(place) or [place])
+        cards[place], cards[pick] = cards[pick], cards[place]
+    return cards
+
+
+def _swaps_with_any_card(cards: list[int]) -> list[int]:
+    return _swapped(cards, lambda place: range(len(cards)))
+
+
+def _never_leaves_a_card_in_place(cards: list[int]) -> list[int]:
+    return _swapped(cards, lambda place: range(place + 1, len(cards)))
+
+
+def _overwrites_a_card(cards: list[int]) -> list[int]:
+    cards[0] = cards[-1]
+    cards[-1] = cards[0]
+    return cards
+
+
+_ANY_CARD = (
+    "That is the pattern of swapping with any card. Leave the settled places alone: "
+    "pick only from this place onwards."
+)
+_NEVER_IN_PLACE = (
+    "No card ever stayed where it began. A fair shuffle allows that, "
+    "so let a place be swapped with itself."
+)
+_OVERWRITTEN = (
+    "A card was lost or doubled. Swap in one step, as in a, b = b, a, "
+    "so that neither card is overwritten."
+)
+_TRIALS = 12_000
+
+
+def _judge_shuffle(attempt: Function) -> str | None:
+    """Test three cards, where a fault is easy to name, and then a whole deck."""
+    for size, trials in (3, _TRIALS), (52, 2_000):
+        if fault := _shuffle_fault(attempt, size, trials):
+            return f"fair_shuffle({[0, 1, 2] if size == 3 else 'list(range(52))'}) {fault}"
+    return None
+
+
+def _shuffle_fault(attempt: Function, size: int, trials: int) -> str | None:
+    from ddlab.war import check_shuffle
+
+    orders: list[tuple[int, ...]] = []
+
+    def recorded(cards: list[int]) -> list[int]:
+        result = attempt(cards)
+        if isinstance(result, str) or not hasattr(result, "__len__"):
+            raise TypeError(f"it must return the list of cards, not {result!r}")
+        orders.append(tuple(result))
+        return list(result)
+
+    try:
+        if check_shuffle(recorded, cards=size, trials=trials, seed=1, progress=False).passed:
+            return None
+    except DdlabError as error:
+        if cause := error.__cause__:
+            return f"raised {type(cause).__name__}: {cause}"
+        return f"gave {list(orders[-1])}.\n{_OVERWRITTEN}"
+    return f"was biased in {trials:,} tries.\n{_bias_advice(Counter(orders), size)}"
+
+
+def _bias_advice(counts: Counter[tuple[int, ...]], size: int) -> str:
+    if all(card != place for order in counts for place, card in enumerate(order)):
+        return _NEVER_IN_PLACE
+    if size > 3:
+        return "It is fair on three cards, though. Does it reach every place of a longer list?"
+    orders = list(permutations(range(size)))
+    tally = ", ".join(f"{list(order)}: {counts[order]:,}" for order in orders)
+    # Swapping with any card reaches three orders by 4 of its 27 paths, and three by 5.
+    paths = sorted(round(27 * counts[order] / counts.total()) for order in orders)
+    advice = _ANY_CARD if paths == [4, 4, 4, 5, 5, 5] else "These counts should be nearly equal."
+    return f"{tally}.\n{advice}"
+
+
+_TEN = '"10H" and "TH" are the same card. Replace "10" with "T" before you take the name apart.'
+
+EXERCISES = [
+    Exercise(
+        card_name,
+        hint='number % 13 is a place in "23456789TJQKA", and number // 13 is a place in "HDCS".',
+        cases=[(12,), (29,), (48,), (0,), (13,), (8,), (51,)],
+        slips={
+            _names_the_suit_first: "Both letters are right. Put the rank first, then the suit.",
+            _groups_cards_in_fours: (
+                "That is a good code, but not this one. Here all 13 hearts come first, "
+                "so divide by 13 and not by 4."
+            ),
+            _counts_from_one: "The cards count from 0, as Python does. There is no 1 to take off.",
+        },
+    ),
+    Exercise(
+        card_number,
+        hint=(
+            'Tidy the name first, with .upper() and .replace("10", "T"). Then "HDCS".index(suit) '
+            "says how many whole suits of 13 come before this card."
+        ),
+        cases=[("AH",), ("5C",), ("2H",), ("TD",), ("js",), ("Th",), ("10h",), ("10S",)],
+        slips={
+            _reads_ten_as_two_characters: f"A ten can be three characters long. {_TEN}",
+            _reads_ten_as_another_card: f'.find gives -1 when it cannot find "1". {_TEN}',
+            _reads_only_capitals: "Capitals work. Use .upper() so that small letters work too.",
+            _adds_the_face_value: "Use the rank's place in the row: a two adds 0, not 2.",
+        },
+    ),
+    Exercise(
+        same_cards,
+        hint="Put both piles into the same order with sorted(), and then compare them.",
+        cases=[
+            ([0, 1, 2], [0, 1, 2]),
+            ([0, 1, 2], [2, 0, 1]),
+            ([0, 1, 2], [0, 1]),
+            ([0, 1, 2], [0, 1, 1]),
+            ([0, 1, 2], [1, 1, 1]),
+            ([0, 1, 2], [0, 1, 2, 2]),
+            ([5, 5, 9], [5, 9, 9]),
+        ],
+        slips={
+            _compares_the_order: "A shuffled pile still holds the same cards. Sort both first.",
+            _compares_the_sizes: "One card lost and another doubled leaves the size unchanged.",
+            _compares_the_sets: "A set forgets repeats, so it misses a doubled card. Try sorted().",
+            _compares_the_sums: "Different cards can have the same sum. Compare the cards.",
+        },
+    ),
+    Exercise(
+        fair_shuffle,
+        hint=(
+            "For each place in turn, swap its card with the one at "
+            "random.randrange(place, len(cards)). Return the list at the end."
+        ),
+        cases=[([0, 1, 2],), ([0, 1, 2, 3, 4, 5],)],
+        slips={
+            _swaps_with_any_card: _ANY_CARD,
+            _never_leaves_a_card_in_place: _NEVER_IN_PLACE,
+            _overwrites_a_card: _OVERWRITTEN,
+        },
+        judge=_judge_shuffle,
+    ),
+]
