@@ -34,7 +34,7 @@ def wheels(game: Game) -> str:
     lines = []
     for name, slots in game.wheels.items():
         faces = "".join(f"{times(slot):>5}" for slot in slots)
-        chances = ", ".join(f"{slot} {chance}" for slot, chance in odds(slots))
+        chances = ", ".join(f"{slot}: {chance}" for slot, chance in odds(slots))
         lines.append(
             f"  {name:<7}{faces}   mean ×{sum(slots) / len(slots):.2f}\n{'':11}odds: {chances}"
         )

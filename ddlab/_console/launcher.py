@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 
 from ddlab._core import files
@@ -42,14 +41,19 @@ def launch(folder: Path, for_jupyter: list[str]) -> None:
 
     from notebook.app import JupyterNotebookApp
 
-    # Given as defaults, so that the user's own options win. Jupyter's token stays on.
-    JupyterNotebookApp.serverapp_config = {
-        **JupyterNotebookApp.serverapp_config,
-        "ip": "127.0.0.1",
-        "root_dir": str(folder),
-        "allow_root": hasattr(os, "geteuid") and os.geteuid() == 0,
+    JupyterNotebookApp.launch_instance(jupyter_options(folder, for_jupyter))  # type: ignore[no-untyped-call]
+
+
+def jupyter_options(folder: Path, given: list[str]) -> list[str]:
+    """The user's options, after ours for whatever they left out. Jupyter's token stays on."""
+    ours = {
+        ("--ServerApp.ip", "--ip"): "127.0.0.1",
+        ("--ServerApp.root_dir", "--notebook-dir"): str(folder),
+        ("--JupyterNotebookApp.default_url",): f"/notebooks/{START}",
     }
-    sys.argv = ["ddlab"]
-    JupyterNotebookApp.launch_instance(  # type: ignore[no-untyped-call]
-        [f"--JupyterNotebookApp.default_url=/notebooks/{START}", *for_jupyter]
-    )
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        ours["--ServerApp.allow_root", "--allow-root"] = "True"
+    taken = {option.partition("=")[0] for option in given}
+    return [
+        f"{names[0]}={value}" for names, value in ours.items() if taken.isdisjoint(names)
+    ] + given

@@ -30,8 +30,15 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
         with _lock:
             loop: Callable[P, T] = _compiled(function)
-        with np.errstate(over="ignore"):  # Random words wrap round on purpose.
-            return loop(*args, **kwargs)
+        try:
+            with np.errstate(over="ignore"):  # Random words wrap round on purpose.
+                return loop(*args, **kwargs)
+        except SystemError as error:
+            # Ctrl-C while Numba hands back an array arrives wrapped in these.
+            cause: BaseException | None = error
+            while isinstance(cause, SystemError):
+                cause = cause.__cause__
+            raise (cause if isinstance(cause, KeyboardInterrupt) else error) from None
 
     return run
 

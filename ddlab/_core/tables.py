@@ -68,11 +68,13 @@ def _records(
     lines: list[str], start: int, separator: str, name: str
 ) -> Iterator[tuple[int, list[str]]]:
     begins = start  # The index of the line where the record being read begins.
+    # A strict reader reports a quote left open, but would also refuse blanks after a closed one.
+    after_quote = re.compile(f'" +(?={re.escape(separator)}|$)')
 
     def source() -> Iterator[str]:
         for index in range(start, len(lines)):
             is_comment = index == begins and lines[index].lstrip().startswith("#")
-            yield "\n" if is_comment else _trim(lines[index]) + "\n"
+            yield "\n" if is_comment else after_quote.sub('"', lines[index]) + "\n"
 
     reader = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
@@ -82,12 +84,6 @@ def _records(
     except csv.Error as error:
         cause = f"this row is not valid CSV ({error}). Check its double quotes."
         raise BadFile(cause, name, begins + 1) from None
-
-
-def _trim(line: str) -> str:
-    """Without blanks after a closing quote, which a strict reader would refuse."""
-    trimmed = line.rstrip()
-    return trimmed if trimmed.endswith('"') else line
 
 
 def csv_text(table: pd.DataFrame) -> str:

@@ -14,9 +14,8 @@ def take_upload(upload: Any) -> tuple[str, bytes] | None:
         return None
     if _IS_7:
         name, file = next(iter(upload.value.items()))
-        upload.value.clear()
-        with upload.hold_trait_notifications():
-            upload._counter = 0
+        for trait, empty in ("metadata", []), ("data", []), ("_counter", 0), ("value", {}):
+            upload.set_trait(trait, empty)
         return name, bytes(file["content"])
     file = upload.value[0]
     upload.value = ()

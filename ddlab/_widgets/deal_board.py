@@ -61,7 +61,7 @@ class DealBoard(Screen):
                 kit.button("Menu", menu),
                 self._save,
                 self._link,
-                kit.upload("Open a game or board", self._uploaded),
+                kit.upload("a saved game or a board", self._uploaded),
             ),
         )
 

@@ -92,7 +92,7 @@ def wheel(name: str, slots: Sequence[float], passes: int, stop: int | None = Non
             f'fill="{"#15182b" if multiple >= 1 else "#fff"}">{times(multiple)}</text></g>'
         )
     turn = 0 if stop is None else 360 * _TURNS - order.index(stop) * angle
-    chances = "".join(f"<span><b>{slot}</b> {chance}</span>" for slot, chance in odds(slots))
+    chances = "".join(f"<span><b>{slot}:</b> {chance}</span>" for slot, chance in odds(slots))
     return (
         f'<div class="{"" if stop is None else "dd-spun dd-centre"}">{tag("dd-caption", name)}'
         f'<svg class="dd-wheel" viewBox="-100 -106 200 206" role="img" '

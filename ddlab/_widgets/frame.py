@@ -34,7 +34,7 @@ class Screen:
         self.kit = Kit(self.run)
         self.message = self.kit.html("dd-message dd-hidden")
         self.closed = False
-        self._busy = False
+        self._busy = True  # Nothing is painted until the screen is built and shown.
         self._tasks: set[asyncio.Task[None]] = set()
 
     def paint(self) -> None:
@@ -119,6 +119,7 @@ class Frame:
 
     def show(self, screen: Screen) -> None:
         old, self.screen = self.screen, screen
+        screen._busy = False
         screen.run(lambda: None)
         self._holder.children = (screen.root,)
         if old is not None:

@@ -61,7 +61,12 @@ class Kit:
         self, kind: Any, label: str, changed: Action | None = None, **traits: Any
     ) -> Widget:
         control = self.make(kind, description=label, **traits)
-        control.observe(lambda _: self._run(changed or (lambda: None)), "value")
+
+        def observed(_: object) -> None:
+            self._run(changed or (lambda: None))
+            self._last_click = (None, 0.0)  # A click after typing is no double click.
+
+        control.observe(observed, "value")
         return control
 
     def text(self, label: str, changed: Action | None = None, **traits: Any) -> Widget:
@@ -76,14 +81,16 @@ class Kit:
     ) -> Widget:
         return self.control(ipywidgets.Dropdown, label, changed, options=list(options.items()))
 
-    def upload(self, label: str, received: Callable[[str, bytes], object]) -> Widget:
+    def upload(self, note: str, received: Callable[[str, bytes], object]) -> Widget:
         def changed(_: object) -> None:
             if file := take_upload(upload):
                 self._run(lambda: received(*file))
 
-        upload = self.make(ipywidgets.FileUpload, description=label, style=self._button_style)
+        upload = self.make(
+            ipywidgets.FileUpload, description="Open a file", style=self._button_style
+        )
         upload.observe(changed, "value")
-        return self.box("dd-row", upload, self.html("dd-note", "up to 1 MB"))
+        return self.box("dd-row", upload, self.html("dd-note", f"{note}, up to 1 MB"))
 
 
 class Chips:

@@ -232,10 +232,10 @@ def _offered(
 
 
 def _picture(draw: Callable[..., object]) -> str:
-    figure = Figure(figsize=(5.8, 3.9), layout="constrained")  # Not pyplot's, which would keep it.
+    figure = Figure(figsize=(5.0, 3.6), layout="constrained")  # Not pyplot's, which would keep it.
     ax = figure.add_subplot()
     draw(ax=ax)
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=130)
+    figure.savefig(buffer, format="png", dpi=150)
     source = f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}"
     return f'<div class="dd-figure"><img alt="{escape(ax.get_title())}" src="{source}"></div>'

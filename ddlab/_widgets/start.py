@@ -62,7 +62,7 @@ class StartScreen(Screen):
             buttons.append(
                 kit.button("Back to the game", lambda: frame.show(board_for(frame, game)))
             )
-        upload = kit.upload("Open a file", self._uploaded)
+        upload = kit.upload("a board, deck, quiz or saved game", self._uploaded)
         self.root = kit.box(
             "dd-screen dd-column dd-form",
             kit.html("", heading("ddlab", "Choose a game")),
@@ -145,22 +145,18 @@ class StartScreen(Screen):
                 self._rules and f"Your board is ready: {describe(self._rules)}.",
                 self._quiz and f"Your quiz is ready: {len(self._quiz.questions)} questions.",
             ]
-            hint = "You can open your own board, a quiz or a saved game."
         else:
             picture = "".join(card_pictures.face(war.Card(name)) for name in ("AS", "KH", "7C"))
             files = [
                 self._deck and f"Your deck is ready: it starts {self._deck[0]} {self._deck[1]}."
             ]
-            hint = "You can open your own deck."
         blurb = tag("", _BLURBS[self._chosen], "p")
         self._poster.value = (
             f'<div class="dd-poster"><div class="dd-fan">{picture}</div>{blurb}</div>'
         )
         ready = " ".join(str(each) for each in files if each)
         self._files.value = (
-            tag("dd-pass", ready)
-            if ready
-            else tag("", f"The same seed gives the same game. {hint}")
+            tag("dd-pass", ready) if ready else tag("", "The same seed gives the same game.")
         )
         show(self._board_row, with_cases)
         show(self._deal_row, self._chosen == DEAL)

@@ -63,9 +63,7 @@ class WarBoard(Screen):
             tools.append(
                 kit.html("", download_link("Download the deck", "deck.txt", f"{game.deck}\n"))
             )
-        tools.append(
-            kit.upload("Open a deck", lambda name, data: self._start(deck_upload(name, data)))
-        )
+        tools.append(kit.upload("a deck", lambda name, data: self._start(deck_upload(name, data))))
         table = kit.box(
             "dd-column", self._seats, self._prompt, self._during, self._after, self._chart
         )

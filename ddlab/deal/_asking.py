@@ -30,6 +30,15 @@ def check_strategy(role: str, strategy: object) -> None:
             f"A {role} must be a function, such as {example}, not {brief(strategy)}. "
             "Pass your function's name without brackets after it."
         )
+    parameters = getattr(getattr(strategy, "__code__", None), "co_varnames", ())
+    if (
+        getattr(strategy, "__module__", "") == f"ddlab.deal.{role}s"
+        and "view" not in parameters[:1]
+    ):
+        name = f"deal.{role}s.{checks.name_of(strategy)}"
+        raise DdlabError(
+            f"{name} makes a {role}. Call it, with any settings in brackets: {name}(...)."
+        )
 
 
 def ask_banker(banker: BankerFunction, view: View) -> float:

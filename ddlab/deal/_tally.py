@@ -48,7 +48,7 @@ class Histogram:
 
     def percentiles(self, percents: Floats) -> Floats:
         reached = np.cumsum(self.counts)
-        return self.amounts.take(np.searchsorted(reached, percents / 100 * reached[-1]))
+        return np.asarray(self.amounts[np.searchsorted(reached, percents / 100 * reached[-1])])
 
 
 @dataclass(frozen=True)

@@ -38,13 +38,13 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
     grid = table.pivot_table(value, "banker", "player", sort=False)
     values, currency = grid.to_numpy(), table.attrs.get("currency", "")
     ax = style.axes(ax, height=max(3.0, 1.6 + 0.5 * len(grid)))
-    image = ax.imshow(values, cmap="cividis", aspect="auto")
+    image = ax.imshow(values, cmap="Blues", aspect="auto")
     for (row, column), cell in np.ndenumerate(values):
         if np.isnan(cell):
             continue
         text = {"deal_rate": f"{cell:.0%}", "mean_rounds": f"{cell:.1f}"}.get(value)
         text = text or money(round(cell) if abs(cell) >= 100 else cell, currency)
-        colour = "black" if np.asarray(image.norm(cell)) > 0.55 else "white"
+        colour = "white" if np.asarray(image.norm(cell)) > 0.65 else "black"
         size = "medium" if grid.shape[1] <= 6 else "x-small"
         ax.text(
             column, row, text, ha="center", va="center", color=colour, size=size, parse_math=False
@@ -107,7 +107,13 @@ def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
     draw(design.curve, color=style.GREY, marker=".", label="cheapest found for each length")
     for index, name in enumerate(design.report["banker"]):
         row = design.report[index : index + 1]
-        draw(row, ls="none", ms=8, label=f"{name} banker", **style.series_style(index))
+        draw(
+            row,
+            ls="none",
+            ms=8,
+            label=f"{name.replace('us', 'US')} banker",
+            **style.series_style(index),
+        )
     style.money_ticks(ax.yaxis, design.report.attrs.get("currency", ""))
     style.legend(ax, loc="upper left")
     title = "What a longer show costs, with 95% intervals"

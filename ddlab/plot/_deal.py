@@ -44,7 +44,7 @@ def offer_curves(
             bands, look = each.offer_percentiles([25, 75]), style.series_style(index)
             ax.fill_between(bands.index, bands[25], bands[75], color=look["color"], alpha=0.1, lw=0)
             ax.plot(bands.index, _expected_offers(each), label=name, **look)
-        title = "Each banker's expected offer, and the middle half of offers"
+        title = "Expected offers, with their middle halves"
     if real is not None:
         spread = (np.arange(len(real)) * 0.618 % 1 - 0.5) * 0.3  # So that dots do not pile up.
         alpha = float(np.clip(150 / len(real), 0.08, 0.6))

@@ -165,9 +165,12 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
         check = check_shuffle(check)
     ax, counts = style.axes(ax, height=5.2), check.counts.to_numpy()
     excess = counts / counts.mean() - 1
-    reach = max(np.abs(excess).max(), 0.3)  # So that mere noise stays pale.
+    reach = float(np.clip(np.abs(excess).max(), 0.3, 1))  # Mere noise stays pale.
     image = ax.imshow(excess, cmap="PuOr_r", vmin=-reach, vmax=reach)
-    bar = ax.figure.colorbar(image, ax=ax, label="More or less often than a fair shuffle")
+    extend = "max" if excess.max() > reach else "neither"
+    bar = ax.figure.colorbar(
+        image, ax=ax, extend=extend, label="More or less often than a fair shuffle"
+    )
     style.percent_ticks(bar.ax.yaxis)
     style.whole_ticks(ax.xaxis)
     style.whole_ticks(ax.yaxis)
@@ -177,7 +180,7 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
         f"χ² = {check.statistic:,.0f}; a fair shuffle gives about {check.expected:,}"
     )
     if check.order_p_value < check.p_value and not check.passed:
-        title += f"\nThe order of cards 0, 1 and 2 is biased (p = {check.order_p_value:.1g})"
+        title += "\nThe order of cards 0, 1 and 2 is biased"
     return style.finished(
         ax, title, "Card (its place before the shuffle)", "Place after", grid=None
     )

@@ -47,6 +47,7 @@ def parse_deck(text: str, name: str) -> list[int]:
 
 def _parts(text: str, name: str) -> list[_Part]:
     """Every rank, suit and number, without titles, comments and row numbers."""
+    text = re.sub(r"(?m)^\w+ *= *(?=[\[(])", "", text)  # A list pasted with its name.
     uncommented = (re.split("#|//", line, maxsplit=1)[0] for line in text.split("\n"))
     lines = [(number, line) for number, line in enumerate(uncommented, 1) if _TOKEN.search(line)]
     if len(_TOKEN.findall("\n".join(line for _, line in lines))) > _MOST_TOKENS:
@@ -58,8 +59,7 @@ def _parts(text: str, name: str) -> list[_Part]:
         del lines[0]
     parts = []
     for number, line in _without_row_numbers(lines):
-        # A list may be pasted with its name, as in `deck = [...]`.
-        for token in _TOKEN.findall(line.rpartition("=")[2]):
+        for token in _TOKEN.findall(line):
             if (found := parts_of(token.removesuffix(".0").rstrip("."))) is None:
                 raise BadFile(f"{brief(token)} is not a card. {_EXAMPLE}", name, number)
             parts += [_Part(part, number) for part in found]

@@ -51,8 +51,8 @@ class ShuffleCheck:
         return (
             f"{self.name}: {verdict} in {self.counts[0].sum():,} shuffles.\n"
             f"Positions: chi-squared {self.statistic:,.0f}, where a fair shuffle gives about "
-            f"{self.expected:,} (p = {self.p_value:.2g}).\n"
-            f"Order of the first three cards: p = {self.order_p_value:.2g}."
+            f"{self.expected:,} ({_shown(self.p_value)}).\n"
+            f"Order of the first three cards: {_shown(self.order_p_value)}."
         )
 
 
@@ -84,6 +84,10 @@ def check_shuffle(
     counts = pd.DataFrame(places).rename_axis(index="position", columns="card")
     p_values = float(chdtrc(freedom, statistic)), float(chdtrc(len(orders) - 1, _pearson(orders)))
     return ShuffleCheck(checks.name_of(shuffle), counts, statistic, freedom, *p_values, seed)
+
+
+def _shown(p_value: float) -> str:
+    return f"p = {p_value:.2g}" if p_value > 1e-6 else "p < 0.000001"
 
 
 def _pearson(counts: NDArray[np.int64]) -> float:

@@ -23,7 +23,8 @@ NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?")
 # Code, link targets, list markers, and the numbers of headings, exercises and notebooks.
 _NOT_CLAIMS = re.compile(
-    r"```.*?```|`[^`]*`|\]\([^)]*\)|^\s*\d+\. |^#+ \d+|(?i:exercise|notebook) \d+|\b0[0-7]\b(?![.,]\d)",
+    r"```.*?```|`[^`]*`|\]\([^)]*\)|^\s*\d+\. |^#+ \d+"
+    r"|(?i:exercise|notebook) \d+|\b0[0-7]\b(?![.,]\d)",
     re.DOTALL | re.MULTILINE,
 )
 
@@ -64,9 +65,7 @@ def matches(text, value):
 def execute(path, folder):
     """Run the notebook in this folder. Returns it, its seconds, and its figures' true values."""
     notebook, expressions = read(path), [expression for _, expression in figures(path)[1]]
-    client = NotebookClient(
-        notebook, timeout=600, store_widget_state=False, resources={"metadata": {"path": folder}}
-    )
+    client = NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}})
     with client.setup_kernel():
         start = time.monotonic()
         for index, cell in enumerate(notebook.cells):

@@ -144,7 +144,9 @@ class Notebook:
 
     def use_dark_theme(self, dark=True):
         self.command("apputils:change-theme", theme=f"JupyterLab {'Dark' if dark else 'Light'}")
-        self.page.wait_for_selector(f"body[data-jp-theme-light={'false' if dark else 'true'}]")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-light={'false' if dark else 'true'}]", state="attached"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def close(self):

@@ -1,0 +1,165 @@
+"""Times ddlab against plain Python: `python -m tests.benchmarks.speed [section ...]`."""
+
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+from scipy.stats import chisquare
+
+from ddlab import deal, war
+from ddlab.deal import _adviser
+from ddlab.deal._rules import STANDARD_BOARDS
+from tests.benchmarks import plain
+from tests.support import course
+from tests.support.games import to_offer
+
+REPEATS = 9
+PEAK = "open('/proc/self/status').read().split('VmHWM:')[1].split()[0]"  # In kB, on Linux.
+
+
+def seconds(work, *arguments, **options):
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def with_arithmetic(view, offer):
+    return offer >= 0.7 * view.mean
+
+
+def with_if(view, offer):
+    if offer >= 0.7 * view.mean:  # noqa: SIM103 - the `if` is the point.
+        return True
+    return False
+
+
+def deal_tables(player, **options):
+    runs = deal.simulate(player=player, progress=False, **options)
+    return runs.games, runs.offers
+
+
+JOBS = {  # The plain loop and its games; the library and its games.
+    "Deal or No Deal": (
+        plain.deal_game,
+        20_000,
+        lambda **o: deal_tables(with_arithmetic, **o),
+        1_000_000,
+    ),
+    "One-pass War": (
+        plain.one_pass_game,
+        20_000,
+        lambda **o: war.simulate(progress=False, **o).games,
+        2_000_000,
+    ),
+    "Full War": (
+        plain.full_game,
+        1_000,
+        lambda **o: war.simulate_full(progress=False, **o).games,
+        300_000,
+    ),
+    "Deal or No Deal, with `if`": (
+        plain.deal_game,
+        20_000,
+        lambda **o: deal_tables(with_if, **o),
+        40_000,
+    ),
+}
+
+
+def ratios():
+    """Each pair is timed back to back, so that a busy machine slows both alike."""
+    for name, (loop, loop_games, library, games) in JOBS.items():
+        library(games=games)
+        rates = [
+            (
+                loop_games
+                / seconds(
+                    lambda loop=loop, count=loop_games: all(
+                        loop() is not None for _ in range(count)
+                    )
+                ),
+                games / seconds(library, games=games),
+                games / seconds(library, games=games, workers=2),
+            )
+            for _ in range(REPEATS)
+        ]
+        slow, one, two = np.array(rates).T
+        print(
+            f"{name}: {np.median(one / slow):.3g}× (from {min(one / slow):.3g} to {max(one / slow):.3g}); "
+            f"plain {np.median(slow):,.0f} and ddlab {np.median(one):,.0f} games/s; "
+            f"two threads {np.median(two / one):.2f}× one"
+        )
+
+
+def in_new_process(setup, work, **environment):
+    """The seconds that `work` takes, and the process's peak megabytes."""
+    code = f"import time\n{setup}\nt = time.perf_counter()\n{work}\nprint(time.perf_counter() - t, {PEAK})"
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], env=os.environ | environment, text=True
+    )
+    *lines, last = output.splitlines()
+    elapsed, kilobytes = map(float, last.split())
+    return elapsed, kilobytes / 1000, lines
+
+
+def start_up():
+    print(f"import ddlab: {min(in_new_process('', 'import ddlab')[0] for _ in range(5)):.3f} s")
+    print(
+        f"from ddlab import deal, war: {in_new_process('', 'from ddlab import deal, war')[0]:.2f} s"
+    )
+    for call in "deal.simulate", "war.simulate", "war.simulate_full":
+        with tempfile.TemporaryDirectory() as cache:
+            job = "from ddlab import deal, war", f"{call}(progress=False).games"
+            cold, cached = (in_new_process(*job, NUMBA_CACHE_DIR=cache)[0] for _ in range(2))
+        print(
+            f"First 10,000 games of {call}: {cold:.1f} s compiling, {cached:.1f} s from the cache"
+        )
+
+
+def solver():
+    for label, options in {
+        "26 cases": "utility=lambda x: x ** 0.5",
+        "26 cases with the wager": "utility=lambda x: x ** 0.5, skill=0.5",
+        "28 cases": "deal.Rules(range(1, 29), [6, 5, 4, 3, 2, 2, 1, 1, 1, 1, 1]), utility=lambda x: x ** 0.5",
+    }.items():
+        elapsed, megabytes, _ = in_new_process(
+            "from ddlab import deal", f"deal.solve({options}, progress=False)"
+        )
+        print(f"Solving {label}: {elapsed:.1f} s, {megabytes:.0f} MB")
+    _adviser.warm_up()
+    first_offers = [
+        to_offer(deal.Game(deal.Rules.standard(b, twist=True), seed=1)) for b in STANDARD_BOARDS
+    ]
+    slowest = max(seconds(_adviser.outlook, game, 1, 1.5) for game in first_offers)
+    print(f"The slowest advice on a standard board: {1000 * slowest:.0f} ms")
+
+
+def billion():
+    work = (
+        "print(*war.simulate(games=10**9, seed=1, keep_games=False, progress=False).distribution())"
+    )
+    elapsed, megabytes, (shares,) = in_new_process("from ddlab import war", work)
+    seen, exact = np.array(shares.split(), float) * 1e9, war.exact_points().to_numpy(float) * 1e9
+    fit = chisquare(seen[exact > 0], exact[exact > 0])
+    print(f"A billion one-pass games: {elapsed:.0f} s, {megabytes:.0f} MB")
+    print(
+        f"χ² {fit.statistic:.1f} on {(exact > 0).sum() - 1} degrees of freedom, p = {fit.pvalue:.2f}"
+    )
+    print(f"Draws: {seen[26] / 1e9:.6f} ± {math.sqrt(seen[26] * (1 - seen[26] / 1e9)) / 1e9:.6f}")
+
+
+def notebooks():
+    with tempfile.TemporaryDirectory() as folder:
+        for path in course.NOTEBOOKS:
+            print(f"{path.name}: {course.execute(path, folder)[1]:.0f} s")
+
+
+SECTIONS = {section.__name__: section for section in (ratios, start_up, solver, billion, notebooks)}
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or ["ratios", "start_up", "solver"]:
+        SECTIONS[chosen]()

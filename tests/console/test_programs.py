@@ -1,0 +1,203 @@
+"""Both text programs and the launcher's copying, through real processes."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import ddlab
+from ddlab import deal, war
+from ddlab._console.launcher import copy_notebooks, jupyter_options
+from ddlab.war._wording import result
+from tests.support.games import to_offer
+
+
+@pytest.fixture
+def run(tmp_path):
+    def program(command, *answers, status=0, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", "ddlab", *command.split()],
+            input="".join(f"{answer}\n" for answer in answers),
+            capture_output=True,
+            encoding="utf-8",
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
+            timeout=120,
+        )
+        assert done.returncode == status and "Traceback" not in done.stderr
+        return done.stdout + done.stderr
+
+    return program
+
+
+def rows(*lines):
+    return "".join("".join(f"{cell:>7}" for cell in line).rstrip() + "\n" for line in lines)
+
+
+def test_the_screens_of_a_first_pick(run):
+    seed = next(seed for seed in range(999) if deal.Game(seed=seed)._contents[12] == 15)
+    grid = [list(range(first, first + 5)) for first in range(1, 26, 5)]
+    expected = (
+        f"We are in Round 1.\nYou must choose 6 cases in this round.\n\n"
+        f"{rows(*grid)}\nPlease choose a case: \n"
+    )
+    expected += "The value of case 13 is 15. The unopened cases contain the following values\n\n"
+    amounts = [f"{amount:.0f}" if amount != 15 else "" for amount in deal.Rules.standard().amounts]
+    expected += "".join(
+        f"{low:>3}{high:>11}\n" for low, high in zip(amounts[:13], amounts[13:], strict=True)
+    )
+    grid[2][2] = ""
+    output = run(f"deal --seed {seed}", 26, 26, 13)
+    assert (
+        output.startswith("How many cases?")
+        and f"{expected}\n{rows(*grid)}\nPlease choose a case:" in output
+    )
+
+
+def test_wrong_answers_are_explained_and_asked_again(run):
+    output = run(
+        "deal --seed 1 --no-twist",
+        17,
+        "",
+        16,
+        "abc",
+        1,
+        17,
+        1,
+        16,
+        16,
+        *range(11, 16),
+        "w",
+        "DEAL",
+        "?",
+        "n",
+    )
+    for message in (
+        "'17' is not one of",
+        "'abc' is not a case number",
+        "no case 17",
+        "your own",
+        "already open",
+        "Type d for Deal or n",
+        "Type y or n",
+    ):
+        assert message in output
+    game = to_offer(deal.Game(deal.Rules.standard(16), seed=1))
+    assert (
+        f"You won {game.offer:.2f}".removesuffix(".00") in output
+        and f"held {game._contents[0]:.0f}." in output
+    )
+
+
+def test_a_wager_saved_halfway_then_playing_on(run, tmp_path):
+    (tmp_path / "b.txt").write_text("£1\n£20\n£300\n£4000\n\n3\n1\n1\n1\n")
+    game = to_offer(deal.Game(deal.Rules.read(tmp_path / "b.txt", twist=True), seed=5))
+    game.wager()
+    choice, order, _ = (challenge.solution for challenge in game._challenges)
+    first = run(
+        "deal --board missing.txt --seed 5", "b.txt", 1, 4, "w", "z", choice, "save", "g.json"
+    )
+    assert (
+        "no such file" in first
+        and "Answer A to D" in first
+        and "Right!" in first
+        and "mean ×1.06" in first
+    )
+    second = run("deal --load g.json", "1 2", " ".join(map(str, order)), 0, "x", "bold", "y", 3, 2)
+    for answer in choice, order, 0:
+        game.answer(answer)
+    game.spin("bold")
+    assert "Not quite." in second and "would have offered" in second and "no wheel 'x'" in second
+    assert second.count(f"You won £{game.winnings:.2f}".removesuffix(".00")) == 2
+
+
+def test_the_swap(run, tmp_path):
+    deal.Rules([1, 20, 300], [1, 1]).save(tmp_path / "b.txt")
+    output = run("deal --board b.txt --swap --seed 1", 1, 3, "n", "y", 1, PYTHONIOENCODING="ascii")
+    assert "Swap your case 1 for case 2?" in output and "Your case, number 2, held" in output
+
+
+def test_war_prints_the_deck_the_record_and_the_result_then_saves(run, tmp_path):
+    game = war.Game(seed=3).finish()
+    (tmp_path / "old.txt").write_text("precious")
+    output = run("war --seed 3", "maybe", "n", "no/folder.txt", "old.txt", "n", "new.txt")
+    places = [
+        output.index(text)
+        for text in (
+            "(y/n)",
+            str(game.deck),
+            "One's card",
+            result(game),
+            "cannot be written",
+            "Replace it?",
+        )
+    ]
+    assert places == sorted(places)
+    record = [line.split() for line in output[places[2] : places[3]].strip().split("\n")[1:]]
+    assert record == game.history().astype(str).to_numpy().tolist()
+    assert (tmp_path / "old.txt").read_text() == "precious" and war.Deck.read(
+        tmp_path / "new.txt"
+    ) == game.deck
+    output = run("war", "y", "old.txt", '"new.txt"', "old.txt", "y")
+    assert (
+        "no cards" in output
+        and result(game) in output
+        and war.Deck.read(tmp_path / "old.txt") == game.deck
+    )
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [("--full", {}), ("--pickup seat --face-down 1", {"pickup": "seat", "face_down": 1})],
+)
+def test_full_war(run, tmp_path, flags, options):
+    (deck := war.Deck.shuffled(8)).save(tmp_path / "d.txt")
+    output = run(f"war --deck d.txt --seed 2 {flags}", "")
+    assert (
+        result(war.FullGame(deck, war.Rules(**options), seed=2).finish()) in output
+        and "not saved" in output
+    )
+
+
+@pytest.mark.parametrize("program", ["deal", "war"])
+def test_leaving_early(run, program):
+    assert run(program).endswith("Goodbye.\n")
+    with subprocess.Popen(
+        [sys.executable, "-m", "ddlab", program], stdin=-1, stdout=-1, stderr=-1
+    ) as process:
+        process.stdout.read(5)
+        time.sleep(1)  # Python misses a signal that comes between the prompt and the wait.
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130 and process.stderr.read() == b""
+
+
+def test_help_version_and_bad_flags(run):
+    for program in "", "deal", "war":
+        assert "usage: ddlab" in run(f"{program} --help")
+        assert run(f"{program} --version") == f"ddlab {ddlab.__version__}\n"
+    assert "seed must be" in run("deal --seed -1", status=2)
+    assert "pickup must be" in run("war --pickup mine", status=2)
+    assert "no command 'dael'" in run("dael", status=2)
+
+
+def test_notebooks_are_copied_without_outputs_and_never_over_work(tmp_path):
+    (mine := tmp_path / "02-offer-curves.ipynb").write_text("my work")
+    copied = copy_notebooks(tmp_path)
+    assert len(copied) == 7 and mine.read_text() == "my work" and copy_notebooks(tmp_path) == []
+    cells = [
+        cell for name in copied for cell in json.loads((tmp_path / name).read_bytes())["cells"]
+    ]
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+    with pytest.raises(ddlab.BadFile, match="--folder"):
+        copy_notebooks(mine)
+
+
+def test_the_users_jupyter_options_win(tmp_path):
+    assert "--ServerApp.ip=127.0.0.1" in jupyter_options(tmp_path, [])
+    assert [each for each in jupyter_options(tmp_path, ["--ip=localhost"]) if "ip=" in each] == [
+        "--ip=localhost"
+    ]

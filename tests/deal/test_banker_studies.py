@@ -1,0 +1,177 @@
+import functools
+import itertools
+from statistics import fmean
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ddlab import BadFile, DdlabError, deal
+from ddlab.deal import View, bankers, players
+from tests.support.games import to_offer
+
+SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
+CROWD = [
+    players.target(150),
+    players.share(0.7),
+    lambda view, offer: (view.round > 1) & (offer > 3 * view.last_offer + 90),
+]
+CSV = "game,round,remaining,offer,decision\nA,1,0.5 1000 3000,1200.5,no deal\nA,2,0.5 3000,1500,deal\n"
+
+
+def test_a_comparison_equals_its_simulations_on_the_same_deals():
+    sides = {"us": bankers.us, "mine": lambda view: max(view.low, view.mean * 0.6)}
+    crowd = [players.mixed(), players.target(1e5)]
+    table = deal.compare(bankers=sides, players=crowd, games=3_000, seed=1)
+    assert (
+        table.attrs["seed"] == 1 and table["path"].tolist() == ["fast"] * 2 + ["game by game"] * 2
+    )
+    for row, (banker, player) in zip(
+        table.itertuples(), itertools.product(sides.values(), crowd), strict=True
+    ):
+        games, first = (
+            deal.simulate(banker=b, player=player, games=3_000, seed=1).games
+            for b in (banker, bankers.us)
+        )
+        won, gap = games["winnings"], games["winnings"] - first["winnings"]
+        assert (
+            row.winnings,
+            row.winnings_high - row.winnings,
+            row.difference,
+            row.difference - row.difference_low,
+        ) == pytest.approx((won.mean(), 1.96 * won.sem(), gap.mean(), 1.96 * gap.sem()), rel=1e-4)
+        assert (row.deal_rate, row.mean_rounds, row.saving) == pytest.approx(
+            (games["dealt"].mean(), games["last_round"].mean(), 131_478.115 - won.mean())
+        )
+
+
+def test_two_strategies_of_one_name_both_count():
+    table = deal.compare(
+        bankers=[lambda view: 1, lambda view: 2], players=players.in_round(1), games=10
+    )
+    assert table["banker"].nunique() == 2 and table["difference"].tolist() == [0, 1]
+
+
+def exactly(shares):
+    """The mean payout and last round over every layout of the small board."""
+    ends = []
+    for layout, player in itertools.product(itertools.permutations(SMALL.amounts), CROWD):
+        last, end = 0, (layout[0], 4)
+        for number, share in enumerate(shares, 1):
+            view = position(layout[: 5 - number], number, last)
+            last = share * view.mean
+            if player(view, last):
+                end = (last, number)
+                break
+        ends.append(end)
+    return fmean(paid for paid, _ in ends), fmean(length for _, length in ends)
+
+
+@functools.cache
+def every_plan():
+    return {plan: exactly(plan) for plan in itertools.product([0, 0.2, 0.4, 0.6, 0.8, 1], repeat=3)}
+
+
+@functools.cache
+def position(left, number, last):
+    return View(left, round=number, rounds=4, last_offer=last)
+
+
+@pytest.mark.parametrize("least_rounds", [1, 2.3, 3.1])
+def test_a_design_matches_an_exhaustive_search(least_rounds):
+    tried = every_plan()
+    cheapest = min(paid for paid, length in tried.values() if length >= least_rounds)
+    found = deal.design(
+        SMALL,
+        player=players.mixed(CROWD),
+        least_rounds=least_rounds,
+        step=0.2,
+        games=30_000,
+        seed=1,
+    )
+    paid, length = tried[tuple(found.shares)]
+    assert paid == pytest.approx(cheapest, rel=0.002) and length >= least_rounds - 0.01
+    report = found.report.set_index("banker")
+    assert list(report.index) == ["designed", "classic", "us"]
+    assert report["winnings"]["designed"] == pytest.approx(paid, rel=0.01)
+    assert (np.diff(found.curve["winnings"]) > -0.01 * paid).all() and "fresh deals" in repr(found)
+
+
+def test_an_impossible_length_is_explained():
+    with pytest.raises(DdlabError, match="Lower least_rounds"):
+        deal.design(SMALL, player=players.in_round(1), least_rounds=2, games=100)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Show data\n\nGame;Round;Remaining;Offer;Decision\nA;1;0,5 1000 3000;"1.200,50 €";No Deal\n;;;;\nA;2;0,5 3000;1.500 €;DEAL',
+        "offer\tgame\tdecision\tround\tremaining\tnote\n1200.5\tA\tND\t1\t3000 1000 .5\tx\n1500\tA\tD\t2\t3000 .5",
+        ',game,round,remaining,offer,decision\n0,A,1.0,"[0.5, 1000, 3000]","$1,200.50",no_deal\n# end\n1,A,2,"$0.50 $3,000", "1,500" ,yes',
+        "game;round;remaining;offer;decision\nA;1;0.5 1000 3000;1200,5;no deal\nA;2;0.5 3000;1500;deal",
+    ],
+)
+def test_offers_read_the_same_however_they_are_saved(tmp_path, text):
+    (tmp_path / "plain.csv").write_text(CSV)
+    (tmp_path / "other.csv").write_text(text, "utf-16", newline="\r\n")
+    plain = deal.read_offers(tmp_path / "plain.csv")
+    assert plain.iloc[1].tolist() == ["A", 2, (0.5, 3000), 1500, "deal", 1500.25, 1500 / 1500.25]
+    assert deal.read_offers(tmp_path / "other.csv").equals(plain)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("offer,", "bid,", "no column is called offer"),
+        ("1500", "lots", "line 3: 'lots' is not a number"),
+        ("1500", "-1", "line 3.*out of range"),
+        ("1500", "1,500", "line 3.*more cells"),
+        ("A,2", "A,1", "line 3.*twice"),
+        ("A,2", "A,two", "line 3.*round"),
+        ("0.5 3000", "3000", "line 3.*2 to 100"),
+        (",deal", ",maybe", "line 3.*deal or no deal"),
+    ],
+)
+def test_bad_offers_name_their_line_and_cause(tmp_path, old, new, cause):
+    (tmp_path / "bad.csv").write_text(CSV.replace(old, new))
+    with pytest.raises(BadFile, match=cause):
+        deal.read_offers(tmp_path / "bad.csv")
+
+
+def offers_by(banker, games=30):
+    rows = []
+    for seed in range(games):
+        game = deal.Game(banker=banker, seed=seed)
+        while to_offer(game).phase == "offer":
+            rows.append((seed, game.round, game.view.remaining, game.offer))
+            game.no_deal()
+    return pd.DataFrame(rows, columns=["game", "round", "remaining", "offer"])
+
+
+def test_a_fit_finds_the_banker_that_made_the_offers():
+    offers = offers_by(bankers.rho(0.7, first=0.2)).sample(frac=0.8, random_state=1)
+    fitted = bankers.fit(offers, model="rho")
+    assert (
+        fitted.parameters == pytest.approx({"rho": 0.7, "first": 0.2}, abs=1e-4)
+        and fitted.error < 1e-4
+    )
+    assert bankers.fit(offers_by(bankers.classic)).parameters["by_round"] == pytest.approx(
+        np.arange(1, 10) / 10
+    )
+
+
+def test_the_error_of_a_fit_is_on_games_left_out():
+    offers = pd.DataFrame(
+        {"game": [1, 2], "round": 1, "remaining": [(0, 200)] * 2, "offer": [20, 40]}
+    )
+    assert bankers.fit(offers).error == pytest.approx(fmean([20 / 20, 20 / 40]))
+    with pytest.raises(DdlabError, match="at least two games"):
+        bankers.fit(offers[:1])
+
+
+def test_a_score_is_the_miss_as_a_share_of_the_real_offer():
+    scores = deal.score(bankers.classic, offers_by(bankers.fair, 3))
+    assert scores.loc[2].tolist() == pytest.approx([3, 0.8, -0.8])
+    assert scores.loc["all"].tolist() == pytest.approx([27, 0.5, -0.5])
+    follower = lambda view: view.last_offer + 1  # noqa: E731
+    assert deal.score(follower, offers_by(follower, 3))["median_error"].max() == 0

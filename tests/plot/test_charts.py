@@ -1,0 +1,123 @@
+import functools
+import io
+import random
+
+import matplotlib as mpl
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from ddlab import DdlabError, deal, plot, war
+from tests.support.games import TINY
+
+NAME = r"_$5 or \frac{$6"  # matplotlib would hide it from a legend, or fail on it as mathematics.
+
+
+@functools.cache
+def results(keep_games=True):
+    options = {"games": 2_000, "seed": 1, "keep_games": keep_games}
+    runs, wars = deal.simulate(player=deal.players.mixed(), **options), war.simulate(**options)
+    full = war.simulate_full(war.Rules(pickup="seat"), **options)
+    return {
+        "offer_curves": runs,
+        "winnings": runs,
+        "deal_rates": {NAME: runs, "other": runs},
+        "convergence": runs,
+        "comparison": deal.compare(
+            bankers={NAME: deal.bankers.us}, players={NAME: deal.players.never}, games=99
+        ),
+        "optimal_play": deal.solve(deal.Rules.standard(16), utility=np.sqrt, skill=0.5),
+        "cost_curve": deal.design(TINY, games=200, seed=1),
+        "points": wars,
+        "wars": full,
+        "lead": wars,
+        "lengths": full,
+        "aces": full,
+        "variants": {NAME: full},
+        "shuffle_check": war.check_shuffle(random.shuffle, cards=5, trials=500, seed=1),
+    }
+
+
+def drawn(chart, *arguments, **options):
+    ax = Figure().add_subplot()
+    assert chart(*arguments, ax=ax, **options) is ax
+    ax.figure.savefig(io.BytesIO(), dpi=40)
+    return ax
+
+
+def line(ax, label):
+    (found,) = [each for each in ax.lines if each.get_label().startswith(label)]
+    return found
+
+
+@pytest.mark.parametrize("keep_games", [True, False])
+@pytest.mark.parametrize("name", plot.__all__)
+def test_every_chart_is_labelled_and_changes_nothing_global(name, keep_games):
+    style, figures = dict(mpl.rcParams), plt.get_fignums()
+    ax = drawn(getattr(plot, name), results(keep_games)[name])
+    assert ax.get_title() and ax.get_xlabel() and ax.get_ylabel() and ax.has_data()
+    assert dict(mpl.rcParams) == style and plt.get_fignums() == figures
+
+
+@pytest.mark.parametrize("name", plot.__all__)
+def test_the_wrong_thing_is_explained_before_a_figure_is_made(name):
+    figures = plt.get_fignums()
+    with pytest.raises(DdlabError, match=r"something like|Give a function"):
+        getattr(plot, name)([1, 2, 3])
+    assert plt.get_fignums() == figures
+
+
+def test_offer_curves_draw_the_true_figures():
+    runs = results()["offer_curves"]
+    ax = drawn(plot.offer_curves, runs, samples=3)
+    assert np.allclose(line(ax, "expected").get_ydata(), runs.offers.mean())
+    assert np.allclose(
+        line(ax, "median").get_ydata(), runs.offers.quantile(0.5, interpolation="lower")
+    )
+    assert np.allclose(line(ax, "3 sample games").get_ydata(), runs.offers.loc[0])
+    assert r"\$100k" in [tick.get_text() for tick in ax.get_yticklabels()]
+
+
+def test_several_bankers_with_real_offers():
+    real = pd.DataFrame({"game": [1, 2], "round": 1, "remaining": [(1, 9)] * 2, "offer": [2, 4]})
+    ax = drawn(plot.offer_curves, results()["deal_rates"], real=real)
+    assert [text.get_text().strip() for text in ax.get_legend().get_texts()][:2] == [NAME, "other"]
+    assert list(line(ax, "real").get_ydata()) == [3]
+
+
+def test_bars_hold_every_game():
+    for name, total in ("winnings", 1), ("points", 1), ("wars", 1), ("deal_rates", 2):
+        ax = drawn(getattr(plot, name), results()[name])
+        assert sum(bar.get_height() for bar in ax.patches) == pytest.approx(total)
+    heights, edges, _ = drawn(plot.lengths, results()["lengths"]).patches[0].get_data()
+    assert heights @ np.diff(np.log2(edges)) == pytest.approx(1)
+
+
+def test_points_lay_the_exact_chances_over_the_bars():
+    ax = plot.points(results()["points"])
+    assert line(ax, "exact").get_ydata()[26] == pytest.approx(0.138024, abs=1e-6)
+    plt.close(ax.figure)
+
+
+def test_convergence_is_the_running_mean():
+    runs = results()["convergence"]
+    counts, means = line(drawn(plot.convergence, runs, exact=1), "mean so far").get_data()
+    assert np.allclose(means, runs.games["winnings"].expanding().mean().to_numpy()[counts - 1])
+
+
+@pytest.mark.parametrize(
+    "rules", [deal.Rules([0, 0, 0], [1, 1]), deal.Rules([0, 0.01, 1e15], [1, 1], currency="£")]
+)
+def test_odd_boards_and_tiny_runs_still_draw(rules):
+    runs = deal.simulate(rules, games=2, seed=1)
+    for chart in plot.offer_curves, plot.winnings, plot.deal_rates, plot.convergence:
+        assert drawn(chart, runs).has_data()
+
+
+def test_runs_in_which_no_game_ended_still_draw():
+    runs = war.simulate_full(war.Rules(max_rounds=1), games=5, seed=1)
+    for chart in plot.wars, plot.lead, plot.aces, plot.variants:
+        assert drawn(chart, runs).get_title()
+    assert "100% capped" in drawn(plot.lengths, runs).get_title()

@@ -1,0 +1,58 @@
+"""Small boards, and plain ways to play them, that the fast paths are checked against."""
+
+from itertools import pairwise
+
+from hypothesis import strategies as st
+
+from ddlab import deal
+
+TINY = deal.Rules([1, 10, 100, 1000], [1, 1, 1])
+seeds = st.integers(0, 2**64)
+amounts = st.one_of(st.integers(0, 10**6), st.integers(0, 10**6).map(lambda cents: cents / 100))
+
+
+@st.composite
+def boards(draw, most=8, amounts=amounts):
+    values = draw(st.lists(amounts, min_size=2, max_size=most))
+    opened = draw(st.integers(1, len(values) - 1))
+    cuts = [0, *sorted(draw(st.sets(st.integers(1, opened))) - {opened}), opened]
+    schedule = [end - start for start, end in pairwise(cuts)]
+    return deal.Rules(values, schedule, swap=draw(st.booleans()), twist=draw(st.booleans()))
+
+
+def to_offer(game):
+    """Keep case 1 and open from the top, as a simulated player does."""
+    if game.phase == "choose":
+        game.choose(1)
+    while game.phase == "open":
+        game.open(game.unopened[-1])
+    return game
+
+
+def solution(game):
+    return next(each for each in game._challenges if each.passed is None).solution
+
+
+def legal_moves(game):
+    """Every move that the rules allow now, as a method's name and its arguments."""
+    live = game.winnings is None
+    if game.challenge:
+        kind, choices = game.challenge.kind, game.challenge.choices
+        return [("answer", solution(game)), ("answer", {"quiz": "B", "sort": choices}.get(kind, 0))]
+    return {
+        "choose": [("choose", case) for case in game.unopened],
+        "open": [("open", case) for case in game.unopened],
+        "offer": [("no_deal",), *[("deal",)] * live, *[("wager",)] * (live and game.rules.twist)],
+        "swap": [("swap",), ("keep",)],
+        "wager": [("spin", wheel) for wheel in game.wheels],
+        "over": [("play_on",)] * (game.round < game.rules.rounds),
+    }[game.phase]
+
+
+def move(game, name, *arguments):
+    return getattr(game, name)(*arguments)
+
+
+def state(game):
+    seen = (game.phase, game.round, game.case, game.opened, game.offer, game.winnings, game.wheels)
+    return (*seen, game.challenge, game.case_amount, game.view.luck, game._moves.copy())

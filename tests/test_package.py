@@ -1,0 +1,167 @@
+"""The package as a whole: its layers, its public names and its installation."""
+
+import ast
+import inspect
+import json
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import ddlab
+from ddlab import deal, exercises, plot, war
+
+ROOT = Path(__file__).parent.parent
+MAY_IMPORT = {
+    "_core": set(),
+    "deal": {"_core"},
+    "war": {"_core"},
+    "plot": {"_core", "deal", "war"},
+    "exercises": {"_core", "deal", "war"},
+    "_widgets": {"_core", "deal", "war", "plot"},
+    "_console": {"_core", "deal", "war"},
+}
+MODULES = [ddlab, deal, deal.bankers, deal.players, deal.utilities, war, plot, exercises]
+SAMPLE = """
+import json, ddlab
+from ddlab import deal, war
+rules = deal.Rules.standard("uk", twist=True, swap=True)
+best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log())
+runs = [
+    deal.simulate(rules, banker=deal.bankers.noisy(), games=300, seed=1,
+                  player=deal.players.wagering(deal.players.mixed(), skill=0.5)),
+    deal.simulate(best.rules, player=best.player, games=50, seed=1),
+    war.simulate(games=600, seed=1),
+    war.simulate_full(games=40, seed=1),
+    war.simulate_full(war.Rules(pickup="seat", max_rounds=900), games=8, seed=1),
+    war.simulate_full(war.Rules(reshuffle=True), hands=([14] * 4, range(2, 14)), games=9, seed=1),
+]
+print(json.dumps([each.games.to_csv() for each in runs]))
+"""
+
+
+def python(code, **options):
+    done = subprocess.run(
+        [sys.executable, "-W", "error:::ddlab", "-c", code],
+        capture_output=True,
+        text=True,
+        **options,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return python("from ddlab._core import tasks; tasks._QUIET_SECONDS = 1e9" + SAMPLE)
+
+
+def imports(layer):
+    for path in (ROOT / "ddlab" / layer).glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_run_one_way(layer):
+    used = {name.split(".")[1] for name in imports(layer) if name.startswith("ddlab.")}
+    assert used & set(MAY_IMPORT) <= MAY_IMPORT[layer] | {layer} and layer in used
+
+
+@pytest.mark.parametrize("layer", ["_core", "deal", "war"])
+def test_engines_never_print_prompt_or_display(layer):
+    assert not {name.split(".")[0] for name in imports(layer)} & {
+        "matplotlib",
+        "IPython",
+        "ipywidgets",
+    }
+    for path in (ROOT / "ddlab" / layer).glob("*.py"):
+        names = {
+            node.id for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Name)
+        }
+        assert not names & {"print", "input"}
+
+
+def test_heavy_libraries_load_only_when_used():
+    loaded = "import sys; print(*sys.modules)"
+    assert not {"numpy", "pandas", "ipywidgets"} & set(python(f"import ddlab; {loaded}").split())
+    used = "from ddlab import deal, war, plot; deal.Game().choose(1); war.FullGame().finish()"
+    assert not {"numba", "scipy", "matplotlib.pyplot"} & set(python(f"{used}; {loaded}").split())
+
+
+def public_things():
+    for module in MODULES:
+        for name in module.__all__:
+            yield f"{module.__name__}.{name}", getattr(module, name)
+    small = deal.Rules([1, 2, 3], [1, 1])
+    made = [
+        deal.simulate(games=1),
+        war.simulate(games=1),
+        war.simulate_full(games=1),
+        deal.solve(small),
+        deal.design(small, games=9),
+    ]
+    for result in [
+        *made,
+        deal.Game(),
+        small,
+        deal.Game().view,
+        war.Game(),
+        war.FullGame(),
+        war.Deck(),
+        war.Card(0),
+    ]:
+        assert " object at 0x" not in repr(result)
+        for name, member in vars(type(result)).items():
+            if not name.startswith("_"):
+                yield f"{type(result).__name__}.{name}", member
+
+
+def test_every_public_name_has_a_docstring_and_is_in_the_reference():
+    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
+    for name, thing in public_things():
+        assert len(inspect.getdoc(thing) or "") > 15, name
+        assert re.search(rf"[`.]{name.split('.')[-1]}\b", reference), name
+
+
+def test_the_results_are_the_same_without_numba(sample):
+    quiet = "from ddlab._core import tasks; tasks._QUIET_SECONDS = 1e9"
+    assert python(f"import sys; sys.modules['numba'] = None; {quiet}{SAMPLE}") == sample
+
+
+def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
+    build = [
+        sys.executable,
+        "-m",
+        "hatchling",
+        "build",
+        "--target=wheel",
+        f"--directory={tmp_path}",
+    ]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
+    assert (site / "ddlab/py.typed").exists()
+    # Even root cannot make a folder where a file stands, so Numba finds no place for its cache.
+    for package in site.rglob("__init__.py"):
+        (package.parent / "__pycache__").touch()
+    nowhere = dict.fromkeys(
+        ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(site / "ddlab/py.typed")
+    )
+    check = f"""
+import pathlib, ddlab._console.launcher as launcher, ddlab._widgets
+from ddlab._core import tasks; tasks._QUIET_SECONDS = 1e9
+assert launcher.__file__.startswith({str(site)!r})
+assert len(launcher.copy_notebooks(pathlib.Path("mine"))) == 8
+ddlab._widgets.Frame()
+"""
+    output = python(
+        check + SAMPLE, cwd=tmp_path, env=os.environ | nowhere | {"PYTHONPATH": str(site)}
+    )
+    assert json.loads(output) == json.loads(sample) and not list(site.rglob("*.nbi"))
