@@ -84,6 +84,22 @@ def shuffle(items: Any, first: int, count: int, key: np.uint64, draws: int) -> i
     return draws
 
 
+@helper
+def swap_partners(key: np.uint64, draws: int, count: int, partners: NDArray[np.uint8]) -> None:
+    """The place that `shuffle` would swap with at each step, all drawn at once.
+
+    Whole groups of 16 are quicker to draw than odd numbers, so `partners` needs room for that.
+    """
+    doubtful = False
+    for step in range((count + 15) & ~15):
+        scaled = (word(key, draws + step - 1) >> _HALF) * uint64(step + 1)
+        partners[step] = scaled >> _HALF
+        doubtful |= bool((scaled & _LOW_HALF) < uint64(step + 1))
+    if doubtful:
+        for step in range(1, count):
+            partners[step] = below(key, draws + step - 1, step + 1)
+
+
 @kernel
 def shuffle_many(keys: Keys, count: int) -> NDArray[np.uint8]:
     """`shuffle` of 0 … `count` - 1 for each key: one column a game, for up to 256 items.

@@ -223,18 +223,19 @@ class FullGame:
 
     def _pot_in_order(self, winner: int) -> list[Card | int]:
         one, two = self._laid
+        in_turn = [card for pair in zip_longest(one, two) for card in pair if card is not None]
         match self._rules.pickup:
             case "winner":
                 return self._laid[winner] + self._laid[1 - winner]
             case "seat":
                 return one + two
             case "alternate":
-                return [card for pair in zip_longest(one, two) for card in pair if card is not None]
+                return in_turn
             case "high":
                 return sorted(one + two, key=rank_of, reverse=True)
         if len(one) == len(two) == 1:  # Two cards need only a coin, and most pots are two cards.
-            return two + one if self._coins.coin(self._rounds) else one + two
-        return self._dice.shuffled(one + two)
+            return two + one if self._coins.coin(self._plays - 1) else one + two
+        return self._dice.shuffled(in_turn)
 
     def _judge_position(self) -> None:
         if not self._held(0) or not self._held(1):

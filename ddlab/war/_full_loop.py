@@ -170,11 +170,12 @@ def _play(cards: Cards, start: Position, keys: Any, options: Options, last_round
             two, draws = _ready(cards, two, 1, keys[0], draws)
 
         if cards[uint64(one.top)] != cards[uint64(two.top)]:
-            most = min(last_round - rounds, 64 - (rounds & 63))  # A word holds 64 coins.
+            plays = rounds + wars + face_down
+            most = min(last_round - rounds, 64 - (plays & 63))  # A word holds 64 coins.
             if options.reshuffle:
                 most = min(most, one.pile - one.top, two.pile - two.top)
             if options.pickup == RANDOM:
-                coins = np.int64(word(keys[1], rounds >> 6)) >> (rounds & 63)
+                coins = np.int64(word(keys[1], plays >> 6)) >> (plays & 63)
             one, two, played = _plain_rounds(cards, one, two, most, coins, options)
             rounds += played
         else:
@@ -253,7 +254,7 @@ def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
 def _collect(cards: Cards, under: int, ones: Any, twos: Any, two_wins: int, pickup: int) -> None:
     """Copy the pot to `under`. `ones` and `twos` say where each one's cards are, and how many."""
     (top_one, laid_one), (top_two, laid_two) = ones, twos
-    if pickup == ALTERNATE:
+    if pickup in (ALTERNATE, RANDOM):
         for k in range(laid_one):
             cards[under + k + min(k, laid_two)] = cards[top_one + k]
         for k in range(laid_two):

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ddlab._core import checks
 from ddlab._core.batches import Columns, Job, Options, play_all
@@ -13,12 +15,13 @@ from ddlab._core.kernels import can_compile, kernel
 from ddlab._core.tasks import Task, finish
 from ddlab.war._cards import ACE, LOWEST_RANK, RANKS, Card, rank_of
 from ddlab.war._full_game import COINS, HAND_ONE, HAND_TWO, SHUFFLES, FullGame
-from ddlab.war._full_loop import Cards, options_for, play_games, play_games_that_may_cycle
+from ddlab.war._full_loop import CAPPED, Cards, options_for, play_games, play_games_that_may_cycle
 from ddlab.war._full_runs import LENGTHS, FullRuns, Tally
+from ddlab.war._lockstep import play_side_by_side
 from ddlab.war._rules import Hand, Rules, checked_hand, has_chance, resolve_rules
 from ddlab.war._sources import DeckList, Decks
 
-_BATCH, _UNCOMPILED_BATCH = 8_192, 20
+_LOCKSTEP_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
 _ROUNDS_A_BATCH = 30_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
 
 
@@ -69,8 +72,14 @@ class _Table:
             ]
             if len(self._hands) != 2:
                 raise DdlabError("hands must be two lists, like hands=([14, 14], [2, 3, 4]).")
+        is_usual = (
+            rules.pickup == "random" and not rules.reshuffle and rules.short in ("lose", "draw")
+        )
+        self._in_lockstep = is_usual and hands is None and can_compile()
 
     def batch_size(self) -> int:
+        if self._in_lockstep:
+            return _LOCKSTEP_BATCH
         if not can_compile():
             return _UNCOMPILED_BATCH
         if self._hands:  # Made-up hands may all play on to the cap.
@@ -92,21 +101,41 @@ class _Table:
         if self._hands:
             one, two = _as_small_numbers(self._hands)
             ones = _shuffled_copies(one, branch(keys, HAND_ONE))
-            twos = _shuffled_copies(two, branch(keys, HAND_TWO))
-            aces = np.full(count, sum(rank_of(card) == ACE for card in self._hands[0]), np.int64)
+            results = self._one_by_one(ones, _shuffled_copies(two, branch(keys, HAND_TWO)), keys)
+            aces = np.full(count, sum(rank_of(card) == ACE for card in self._hands[0]))
         else:
             cards = self._decks.cards(first, count)
             ranks = cards - cards // len(RANKS) * len(RANKS)  # NumPy divides faster than it does %.
-            ones, twos = (ranks[seat::2].T.astype(np.int16, order="C") for seat in range(2))
-            aces = (ranks[::2] == ACE - LOWEST_RANK).sum(axis=0, dtype=np.uint8).astype(np.int64)
-        chance = branch(keys, SHUFFLES), branch(keys, COINS)
-        loop = play_games if has_chance(self.rules) else play_games_that_may_cycle
-        outcome, *lengths = loop(ones, twos, *chance, options_for(self.rules))
+            if self._in_lockstep:
+                results = self._side_by_side(ranks, keys)
+            else:
+                results = self._one_by_one(ranks[::2].T, ranks[1::2].T, keys)
+            aces = (ranks[::2] == ACE - LOWEST_RANK).sum(axis=0, dtype=np.uint8)
+        outcome, *lengths = results
         return {
             "outcome": outcome.astype(np.int8),
             **dict(zip(LENGTHS, lengths, strict=True)),
-            "aces_one": aces,
+            "aces_one": aces.astype(np.int64),
         }
+
+    def _one_by_one(self, ones: NDArray[Any], twos: NDArray[Any], keys: Keys) -> NDArray[np.int64]:
+        loop = play_games if has_chance(self.rules) else play_games_that_may_cycle
+        ones, twos = ones.astype(np.int16, order="C"), twos.astype(np.int16, order="C")
+        return loop(
+            ones, twos, branch(keys, SHUFFLES), branch(keys, COINS), options_for(self.rules)
+        )
+
+    def _side_by_side(self, ranks: NDArray[np.uint8], keys: Keys) -> NDArray[np.int64]:
+        rules, chance = self.rules, (branch(keys, SHUFFLES), branch(keys, COINS))
+        face_down = options_for(rules).face_down
+        results = play_side_by_side(
+            ranks, chance, face_down, rules.short == "draw", rules.max_rounds
+        )
+        if len(again := np.flatnonzero(results[0] == CAPPED)):
+            results[:, again] = self._one_by_one(
+                ranks[::2, again].T, ranks[1::2, again].T, keys[again]
+            )
+        return results
 
 
 def _as_small_numbers(hands: Sequence[Sequence[Card | int]]) -> list[Cards]:

@@ -30,7 +30,8 @@ def timed(target, watched):
 
 def report(name, times):
     print(
-        f"{name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms, in {len(times)} clicks"
+        f"{name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms"
+        f", in {len(times)} clicks"
     )
 
 

@@ -89,7 +89,8 @@ def ratios():
         ]
         slow, one, two = np.array(rates).T
         print(
-            f"{name}: {np.median(one / slow):.3g}× (from {min(one / slow):.3g} to {max(one / slow):.3g}); "
+            f"{name}: {np.median(one / slow):.3g}× "
+            f"(from {min(one / slow):.3g} to {max(one / slow):.3g}); "
             f"plain {np.median(slow):,.0f} and ddlab {np.median(one):,.0f} games/s; "
             f"two threads {np.median(two / one):.2f}× one"
         )
@@ -97,7 +98,8 @@ def ratios():
 
 def in_new_process(setup, work, **environment):
     """The seconds that `work` takes, and the process's peak megabytes."""
-    code = f"import time\n{setup}\nt = time.perf_counter()\n{work}\nprint(time.perf_counter() - t, {PEAK})"
+    code = f"import time\n{setup}\nt = time.perf_counter()\n{work}\n"
+    code += f"print(time.perf_counter() - t, {PEAK})"
     output = subprocess.check_output(
         [sys.executable, "-c", code], env=os.environ | environment, text=True
     )
@@ -124,7 +126,7 @@ def solver():
     for label, options in {
         "26 cases": "utility=lambda x: x ** 0.5",
         "26 cases with the wager": "utility=lambda x: x ** 0.5, skill=0.5",
-        "28 cases": "deal.Rules(range(1, 29), [6, 5, 4, 3, 2, 2, 1, 1, 1, 1, 1]), utility=lambda x: x ** 0.5",
+        "28 cases": "deal.Rules(range(28), [6, 5, 4, 3, 2, 2] + [1] * 5), utility=lambda x: x**0.5",
     }.items():
         elapsed, megabytes, _ = in_new_process(
             "from ddlab import deal", f"deal.solve({options}, progress=False)"
@@ -139,9 +141,8 @@ def solver():
 
 
 def billion():
-    work = (
-        "print(*war.simulate(games=10**9, seed=1, keep_games=False, progress=False).distribution())"
-    )
+    work = "runs = war.simulate(games=10**9, seed=1, keep_games=False, progress=False)"
+    work += "; print(*runs.distribution())"
     elapsed, megabytes, (shares,) = in_new_process("from ddlab import war", work)
     seen, exact = np.array(shares.split(), float) * 1e9, war.exact_points().to_numpy(float) * 1e9
     fit = chisquare(seen[exact > 0], exact[exact > 0])

@@ -44,6 +44,15 @@ def test_the_batch_shuffle_is_the_plain_one(seed, count):
         assert orders[:, game].tolist() == chance.Dice(keys[game]).shuffled(range(count))
 
 
+def test_partners_drawn_at_once_are_the_plain_draws_even_after_a_second_try():
+    # SplitMix turns a state of 0 into 0, which this key reaches at draw 3: that needs a second try.
+    partners = np.zeros(16, np.uint8)
+    for key in np.uint64(-4 * 0x9E3779B97F4A7C15 % 2**64), *chance.game_keys(1, 0, 20):
+        with np.errstate(over="ignore"):
+            chance.swap_partners(key, 0, 10, partners)
+            assert partners[1:10].tolist() == [chance.below(key, k, k + 2) for k in range(9)]
+
+
 def test_left_over_values_are_drawn_again():
     # Without a second try, this bound would make every third value twice as likely.
     bound, keys = 3 * 2**30, chance.game_keys(2, 0, 6_000)
@@ -130,7 +139,7 @@ PINNED = {
         "4H 8C KH 2D TH 8S KC AS KS AC 6H 7C 7H ",
     ],
     "points": [25, 22, 26, 28, 30, 24],
-    "rounds": [188, 288, 230, 92],
-    "reshuffled": 498,
+    "rounds": [94, 39, 116, 335],
+    "reshuffled": 78,
     "hands": [50, 60, 24, 36],
 }

@@ -195,3 +195,22 @@ def test_cycles_and_capped_games_are_kept_out_of_the_lengths():
 def test_bad_options_are_explained(make, message):
     with pytest.raises(DdlabError, match=message):
         make()
+
+
+@pytest.mark.parametrize("short", ["lose", "draw"])
+@pytest.mark.parametrize(
+    ("face_down", "cap"), [(3, 10**5), (0, 900), (1, 64), (12, 8), (24, 3), (99, 10**5)]
+)
+def test_games_side_by_side_are_the_games_played_one_by_one(short, face_down, cap, monkeypatch):
+    def play():
+        all_ties = war.Deck(sorted(range(52), key=lambda card: card % 13))
+        rules = Rules(face_down=face_down, short=short, max_rounds=cap)
+        return [
+            war.simulate_full(rules, games=20_000, seed=3).games,
+            war.simulate_full(rules, decks=[all_ties], seed=3).games,
+        ]
+
+    side_by_side = play()
+    monkeypatch.setattr("ddlab.war._simulate_full.can_compile", lambda: False)
+    monkeypatch.setattr("ddlab.war._simulate_full._UNCOMPILED_BATCH", 5_000)
+    assert all(fast.equals(plain) for fast, plain in zip(side_by_side, play(), strict=True))
