@@ -29,6 +29,9 @@ _OTHER_FORMATS = {
 }
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f"))
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+_CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Comes along when text is copied from a page.
+# A spreadsheet's #REF! or #N/A stands where a value was lost, and must not pass for a comment.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,7}[!?])|//")
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 
 
@@ -78,7 +81,11 @@ def tidy(text: str, name: str) -> str:
     text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).rstrip("\x1a")
     if _CONTROL.search(text):
         raise BadFile("it is not a text file. Save it as plain text or CSV.", name)
-    return _LINE_END.sub("\n", text)
+    return _CODE_FENCE.sub("", _LINE_END.sub("\n", text))
+
+
+def without_comment(line: str) -> str:
+    return _COMMENT.split(line, maxsplit=1)[0]
 
 
 def _check_size(size: int, name: str) -> None:

@@ -5,10 +5,12 @@ import io
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import pandas as pd
 
 from ddlab._core.errors import BadFile
+from ddlab._core.files import without_comment
 
 SEPARATORS = ",;\t|"
 _TITLE_LINES = 50  # How far down the header may stand.
@@ -18,6 +20,15 @@ _TITLE_LINES = 50  # How far down the header may stand.
 class Row:
     line: int
     cells: dict[str, str]
+    separator: str
+
+    def whole_number(self, column: str, most: int) -> int | None:
+        """The cell as a number from 1 to `most`, or None."""
+        try:
+            value = float(self.cells[column].replace(",", "."))
+        except ValueError:
+            return None
+        return int(value) if value.is_integer() and 1 <= value <= most else None
 
 
 def read_rows(text: str, name: str, needed: Collection[str]) -> list[Row]:
@@ -32,16 +43,40 @@ def read_rows(text: str, name: str, needed: Collection[str]) -> list[Row]:
         if not any(cells) or [_column_name(cell) for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
-            cause = (
-                f"this row has more cells than the header's {len(header)}. "
-                f"Put double quotes round any cell that contains {separator!r}."
-            )
-            raise BadFile(cause, name, line)
+            raise _too_many_cells(header, separator, name, line)
         padded = cells + [""] * len(header)
-        rows.append(Row(line, dict(zip(header, padded, strict=False))))
+        rows.append(Row(line, dict(zip(header, padded, strict=False)), separator))
     if not rows:
         raise BadFile("there are no rows under the header. Add some.", name, start + 1)
     return rows
+
+
+def only_columns(text: str, name: str, wanted: Collection[str]) -> str:
+    """If the text is a table with some `wanted` columns, it without the others, line for line."""
+    lines = text.split("\n")
+    for start, separator in product(range(min(len(lines), _TITLE_LINES)), SEPARATORS):
+        header = [_column_name(cell) for cell in lines[start].split(separator)]
+        kept = [place for place, column in enumerate(header) if column in wanted]
+        is_header = not any(re.fullmatch(r"[\W\d]+|.", column) for column in header)
+        if is_header and kept and len(kept) < max(kept[-1] + 1, sum(map(bool, header))):
+            reduced = [*lines[:start], *[""] * (len(lines) - start)]
+            for line, cells in _records(lines, start + 1, separator, name):
+                # A short row, such as a schedule under the table, is no row of it.
+                if any(cells[len(header) :]):
+                    raise _too_many_cells(header, separator, name, line)
+                chosen = [cells[k] for k in kept] if len(cells) >= len(header) else cells
+                chosen = chosen if any(chosen) else cells
+                reduced[line - 1] = "\t".join(chosen).replace("\n", " ")
+            return "\n".join(reduced)
+    return text
+
+
+def _too_many_cells(header: list[str], separator: str, name: str, line: int) -> BadFile:
+    cause = (
+        f"this row has more cells than the header's {len(header)}. "
+        f"Put double quotes round any cell that contains {separator!r}."
+    )
+    return BadFile(cause, name, line)
 
 
 def _column_name(cell: str) -> str:
@@ -73,13 +108,14 @@ def _records(
 
     def source() -> Iterator[str]:
         for index in range(start, len(lines)):
-            is_comment = index == begins and lines[index].lstrip().startswith("#")
+            line = lines[index].strip()
+            is_comment = index == begins and not (without_comment(line) or line[1:2].isdigit())
             yield "\n" if is_comment else after_quote.sub('"', lines[index]) + "\n"
 
     reader = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            yield begins + 1, [cell.strip() for cell in cells]
+            yield begins + 1, [cell.replace("\xa0", " ").strip() for cell in cells]
             begins = start + reader.line_num
     except csv.Error as error:
         cause = f"this row is not valid CSV ({error}). Check its double quotes."

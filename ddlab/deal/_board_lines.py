@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass, field
 
 from ddlab._core.errors import BadFile, brief
+from ddlab._core.files import without_comment
+from ddlab._core.tables import only_columns
 from ddlab.deal._numerals import CURRENCY, THIN_SPACES, Numeral, not_a_number, numeral
 
 _MOST_NUMBERS = 1_000  # A board has at most 200. Past this the rest is not worth reading.
 _MOST_LINES = 2_000
+_AMOUNT_COLUMNS = ("amount", "amounts", "value", "values", "prize", "prizes", "money")
 _DECLARED_CASES = re.compile(r"^#\s*cases\s*:\s*([0-9]{1,3})\s*$", re.IGNORECASE | re.MULTILINE)
 _DECLARED_TITLE = re.compile(r"^# title: (.*)$", re.MULTILINE)
 _LABEL = re.compile(
@@ -33,13 +36,14 @@ def find_numbers(text: str, name: str) -> Found:
     found = Found(cases=int(declared[1]) if declared else None)
     if titled := _DECLARED_TITLE.search(text):
         found.title = titled[1]
-    lines = [_without_comment(line) for line in text.split("\n")]
+    text = re.sub(r"[\[\]]", " ", only_columns(text, name, _AMOUNT_COLUMNS))
+    lines = [without_comment(line).strip() for line in text.split("\n")]
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(" \t,;|\"'")]
     if len(filled) > _MOST_LINES or any(len(line) > 40 * _MOST_NUMBERS for _, line in filled):
         raise _too_long(name)
     while filled and _is_title(filled[0][1]):
         title = filled.pop(0)[1].strip(" \t,;|\"'")
-        if not (found.title or _LABEL.match(title) or title.lower().startswith(("sep=", "case,"))):
+        if not (found.title or _LABEL.match(title) or title.lower().startswith("sep=")):
             found.title = title[:80]
     filled = _without_row_numbers(filled)
     in_one_column = 2 * sum(_alone(line, 0) is not None for _, line in filled) > len(filled)
@@ -66,11 +70,6 @@ def _too_long(name: str) -> BadFile:
     return BadFile("it is far too long for a board, which has 2 to 100 amounts.", name)
 
 
-def _without_comment(line: str) -> str:
-    line = re.split(r"#|//", line, maxsplit=1)[0]
-    return re.sub(r"[\[\]]", " ", line).strip()
-
-
 def _is_title(line: str) -> bool:
     """Words are a title. A mistyped number such as 5OO or l00 is not, and must be reported."""
     label = _LABEL.match(line.lstrip('"'))
@@ -78,7 +77,7 @@ def _is_title(line: str) -> bool:
         return False
     tokens = re.split(r"[\s,;|]+", re.sub(CURRENCY, "", line))
     numbers = sum(token.strip('".').isdecimal() for token in tokens)
-    words = [token for token in tokens if re.match(r"\W*(?![OolI]+(?:\d|\b))[^\W\d]{2}", token)]
+    words = [token for token in tokens if re.match(r"[^\w#]*(?![OolI]+(?:\d|\b))[^\W\d]{2}", token)]
     is_rule = re.fullmatch(r"[-=*_~]{3,}", line)
     return bool(is_rule or (words and numbers <= len(words) + 2))
 

@@ -20,7 +20,7 @@ from ddlab.deal._view import EachGame, Floats, Positions, Source, Stage, View, V
 from ddlab.deal._wheels import SLOTS, best_wheels, pass_chances, wheel_values
 
 _TIE = 1e-12  # Utilities closer than this share of their size differ only by rounding.
-_SAMPLE = 12
+_SAMPLE = 6
 
 
 class Induction:
@@ -108,8 +108,12 @@ class Induction:
 
     def wager_worth(self, offers: Floats) -> Floats:
         best = wheel_values(offers, self.utility).max(axis=1)
-        worth: Floats = pass_chances(self.skill or 0.0) @ best
-        return worth
+        return self._over_passes(best)
+
+    def _over_passes(self, by_passes: Floats) -> Floats:
+        # Not `@`, whose threads cost more than they save here.
+        mean: Floats = np.einsum("p,pn", pass_chances(self.skill or 0.0), by_passes)
+        return mean
 
     def wheels(self, offers: Floats) -> Any:
         return best_wheels(wheel_values(offers, self.utility))
@@ -120,7 +124,7 @@ class Induction:
             return offers
         means = np.take_along_axis(SLOTS.mean(axis=2), self.wheels(offers[wagers]), axis=1)
         paid = offers.copy()
-        paid[wagers] *= pass_chances(self.skill or 0.0) @ means
+        paid[wagers] *= self._over_passes(means)
         return paid
 
     def mask(self, remaining: Sequence[float]) -> int | None:

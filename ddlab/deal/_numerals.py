@@ -63,8 +63,8 @@ def not_a_number(text: str, name: str, line: int) -> BadFile:
     return BadFile(f"{brief(text)} is not a number.{hint} Write it like 500 or 0.50.", name, line)
 
 
-def decimal_mark(numerals: Sequence[Numeral], name: str) -> str:
-    """The one decimal mark that suits every number in a file."""
+def decimal_mark(numerals: Sequence[Numeral], name: str, *, points_group: bool = False) -> str:
+    """The decimal mark that suits every number. `points_group` says that 1.000 is a thousand."""
     telling = [each for each in numerals if len(each.values) == 1]
     if telling:
         (mark,) = telling[0].values
@@ -80,7 +80,7 @@ def decimal_mark(numerals: Sequence[Numeral], name: str) -> str:
     doubtful = [each for each in numerals if each.values["."] < each.values[","]]
     if not doubtful:
         return "."
-    if all(each.currency == "€" for each in doubtful):
+    if points_group or all(each.currency == "€" for each in doubtful):
         return ","
     first = doubtful[0]
     cause = (

@@ -45,16 +45,16 @@ def _question(row: Row, name: str) -> Question:
             raise BadFile(f"the {column} cell is empty. Fill it in.", name, row.line)
     if max(map(len, cells.values())) > _LONGEST_TEXT:
         raise BadFile(f"a cell is over {_LONGEST_TEXT:,} characters. Shorten it.", name, row.line)
-    level = cells["level"].lower().removesuffix(".0")
-    if level not in (*LEVELS, "1", "2", "3"):
+    word = cells["level"].lower()
+    level = LEVELS.index(word) + 1 if word in LEVELS else row.whole_number("level", len(LEVELS))
+    if level is None:
         cause = f"the level is {brief(cells['level'])}. Use 1, 2 or 3, or easy, medium or hard."
         raise BadFile(cause, name, row.line)
     offered = (cells.get(f"wrong{number}") for number in range(1, _MOST_WRONG + 1))
     wrong = tuple(answer for answer in offered if answer)
     if len({cells["right"], *wrong}) <= len(wrong):
         raise BadFile("two of the answers are the same. Change one.", name, row.line)
-    number = LEVELS.index(level) + 1 if level in LEVELS else int(level)
-    return Question(number, cells["question"], cells["right"], wrong, cells["explanation"])
+    return Question(level, cells["question"], cells["right"], wrong, cells["explanation"])
 
 
 def draw_questions(quiz: Sequence[Question], dice: Dice) -> list[Question]:

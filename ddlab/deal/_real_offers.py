@@ -44,11 +44,10 @@ def read_offers(path: files.FilePath) -> pd.DataFrame:
 
     amounts = [[written(text, row.line) for text in _amount_texts(row, name)] for row in rows]
     # A spreadsheet rewrites the offers in its own style but leaves the lists alone, so the two
-    # may differ. The lists' style settles only offers that could be read either way.
+    # may differ. One that separates cells with semicolons does so because it has decimal commas.
     offers = [written(row.cells["offer"], row.line) for row in rows]
-    listed = [each for amounts_left in amounts for each in amounts_left]
-    offer_mark = _mark(offers, listed, name)
-    list_mark = _mark(listed, offers, name)
+    offer_mark = decimal_mark(offers, name, points_group=rows[0].separator == ";")
+    list_mark = decimal_mark([each for left in amounts for each in left], name)
 
     records: dict[tuple[str, int], dict[str, Any]] = {}
     for row, left, offer in zip(rows, amounts, offers, strict=True):
@@ -71,14 +70,6 @@ def read_offers(path: files.FilePath) -> pd.DataFrame:
     return table.assign(share=table["offer"] / table["mean"])
 
 
-def _mark(numerals: list[Numeral], others: list[Numeral], name: str) -> str:
-    if any(len(each.values) == 1 for each in numerals):
-        return decimal_mark(numerals, name)
-    if any("," in each.text for each in numerals):
-        return decimal_mark(numerals, name)  # 1,000 is a thousand in any case.
-    return decimal_mark(numerals + [each for each in others if len(each.values) == 1], name)
-
-
 def _amount_texts(row: Row, name: str) -> list[str]:
     cell = re.sub(
         rf"(?<![0-9])({CURRENCY}) +(?=[0-9])", r"\1", row.cells["remaining"].strip("[]()")
@@ -94,8 +85,8 @@ def _amount_texts(row: Row, name: str) -> list[str]:
 
 
 def _round(row: Row, name: str) -> int:
-    if match := re.fullmatch(r"0?([1-9][0-9]?)(?:[.,]0+)?", row.cells["round"]):
-        return int(match[1])
+    if number := row.whole_number("round", MOST_CASES - 1):
+        return number
     cause = f"the round is {brief(row.cells['round'])}. Use a whole number from 1 to 99."
     raise BadFile(cause, name, row.line)
 

@@ -22,8 +22,7 @@ def wheels_after(passes: int) -> dict[str, tuple[float, ...]]:
 
 
 SLOTS = np.array([list(wheels_after(passes).values()) for passes in range(CHALLENGES + 1)])
-_MULTIPLES = np.unique(SLOTS)
-_CHANCES = (SLOTS[..., None] == _MULTIPLES).mean(axis=2)  # By passes, wheel and multiple.
+_MULTIPLES = {slot for slots in WHEELS.values() for slot in slots}
 
 
 def pass_chances(skill: float) -> Floats:
@@ -38,7 +37,14 @@ def pass_chances(skill: float) -> Floats:
 
 def wheel_values(offers: Floats, utility: Callable[[Floats], Floats]) -> Floats:
     """The expected utility of a spin, by passes, wheel and offer."""
-    values: Floats = _CHANCES @ np.array([utility(offers * multiple) for multiple in _MULTIPLES])
+    worth = {multiple: utility(offers * multiple) / SLOTS.shape[-1] for multiple in _MULTIPLES}
+    values = np.empty((CHALLENGES + 1, len(WHEELS), len(offers)))
+    for wheel, slots in enumerate(WHEELS.values()):
+        unchanged = sum(worth[slot] for slot in slots[CHALLENGES:])
+        for passes in range(CHALLENGES, -1, -1):
+            values[passes, wheel] = unchanged + passes * worth[1]
+            if passes:
+                unchanged += worth[slots[passes - 1]]
     return values
 
 

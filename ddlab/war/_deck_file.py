@@ -5,6 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief
+from ddlab._core.files import without_comment
+from ddlab._core.tables import only_columns
 from ddlab.war._cards import (
     ACE,
     DECK_SIZE,
@@ -19,6 +21,7 @@ from ddlab.war._cards import (
 
 _TOKEN = re.compile(r"(?:(?<!\w)-(?=[0-9]))?[^\s,;|:\"'“”‘’\[\](){}/_-]+")
 _ROW_NUMBER = re.compile(r'\s*"?([0-9]{1,2})"?[\s,;|.):]+(?=[^\s,;|])')
+_CARD_COLUMNS = ("rank", "value", "suit", "card")
 _MOST_TOKENS = 2_000
 _EXAMPLE = "Write cards like KH, 10D or King of Hearts."
 
@@ -48,7 +51,7 @@ def parse_deck(text: str, name: str) -> list[int]:
 def _parts(text: str, name: str) -> list[_Part]:
     """Every rank, suit and number, without titles, comments and row numbers."""
     text = re.sub(r"(?m)^\w+ *= *(?=[\[(])", "", text)  # A list pasted with its name.
-    uncommented = (re.split("#|//", line, maxsplit=1)[0] for line in text.split("\n"))
+    uncommented = map(without_comment, only_columns(text, name, _CARD_COLUMNS).split("\n"))
     lines = [(number, line) for number, line in enumerate(uncommented, 1) if _TOKEN.search(line)]
     if len(_TOKEN.findall("\n".join(line for _, line in lines))) > _MOST_TOKENS:
         raise BadFile("it is far too long for a deck, which has 52 cards.", name)

@@ -147,9 +147,7 @@ def billion():
     seen, exact = np.array(shares.split(), float) * 1e9, war.exact_points().to_numpy(float) * 1e9
     fit = chisquare(seen[exact > 0], exact[exact > 0])
     print(f"A billion one-pass games: {elapsed:.0f} s, {megabytes:.0f} MB")
-    print(
-        f"χ² {fit.statistic:.1f} on {(exact > 0).sum() - 1} degrees of freedom, p = {fit.pvalue:.2f}"
-    )
+    print(f"χ² {fit.statistic:.1f} on {(exact > 0).sum() - 1} degrees, p = {fit.pvalue:.2f}")
     print(f"Draws: {seen[26] / 1e9:.6f} ± {math.sqrt(seen[26] * (1 - seen[26] / 1e9)) / 1e9:.6f}")
 
 

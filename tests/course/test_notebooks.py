@@ -57,3 +57,26 @@ def test_a_walkthrough_has_the_promised_shape(path):
     assert set(exercises_in(path)) <= set(_BY_NAME)
     assert re.search(r"ddlab\.(play|lab)\(|interact\(", "\n".join(code(notebook)))
     assert max(source.count("\n") + 1 for source in code(notebook)) <= 16
+
+
+@every_notebook
+def test_the_committed_copy_reads_without_a_kernel(path):
+    assert "jupyter.widget" not in path.read_text(encoding="utf-8")
+    cells = [cell for cell in course.read(path).cells if cell.cell_type == "code"]
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    for cell in cells:
+        if re.search(r"ddlab\.(play|lab)\(|interact\(|\bplot\.\w+\(", cell.source):
+            assert any("image/png" in output.get("data", {}) for output in cell.outputs), (
+                cell.source
+            )
+
+
+def test_every_exercise_is_in_one_notebook():
+    assert sorted(name for path in course.NOTEBOOKS for name in exercises_in(path)) == sorted(
+        _BY_NAME
+    )
+
+
+def test_a_wrong_figure_would_be_caught():
+    assert course.matches("13.8%", 0.13802) and not course.matches("13.9%", 0.13802)
+    assert course.matches("1/17", 1 / 17) and not course.matches("131,478", 131_479)

@@ -124,6 +124,7 @@ def test_offers_read_the_same_however_they_are_saved(tmp_path, text):
     [
         ("offer,", "bid,", "no column is called offer"),
         ("1500", "lots", "line 3: 'lots' is not a number"),
+        ("A,2", "#N/A,#N/A", "line 3.*round"),
         ("1500", "-1", "line 3.*out of range"),
         ("1500", "1,500", "line 3.*more cells"),
         ("A,2", "A,1", "line 3.*twice"),
@@ -136,6 +137,15 @@ def test_bad_offers_name_their_line_and_cause(tmp_path, old, new, cause):
     (tmp_path / "bad.csv").write_text(CSV.replace(old, new))
     with pytest.raises(BadFile, match=cause):
         deal.read_offers(tmp_path / "bad.csv")
+
+
+def test_a_point_in_an_offer_is_a_thousands_separator_only_among_semicolons(tmp_path):
+    text = "game,round,remaining,offer\nA,1,0.01 50000,21.000"
+    (path := tmp_path / "offers.csv").write_text(text)
+    with pytest.raises(BadFile, match="unclear whether"):
+        deal.read_offers(path)
+    path.write_text(text.replace(",", ";"))
+    assert deal.read_offers(path)["offer"][0] == 21_000
 
 
 def offers_by(banker, games=30):

@@ -33,6 +33,8 @@ WRITTEN = {
     "labels": "Amounts: 0.5 20 300 2500 40000 1000000\nRounds: 3\nSchedule: 3 1 1",
     "labelled rounds": "Prizes\n0.5\n20\n300\n2500\n40000\n1000000\nNumber of rounds\n3\nRound 1: 3\nRound 2: 1\nRound 3: 1",
     "numbered rows": "Case,Amount\n1,0.5\n2,20\n3,300\n4,2500\n5,40000\n6,1000000\n\n3\n3\n1\n1",
+    "a column of notes": 'Amount,Note\n0.5,tiny\n20,2 tens\n300,\n"2,500",ok\n40000,7\n1000000,top\n3,rounds\n3,\n1,\n1,',
+    "pasted from a page": "```text\n0.5 20 300 2500 40000 1000000\n3\n3 1 1\n```",
     "pandas": ",amount\n0,0.5\n1,20.0\n2,300.0\n3,2500.0\n4,40000.0\n5,1000000.0\n6,3.0\n7,3.0\n8,1.0\n9,1.0",
 }
 
@@ -69,6 +71,7 @@ def test_a_board_reads_the_same_however_it_is_written(text):
         ("10\n20\n3OO\n\n1\n2", 3, "letter O"),
         ("5OO\n20\n30\n\n1\n1", 1, "letter O"),
         ("l00\n20\n30\n\n1\n1", 1, "not a number"),
+        ("#REF!\n20\n30\n40\n\n1\n1", 1, "'#REF!' is not a number"),
         ("10\nten\n30\n\n1\n2", 2, "not a number"),
         ("-$10\n20\n30\n\n1\n2", 1, "negative"),
         ("10\n1e99\n30\n\n1\n2", 2, "too large"),

@@ -73,6 +73,11 @@ def test_row_numbers_are_ignored(deck, first):
         )
 
 
+def test_other_columns_are_ignored():
+    rows = (f"{card[1]};dealt at 10;{card[0]}" for card in PLAIN)
+    assert Deck.parse("\n".join(["Suit;Note;Rank", *rows])) == Deck.shuffled(1)
+
+
 @given(decks)
 def test_ranks_alone_keep_their_order(deck):
     for write in lambda card: str(card)[0], lambda card: str(card.rank):
