@@ -5,13 +5,11 @@ that the notebooks read as articles without a kernel. Give numbers such as 03 to
 """
 
 import base64
-import io
 import sys
 import tempfile
 from pathlib import Path
 
 import nbformat
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support import course, jupyter
@@ -22,12 +20,8 @@ PICTURES = course.ROOT / "docs/pictures"
 
 
 def picture(element):
-    """A PNG of 256 colours, which is a quarter of the size."""
     element.page.mouse.move(0, 0)
-    image = Image.open(io.BytesIO(element.screenshot(animations="disabled"))).convert("RGB")
-    small = io.BytesIO()
-    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(small, "png", optimize=True)
-    return small.getvalue()
+    return element.screenshot(animations="disabled")
 
 
 def is_progress_bar(output):

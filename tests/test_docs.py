@@ -35,7 +35,8 @@ def test_links_lead_somewhere(page):
     text = page.read_text(encoding="utf-8")
     for target in re.findall(r'(?:\]\(|src=")(?!https?:)([\w./#-]+)[)"]', text):
         name, _, anchor = target.partition("#")
-        assert (linked := page.parent / name).exists(), target
+        linked = page.parent / name
+        assert linked.exists(), target
         if anchor:
             headings = re.findall(
                 r"(?m)^#+ (.*)", (linked if name else page).read_text(encoding="utf-8")
