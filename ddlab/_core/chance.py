@@ -90,11 +90,12 @@ def swap_partners(key: np.uint64, draws: int, count: int, partners: NDArray[np.u
 
     Whole groups of 16 are quicker to draw than odd numbers, so `partners` needs room for that.
     """
-    doubtful = False
-    for step in range((count + 15) & ~15):
-        scaled = (word(key, draws + step - 1) >> _HALF) * uint64(step + 1)
-        partners[step] = scaled >> _HALF
-        doubtful |= bool((scaled & _LOW_HALF) < uint64(step + 1))
+    partners[0], doubtful = 0, False
+    for draw in range((count + 14) & ~15):
+        size = uint64(np.uint32(draw + 2))
+        scaled = (word(key, draws + draw) >> _HALF) * size
+        partners[draw + 1] = scaled >> _HALF
+        doubtful |= bool((scaled & _LOW_HALF) < size)
     if doubtful:
         for step in range(1, count):
             partners[step] = below(key, draws + step - 1, step + 1)

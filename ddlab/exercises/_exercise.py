@@ -18,7 +18,7 @@ import pandas as pd
 
 Function = Callable[..., Any]
 _LONGEST_QUOTE = 160
-_LOOKS = {"correct": ("✓", "#1a7f4b"), "wrong": ("✗", "#c4381c"), "not attempted": ("…", "#888888")}
+_LOOKS = {"correct": ("✓", "#1a7f4b"), "wrong": ("✗", "#c4381c"), "not attempted": ("○", "#888888")}
 
 
 @dataclass(frozen=True, repr=False)

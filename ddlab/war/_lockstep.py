@@ -45,7 +45,7 @@ def play_side_by_side(
     results = np.empty((5, len(coins)), np.int64)
     cards = np.zeros((_ROWS, _LANES), np.uint8)
     lanes, games = np.zeros((8, _LANES), np.uint8), np.zeros((5, _LANES), np.int64)
-    coin_keys, partners = np.zeros(_LANES, np.uint64), np.zeros(64, np.uint8)
+    coin_keys, partners = np.zeros(_LANES, np.uint64), np.zeros(DECK_SIZE + 16, np.uint8)
     special, free = np.zeros(_LANES + 1, np.uint8), np.arange(_LANES)
     for lane in range(_LANES):
         lanes[REST, lane] = _IDLE

@@ -46,6 +46,7 @@ def play_deal(board, adviser):
             timed(board.locator(".dd-case:enabled").last, ".dd-advice" if adviser else ".dd-stage")
         )
         picks.append(timed(button(board, "No Deal"), ".dd-prompt"))
+    picks.append(timed(board.locator(".dd-case:enabled").last, ".dd-stage"))
     if adviser:
         report("An offer with advice", offers)
     else:

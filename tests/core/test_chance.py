@@ -46,7 +46,7 @@ def test_the_batch_shuffle_is_the_plain_one(seed, count):
 
 def test_partners_drawn_at_once_are_the_plain_draws_even_after_a_second_try():
     # SplitMix turns a state of 0 into 0, which this key reaches at draw 3: that needs a second try.
-    partners = np.zeros(16, np.uint8)
+    partners = np.zeros(17, np.uint8)
     for key in np.uint64(-4 * 0x9E3779B97F4A7C15 % 2**64), *chance.game_keys(1, 0, 20):
         with np.errstate(over="ignore"):
             chance.swap_partners(key, 0, 10, partners)
