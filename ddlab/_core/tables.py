@@ -55,20 +55,28 @@ def only_columns(text: str, name: str, wanted: Collection[str]) -> str:
     """If the text is a table with some `wanted` columns, it without the others, line for line."""
     lines = text.split("\n")
     for start, separator in product(range(min(len(lines), _TITLE_LINES)), SEPARATORS):
-        header = [_column_name(cell) for cell in lines[start].split(separator)]
+        header = [_column_name(cell) for cell in without_comment(lines[start]).split(separator)]
         kept = [place for place, column in enumerate(header) if column in wanted]
-        is_header = not any(re.fullmatch(r"[\W\d]+|.", column) for column in header)
-        if is_header and kept and len(kept) < max(kept[-1] + 1, sum(map(bool, header))):
-            reduced = [*lines[:start], *[""] * (len(lines) - start)]
-            for line, cells in _records(lines, start + 1, separator, name):
-                # A short row, such as a schedule under the table, is no row of it.
-                if any(cells[len(header) :]):
-                    raise _too_many_cells(header, separator, name, line)
-                chosen = [cells[k] for k in kept] if len(cells) >= len(header) else cells
-                chosen = chosen if any(chosen) else cells
-                reduced[line - 1] = "\t".join(chosen).replace("\n", " ")
-            return "\n".join(reduced)
+        has_others = kept and len(kept) < max(kept[-1] + 1, sum(map(bool, header)))
+        if not has_others or not _heads_a_table(lines[start:], header, separator):
+            continue
+        reduced = [*lines[:start], *[""] * (len(lines) - start)]
+        for line, cells in _records(lines, start + 1, separator, name):
+            if any(cells[len(header) :]):
+                raise _too_many_cells(header, separator, name, line)
+            # A short row, such as a schedule under the table, is kept whole.
+            chosen = [cells[k] for k in kept] if len(cells) >= len(header) else []
+            reduced[line - 1] = "\t".join(chosen if any(chosen) else cells).replace("\n", " ")
+        return "\n".join(reduced)
     return text
+
+
+def _heads_a_table(lines: list[str], header: list[str], separator: str) -> bool:
+    """The title "Prizes, in pounds" above 1,000 and 2,500 must not pass for a header."""
+    rows = [row for line in lines[1:] if (row := without_comment(line).strip("\n "))][:2]
+    spaced = separator + " " * (separator == "," and ", " in lines[0])
+    names_only = not any(re.fullmatch(r"[\W\d]+|.", column) for column in header)
+    return names_only and all(spaced in row for row in rows)
 
 
 def _too_many_cells(header: list[str], separator: str, name: str, line: int) -> BadFile:
@@ -115,7 +123,7 @@ def _records(
     reader = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
-            yield begins + 1, [cell.replace("\xa0", " ").strip() for cell in cells]
+            yield begins + 1, [cell.strip() for cell in cells]
             begins = start + reader.line_num
     except csv.Error as error:
         cause = f"this row is not valid CSV ({error}). Check its double quotes."

@@ -46,7 +46,7 @@ def find_numbers(text: str, name: str) -> Found:
         if not (found.title or _LABEL.match(title) or title.lower().startswith("sep=")):
             found.title = title[:80]
     filled = _without_row_numbers(filled)
-    in_one_column = 2 * sum(_alone(line, 0) is not None for _, line in filled) > len(filled)
+    in_one_column = _is_one_column(filled)
 
     gaps: list[tuple[int, int]] = []  # Blank lines above, and numbers before, each filled line.
     previous = 0
@@ -66,6 +66,17 @@ def find_numbers(text: str, name: str) -> Found:
     return found
 
 
+def _is_one_column(filled: list[tuple[int, str]]) -> bool:
+    """Whether a line such as `100 200` is one amount. The last line may be a whole schedule."""
+    several = (
+        _alone(line, 0) is None and re.search(r"[0-9][\s,]+[0-9]", line) and not _LABEL.match(line)
+        for _, line in filled[:-1]
+    )
+    numbers = [number for number, _ in filled[:3]]
+    first_stands_apart = len(numbers) == 3 and numbers[1] - numbers[0] > numbers[2] - numbers[1]
+    return len(filled) > 3 and not first_stands_apart and not any(several)
+
+
 def _too_long(name: str) -> BadFile:
     return BadFile("it is far too long for a board, which has 2 to 100 amounts.", name)
 
@@ -78,6 +89,10 @@ def _is_title(line: str) -> bool:
     tokens = re.split(r"[\s,;|]+", re.sub(CURRENCY, "", line))
     numbers = sum(token.strip('".').isdecimal() for token in tokens)
     words = [token for token in tokens if re.match(r"[^\w#]*(?![OolI]+(?:\d|\b))[^\W\d]{2}", token)]
+    if re.match(r"\W*[0-9]", line) and not re.match(
+        r"(?i)\W*(?:[0-9]+[ -]case|20[0-9]{2}\b)", line
+    ):
+        return False  # "1 million" is a prize that cannot be read, not a title.
     is_rule = re.fullmatch(r"[-=*_~]{3,}", line)
     return bool(is_rule or (words and numbers <= len(words) + 2))
 

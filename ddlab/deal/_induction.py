@@ -19,7 +19,7 @@ from ddlab.deal._utility import Utility
 from ddlab.deal._view import EachGame, Floats, Positions, Source, Stage, View, ViewOf
 from ddlab.deal._wheels import SLOTS, best_wheels, pass_chances, wheel_values
 
-_TIE = 1e-12  # Utilities closer than this share of their size differ only by rounding.
+_TIE = 1e-14  # Utilities closer than this share of their size differ only by rounding.
 _SAMPLE = 6
 
 

@@ -14,6 +14,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 
 _SAFE_FUNCTIONS = {np.where: 3, np.clip: 3, np.round: 1, np.around: 1}  # With the fewest arguments.
+_SUMS = (np.add, np.subtract, np.negative)
 _LOGIC = (np.bitwise_and, np.bitwise_or, np.bitwise_xor)
 
 
@@ -39,7 +40,9 @@ class Many(NDArrayOperatorsMixin):
         ):
             raise OneGameOnly
         values = [unwrap(each) for each in inputs]
-        if ufunc not in _LOGIC:  # For one game True + True is 2, and integers never overflow.
+        if ufunc in _SUMS and all(np.asarray(each).dtype == bool for each in values):
+            raise OneGameOnly  # For one game True + True is 2, or with NumPy's own True, True.
+        if ufunc not in _LOGIC:  # For one game, integers never overflow.
             values = [np.asarray(each, dtype=float) for each in values]
         return Many(ufunc(*values))
 

@@ -39,7 +39,7 @@ def parse_quiz(text: str, name: str) -> list[Question]:
 
 
 def _question(row: Row, name: str) -> Question:
-    cells = row.cells
+    cells = {column: cell.replace("\xa0", " ") for column, cell in row.cells.items()}
     for column in COLUMNS:
         if not cells[column]:
             raise BadFile(f"the {column} cell is empty. Fill it in.", name, row.line)

@@ -104,12 +104,15 @@ def checked_offers(offers: pd.DataFrame) -> pd.DataFrame:
     checks.instance("offers", offers, pd.DataFrame, 'deal.read_offers("offers.csv")')
     if offers.empty or not set(_NEEDED) <= set(offers.columns):
         raise DdlabError(f"offers needs some rows, and the columns {', '.join(_NEEDED)}.")
-    if any(isinstance(remaining, str) for remaining in offers["remaining"]):
+    try:
+        ordered = offers.sort_values(["game", "round"], kind="stable", ignore_index=True)
+        ordered = ordered.astype({"round": int, "offer": float})
+        means = ordered["remaining"].map(lambda remaining: mean_of(sorted(remaining)))
+    except (TypeError, ValueError, ZeroDivisionError) as error:
         raise DdlabError(
-            "The remaining amounts are still text. Read the file with deal.read_offers."
-        )
-    ordered = offers.sort_values(["game", "round"], kind="stable", ignore_index=True)
-    means = ordered["remaining"].map(lambda remaining: mean_of(sorted(remaining)))
+            "Each row needs a round, an offer and a list of the remaining amounts, all as numbers. "
+            "Read the file with deal.read_offers."
+        ) from error
     if not ((means > 0) & (ordered["offer"] >= 0)).all():
         raise DdlabError("Some rows have no offer, or nothing left to win. Leave them out.")
     return ordered.assign(share=ordered["offer"] / means)

@@ -86,10 +86,15 @@ class Runs:
         return summary_table(estimates)
 
     def distribution(self) -> "pd.Series[float]":
-        """The share of games that won each amount. Amounts within 0.8% may be pooled."""
-        histogram = self._tally.winnings_histogram
-        index = pd.Index(histogram.amounts, name="winnings")
-        return pd.Series(histogram.counts / len(self), index=index, name="share")
+        """The share of games that won each amount. `keep_games=False` pools those within 0.8%."""
+        if self._played.kept:
+            amounts, counts = np.unique(self._played.rows()["winnings"], return_counts=True)
+        else:
+            histogram = self._tally.winnings_histogram
+            amounts, counts = histogram.amounts, histogram.counts
+            for prize in self.rules.amounts:  # Undo the rounding of a bin's total.
+                amounts[np.isclose(amounts, prize, rtol=1e-9, atol=0)] = prize
+        return pd.Series(counts / len(self), index=pd.Index(amounts, name="winnings"), name="share")
 
     def deal_rates(self) -> "pd.Series[float]":
         """The share of games that ended in a deal in each round."""

@@ -31,14 +31,17 @@ class Advice:
     """What to do about an offer.
 
     `action` is "deal", "no deal" or "wager". `break_even` is the sure sum that is exactly as good
-    as playing on, so any offer above it beats No Deal.
+    as playing on, so any offer above it beats No Deal. Between offers, `action` is "open" and
+    `offer` is None.
     """
 
     action: str
-    offer: float
+    offer: float | None
     break_even: float
 
     def __repr__(self) -> str:
+        if self.offer is None:
+            return f"There is no offer to answer. Playing on is worth {self.break_even:,.2f}."
         return (
             f"{self.action.title()}: the offer is {self.offer:,.2f}, "
             f"and playing on is worth {self.break_even:,.2f}."
@@ -70,10 +73,28 @@ class Solution:
     def advice(self, view: View, *, offer: float | None = None) -> Advice:
         """What to do at this view, facing the banker's offer or else the `offer` given."""
         checks.instance("view", view, View, "game.view")
-        refusing = _worth_of_refusing(self._induction, view)
+        whole = self._induction
+        if Stage(view.round, view.rounds, view.cases_left) in whole.stages:
+            refusing = _worth_of_refusing(whole, view)
+            offer = ask_banker(whole.banker, view) if offer is None else offer
+        else:
+            refusing = self._worth_between_offers(view)
         if offer is None:
-            offer = ask_banker(self._induction.banker, view)
-        return advise(self._induction, checks.number("offer", offer), refusing)
+            return Advice("open", None, whole.amount_worth(refusing))
+        return advise(whole, checks.number("offer", offer), refusing)
+
+    def _worth_between_offers(self, view: View) -> float:
+        whole, schedule = self._induction, self.rules.schedule
+        opened = self.rules.cases - view.cases_left
+        in_round = sum(schedule[: view.round - 1]) <= opened <= sum(schedule[: view.round])
+        if view.rounds != len(schedule) or not in_round or whole.mask(view.remaining) is None:
+            raise DdlabError("This position is not on the board that was solved. Solve its board.")
+        if not opened:
+            return whole.worth
+        stages = whole.stages[view.round - 1 :]
+        rest = Induction(view.remaining, stages, whole.banker, whole.utility, whole.skill)
+        finish(rest.backwards(), "Solving", progress=True)
+        return rest.worth
 
     def __repr__(self) -> str:
         return report_text(*self._report())
@@ -145,7 +166,7 @@ def _worth_of_refusing(induction: Induction, view: View) -> Any:
     if Stage(view.round, view.rounds, size) not in induction.stages:
         raise DdlabError(
             f"In the game that was solved, no offer comes in round {view.round} of {view.rounds} "
-            f"with {size} cases left. Ask when game.phase is 'offer', on the same board."
+            f"with {size} cases left. Solve this board."
         )
     masks: Any
     if (positions := positions_behind(view)) is not None:

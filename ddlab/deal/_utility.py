@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from ddlab.deal._many import Many, attempt
 from ddlab.deal._view import Floats
 
 UtilityFunction = Callable[[float], float]
+_LEAST_RISE = 1e-9  # As a share of the utility: any less, and rounding would decide the answers.
 
 
 class Utility:
@@ -75,16 +77,20 @@ class Utility:
         )
 
     def check_increasing(self, ascending: Sequence[float]) -> None:
-        values = [self.at(amount) for amount in ascending]
-        falls = [k for k in range(1, len(values)) if values[k] < values[k - 1]]
-        if falls or (values[0] == values[-1] and ascending[0] < ascending[-1]):
-            low, high = (
-                ascending[falls[0] - 1 : falls[0] + 1] if falls else ascending[:: len(values) - 1]
-            )
-            raise DdlabError(
-                f"The utility {self.name} does not value {high:,.15g} above {low:,.15g}. "
-                "Use a function that increases with money."
-            )
+        # Between prizes it must not fall. Over a quarter of the board it must clearly rise.
+        quarters = np.unique(np.linspace(ascending[0], ascending[-1], 5)).tolist()
+        steps = [(low, high, 0.0) for low, high in pairwise(ascending)]
+        if ascending[-1] - ascending[0] > 1e-3 * ascending[-1]:
+            steps += [(low, high, _LEAST_RISE) for low, high in pairwise(quarters)]
+        for low, high, least in steps:
+            rise = self.at(high) - self.at(low)
+            if rise < 0 or (least and rise <= least * abs(self.at(high))):
+                raise DdlabError(
+                    f"The utility {self.name} does not value {high:,.15g} clearly above "
+                    f"{low:,.15g}. Use a function that increases with money. If it does, but "
+                    "levels off, leave out any constant that it adds or lower its aversion: a "
+                    "computer keeps only about 16 digits."
+                )
 
     def amount_worth(self, value: float, low: float, high: float) -> float:
         """The least amount from `low` to `high` whose utility reaches `value`, by halving."""

@@ -223,8 +223,11 @@ class View:
         return self._fields["luck"][self._game]
 
     def __repr__(self) -> str:
-        amounts = ", ".join(f"{amount:.15g}" for amount in self.remaining)
-        return f"View([{amounts}], round={self.round}, rounds={self.rounds})"
+        amounts = ", ".join(repr(amount).removesuffix(".0") for amount in self.remaining)
+        # These two show once they have been read, so that an error's view gives the same answer.
+        used = [name for name in ("last_offer", "luck") if name in self._fields]
+        extras = "".join(f", {name}={getattr(self, name)!r}" for name in used)
+        return f"View([{amounts}], round={self.round}, rounds={self.rounds}{extras})"
 
 
 class ViewOf(View):

@@ -32,15 +32,15 @@ def offer_curves(
     """
     named = style.by_name(runs, Runs, _SIMULATE)
     samples = checks.whole_number("samples", samples, 0, 1_000)
-    if any(each.rules.rounds == 1 for each in named.values()):
+    if any(each.rules.rounds == 1 for _, each in named):
         raise DdlabError("This board has one round, so it has no offers to draw. Add a round.")
     real = None if real is None else checked_offers(real)
-    ax, first = style.axes(ax), next(iter(named.values()))
+    ax, first = style.axes(ax), named[0][1]
     if isinstance(runs, Runs):
         _one_banker(ax, runs, samples)
         title = f"The banker's offers in {style.games(runs)}"
     else:
-        for index, (name, each) in enumerate(named.items()):
+        for index, (name, each) in enumerate(named):
             bands, look = each.offer_percentiles([25, 75]), style.series_style(index)
             ax.fill_between(bands.index, bands[25], bands[75], color=look["color"], alpha=0.1, lw=0)
             ax.plot(bands.index, _expected_offers(each), label=name, **look)
@@ -93,10 +93,7 @@ def winnings(runs: Runs, *, ax: Axes | None = None) -> Axes:
     ax.bar(bars.index / 3, bars, width=0.3, color=style.BLUE)
 
     mean = runs._tally.winnings.mean
-    if runs._played.kept:
-        median = float(np.percentile(runs._played.rows()["winnings"], 50, method="inverted_cdf"))
-    else:
-        median = runs._tally.winnings_histogram.percentiles(np.array([50.0]))[0]
+    median = amounts[np.searchsorted(shares.cumsum(), 0.5 - 1e-12)]
     for name, value, colour, dashes in (
         ("median", median, "black", ":"),
         ("mean", mean, style.VERMILION, "--"),
@@ -119,8 +116,8 @@ def deal_rates(runs: Runs | Mapping[str, Runs], *, ax: Axes | None = None) -> Ax
     """The share of games that ended in a deal in each round, for a simulation or a dict."""
     named = style.by_name(runs, Runs, _SIMULATE)
     ax, width = style.axes(ax), 0.8 / len(named)
-    last = max(each.rules.rounds for each in named.values())
-    for index, (name, each) in enumerate(named.items()):
+    last = max(each.rules.rounds for _, each in named)
+    for index, (name, each) in enumerate(named):
         rates = each.deal_rates()
         places = np.append(rates.index, last) + (index - (len(named) - 1) / 2) * width
         colour = style.series_style(index)["color"]

@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import short_money
+from ddlab.war._rules import Rules, changed_options
 
 T = TypeVar("T")
 
@@ -51,9 +52,11 @@ def legend(ax: Axes, **options: Any) -> None:
 
 def label(name: object) -> str:
     """A user's name for something, short enough for a chart."""
+    if isinstance(name, Rules):
+        name = changed_options(name) or "default rules"
     text = " ".join(str(name).split())
     if len(text) > _LONGEST_NAME:
-        text = f"{text[: _LONGEST_NAME - 1]}…"
+        text = f"{text[: _LONGEST_NAME // 2]}…{text[-_LONGEST_NAME // 2 :]}"
     # matplotlib leaves a label out of the legend if it starts with an underscore.
     return f" {text}" if text.startswith("_") else text
 
@@ -87,13 +90,13 @@ def games(runs: Any) -> str:
     return f"{len(runs):,} game{'s' * (len(runs) != 1)}{' (partial)' * runs.partial}"
 
 
-def by_name(given: T | Mapping[str, T], kinds: Any, example: str) -> dict[str, T]:
-    """Results by name, from one result or a dict of them."""
+def by_name(given: T | Mapping[str, T], kinds: Any, example: str) -> list[tuple[str, T]]:
+    """Results with their labels, from one result or a dict of them."""
     named: Any = given if isinstance(given, Mapping) else {"": given}
     if not named:
         raise DdlabError(f"There is nothing to draw. Give the result of {example}.")
     checks.listed("The results to draw", named.values(), 20)
-    return {
-        label(name): checks.instance("What to draw", each, kinds, example)
+    return [
+        (label(name), checks.instance("What to draw", each, kinds, example))
         for name, each in named.items()
-    }
+    ]

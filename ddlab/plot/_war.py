@@ -137,9 +137,9 @@ def aces(runs: FullRuns, *, ax: Axes | None = None) -> Axes:
 
 def variants(runs: Mapping[str, FullRuns], *, ax: Axes | None = None) -> Axes:
     """Game lengths under different rules, from a dict of `war.simulate_full` results."""
-    named: dict[str, FullRuns] = style.by_name(runs, FullRuns, _SIMULATE_FULL)
+    named: list[tuple[str, FullRuns]] = style.by_name(runs, FullRuns, _SIMULATE_FULL)
     ax = style.axes(ax, height=max(2.6, 1.5 + 0.55 * len(named)))
-    for row, each in enumerate(named.values()):
+    for row, (_, each) in enumerate(named):
         shares = each.distribution()
         if shares.any():
             low, left, median, right, high = (
@@ -151,7 +151,7 @@ def variants(runs: Mapping[str, FullRuns], *, ax: Axes | None = None) -> Axes:
             ax.annotate(
                 f"{median:,}", (median, row), (0, 8), textcoords="offset points", ha="center"
             )
-    names = [f"{name}\n{_unfinished(each)}".strip() for name, each in named.items()]
+    names = [f"{name}\n{_unfinished(each)}".strip() for name, each in named]
     ax.set_yticks(range(len(names)), names, parse_math=False)
     ax.set_ylim(len(names) - 0.5, -0.7)
     _log_counts(ax)

@@ -22,7 +22,7 @@ from ddlab.war._rules import Hand, Rules, checked_hand, has_chance, resolve_rule
 from ddlab.war._sources import DeckList, Decks
 
 _LOCKSTEP_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
-_ROUNDS_A_BATCH = 30_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
+_ROUNDS_A_BATCH = 15_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
 
 
 def simulate_full(
@@ -82,9 +82,9 @@ class _Table:
             return _LOCKSTEP_BATCH
         if not can_compile():
             return _UNCOMPILED_BATCH
-        if self._hands:  # Made-up hands may all play on to the cap.
+        if self._hands or not has_chance(self.rules):  # Every game may play on to the cap.
             return min(_BATCH, _ROUNDS_A_BATCH // self.rules.max_rounds)
-        return _BATCH if has_chance(self.rules) else _BATCH // 16
+        return _BATCH
 
     def start(self, row: int) -> FullGame:
         seed, game = self._decks.seed, FullGame.__new__(FullGame)

@@ -108,7 +108,7 @@ def test_an_impossible_length_is_explained():
         'Show data\n\nGame;Round;Remaining;Offer;Decision\nA;1;0,5 1000 3000;"1.200,50 €";No Deal\n;;;;\nA;2;0,5 3000;1.500 €;DEAL',
         "offer\tgame\tdecision\tround\tremaining\tnote\n1200.5\tA\tND\t1\t3000 1000 .5\tx\n1500\tA\tD\t2\t3000 .5",
         ',game,round,remaining,offer,decision\n0,A,1.0,"[0.5, 1000, 3000]","$1,200.50",no_deal\n# end\n1,A,2,"$0.50 $3,000", "1,500" ,yes',
-        "game;round;remaining;offer;decision\nA;1;0.5 1000 3000;1200,5;no deal\nA;2;0.5 3000;1500;deal",
+        "game;round;remaining;offer;decision\nA;1;0.5 1\xa0000 3000;1200,5;no deal\nA;2;0.5 3000;1500;deal",
     ],
 )
 def test_offers_read_the_same_however_they_are_saved(tmp_path, text):
@@ -185,3 +185,9 @@ def test_a_score_is_the_miss_as_a_share_of_the_real_offer():
     assert scores.loc["all"].tolist() == pytest.approx([27, 0.5, -0.5])
     follower = lambda view: view.last_offer + 1  # noqa: E731
     assert deal.score(follower, offers_by(follower, 3))["median_error"].max() == 0
+
+
+@pytest.mark.parametrize("change", [{"offer": "lots"}, {"remaining": None}, {"remaining": "1 2"}])
+def test_a_table_of_offers_made_by_hand_is_checked(change):
+    with pytest.raises(DdlabError, match="as numbers"):
+        deal.score(bankers.fair, offers_by(bankers.fair, 1).assign(**change))

@@ -35,6 +35,9 @@ WRITTEN = {
     "numbered rows": "Case,Amount\n1,0.5\n2,20\n3,300\n4,2500\n5,40000\n6,1000000\n\n3\n3\n1\n1",
     "a column of notes": 'Amount,Note\n0.5,tiny\n20,2 tens\n300,\n"2,500",ok\n40000,7\n1000000,top\n3,rounds\n3,\n1,\n1,',
     "pasted from a page": "```text\n0.5 20 300 2500 40000 1000000\n3\n3 1 1\n```",
+    "a comment like a header": "# Amounts, lowest first\n$0.50\n$20\n$300\n$2,500\n$40,000\n$1,000,000\n\n3\n3\n1\n1",
+    "a title like a header": "Prizes, in euros\n0,50\n20,00\n300,00\n2500,00\n40000,00\n1000000,00\n\n3\n3\n1\n1",
+    "rows that look like one number": "0.5 2500 40000 1000000\n20 300\n\n3\n3\n1\n1",
     "pandas": ",amount\n0,0.5\n1,20.0\n2,300.0\n3,2500.0\n4,40000.0\n5,1000000.0\n6,3.0\n7,3.0\n8,1.0\n9,1.0",
 }
 
@@ -72,6 +75,7 @@ def test_a_board_reads_the_same_however_it_is_written(text):
         ("5OO\n20\n30\n\n1\n1", 1, "letter O"),
         ("l00\n20\n30\n\n1\n1", 1, "not a number"),
         ("#REF!\n20\n30\n40\n\n1\n1", 1, "'#REF!' is not a number"),
+        ("1 million\n20\n30\n40\n\n1\n1", 1, "'million' is not a number"),
         ("10\nten\n30\n\n1\n2", 2, "not a number"),
         ("-$10\n20\n30\n\n1\n2", 1, "negative"),
         ("10\n1e99\n30\n\n1\n2", 2, "too large"),
@@ -92,6 +96,11 @@ def test_a_bad_board_names_its_line_and_cause(text, line, cause):
     with pytest.raises(BadFile, match=cause) as raised:
         Rules.parse(text)
     assert raised.value.line == line
+
+
+def test_one_row_of_hundreds_is_not_one_amount():
+    for row in "100 200 300", "100,200,300":
+        assert Rules.parse(f"{row}\n\n2\n1\n1").amounts == (100, 200, 300)
 
 
 def test_where_the_amounts_end(tmp_path):

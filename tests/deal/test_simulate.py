@@ -2,6 +2,8 @@ import functools
 import itertools
 import math
 import random
+import random as renamed
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -90,6 +92,15 @@ def in_place(view):
     return offer + view.mean / 10
 
 
+sample = [0.5] * 10
+
+
+def with_a_list_of_its_own(view):
+    parts = []
+    parts.append(view.mean * sample[0])
+    return sum(parts)
+
+
 def forgiving(view):
     try:
         return max(view.mean / 2, 90_000)
@@ -101,7 +112,11 @@ BANKERS = [
     (lambda v: 0.9 * v.mean - 0.1 * v.std + v.median / v.cases_left + v.low / v.high, "fast"),
     (lambda v: np.where(v.mean > 1e5, np.sqrt(v.high), np.clip(v.luck * 9, 2, 5)), "fast"),
     (lambda v: np.maximum(v.last_offer, np.round(v.mean / 2, -3)), "fast"),
-    (lambda v: ((v.mean > 1e5) + (v.high > 5e5)) * 10**18 * 100, "fast"),
+    (lambda v: (v.mean > 1e5) * 10**18 * 100, "fast"),
+    (lambda v: 1.0 * ((v.mean > 1e5) + (v.high > 5e5)), SLOW),
+    (lambda v: 1.0 * ((np.sqrt(v.mean) > 300) + (np.log(v.high) > 13)), SLOW),
+    (lambda v: np.add(v.mean * sample[v.round], 10), "fast"),
+    (with_a_list_of_its_own, "fast"),
     (lambda v: v.mean if v.round > 3 else 7, "fast"),
     (functools.partial(lambda share, v: share * v.mean, 0.5), "fast"),
     (in_place, "fast"),
@@ -139,6 +154,7 @@ def test_own_random_numbers_are_drawn_for_each_game_even_when_rare():
         lambda view, offer: random.random() < 0.002,
         lambda view, offer: (offer < 0) | (generator.uniform() < 0.002),
         lambda view, offer: impulse(),
+        lambda view, offer: renamed.uniform(0, 1) < 0.002,
         players.mixed([lambda view, offer: impulse()]),
     ):
         runs = deal.simulate(player=player, games=10_000, seed=1, workers=2)
@@ -234,3 +250,20 @@ def test_a_population_is_drawn_by_weight_once_a_game():
         player=players.mixed([players.in_round(1), inner], weights=[1, 3]), games=50_000, seed=9
     )
     assert runs.deal_rates().tolist() == pytest.approx([0.25, 0.375, 0.375, *[0] * 6], abs=0.01)
+
+
+def test_the_view_in_an_error_can_be_pasted():
+    def banker(view):
+        return view.mean * view.luck - 2 * view.last_offer
+
+    with pytest.raises(DdlabError) as raised:
+        deal.simulate(banker=banker, games=50, seed=1)
+    view = eval(re.search(r"deal\.View\(.*?\)", str(raised.value))[0])
+    assert f"returned {banker(view)!r}" in str(raised.value)
+
+
+@pytest.mark.parametrize("keep_games", [True, False])
+def test_a_prize_is_found_in_the_distribution(keep_games):
+    rules = deal.Rules([0.01, 1000, 1003], [1, 1])
+    shares = deal.simulate(rules, games=30_000, seed=1, keep_games=keep_games).distribution()
+    assert shares[0.01] == pytest.approx(1 / 3, abs=0.01) and len(shares) == 2 + keep_games

@@ -103,6 +103,9 @@ def test_any_tiny_board_against_brute_force(rules, banker, utility, skill):
             == {"deal": True, "no deal": False, "wager": "wager"}[advice.action]
         )
         game.no_deal()
+        between = best.advice(game.view)
+        assert game.phase == "swap" or (between.action, between.offer) == ("open", None)
+        assert between.break_even == pytest.approx(advice.break_even, rel=1e-6, abs=1e-6)
 
 
 def test_the_break_even_offer_is_where_the_advice_turns():
@@ -145,6 +148,23 @@ def test_the_boards_adviser_agrees_with_the_whole_solution(twist):
         game.no_deal()
 
 
+def test_a_method_that_is_never_called_does_not_count_against_a_banker():
+    class Tuned:
+        def __call__(self, view):
+            return self.share() * view.mean
+
+        def share(self):
+            return 0.5
+
+        def fit(self, offers):
+            self.chosen = offers.sample(5)
+
+    assert deal.solve(TINY, banker=Tuned()).certainty_equivalent == pytest.approx(TINY.mean)
+    Tuned.share = lambda self: random.uniform(0, 1)
+    with pytest.raises(DdlabError, match="random numbers"):
+        deal.solve(TINY, banker=Tuned())
+
+
 def remembering():
     offers = [0]
 
@@ -167,6 +187,8 @@ def remembering():
         ({"utility": np.log, "banker": lambda view: 0}, "for 0"),
         ({"utility": utilities.crra(2), "skill": 0}, "for 0"),
         ({"utility": lambda x: -x}, "increases with money"),
+        ({"utility": lambda x: 1 - 1 / (x + 1e6) ** 2}, "leave out any constant"),
+        ({"utility": utilities.cara(5)}, "lower its aversion"),
         ({"utility": lambda x: None}, "returned None"),
         ({"skill": 1.5}, "skill must be"),
     ],
@@ -178,7 +200,7 @@ def test_what_cannot_be_solved_is_refused_in_plain_words(options, message):
 
 def test_advice_is_only_for_positions_of_the_solved_game():
     best = deal.solve(TINY)
-    with pytest.raises(DdlabError, match="no offer comes"):
-        best.advice(deal.Game(TINY).view)
+    with pytest.raises(DdlabError, match="not on the board"):
+        best.advice(deal.Game().view)
     with pytest.raises(DdlabError, match="not on the board"):
         deal.simulate(deal.Rules([2, 20, 200, 2000], [1, 1, 1]), player=best.player, games=5)

@@ -121,3 +121,13 @@ def test_runs_in_which_no_game_ended_still_draw():
     for chart in plot.wars, plot.lead, plot.aces, plot.variants:
         assert drawn(chart, runs).get_title()
     assert "100% capped" in drawn(plot.lengths, runs).get_title()
+
+
+def test_long_names_that_look_alike_are_all_drawn():
+    named = {f"{'a' * 50}{k}{'a' * 50}": results()["winnings"] for k in range(3)}
+    assert len(drawn(plot.offer_curves, named).lines) == 3
+    ax = drawn(plot.variants, {war.Rules(short=s): results()["aces"] for s in ("lose", "draw")})
+    assert [tick.get_text().split("\n")[0] for tick in ax.get_yticklabels()] == [
+        "default rules",
+        "short='draw'",
+    ]
