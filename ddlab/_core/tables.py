@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
@@ -31,10 +31,12 @@ class Row:
         return int(value) if value.is_integer() and 1 <= value <= most else None
 
 
-def read_rows(text: str, name: str, needed: Collection[str]) -> list[Row]:
+def read_rows(
+    text: str, name: str, needed: Collection[str], aliases: Mapping[str, str] | None = None
+) -> list[Row]:
     """The rows under the header that has the `needed` columns, without blanks and comments."""
     lines = text.split("\n")
-    start, separator, header = _find_header(lines, name, needed)
+    start, separator, header = _find_header(lines, name, needed, aliases or {})
     for column in needed:
         if header.count(column) > 1:
             raise BadFile(f"two columns are called {column}. Rename one.", name, start + 1)
@@ -92,12 +94,15 @@ def _column_name(cell: str) -> str:
 
 
 def _find_header(
-    lines: list[str], name: str, needed: Collection[str]
+    lines: list[str], name: str, needed: Collection[str], aliases: Mapping[str, str]
 ) -> tuple[int, str, list[str]]:
     closest: list[str] = []
     for index, line in enumerate(lines[:_TITLE_LINES]):
         for separator in SEPARATORS:
-            header = [_column_name(cell) for cell in line.split(separator)]
+            names = [_column_name(cell) for cell in line.split(separator)]
+            header = [
+                each if aliases.get(each) in names else aliases.get(each, each) for each in names
+            ]
             found = [column for column in needed if column in header]
             if len(found) == len(needed):
                 return index, separator, header

@@ -6,7 +6,7 @@ from ddlab import deal
 from ddlab._core import checks
 from ddlab._widgets.cells import Board
 from ddlab._widgets.frame import Frame
-from ddlab._widgets.start import AnyGame, StartScreen, board_for
+from ddlab._widgets.start import AnyGame, board_for, show_menu
 from ddlab.deal._asking import BankerFunction, PlayerFunction, check_strategy
 from ddlab.deal._compare import Strategies, named
 
@@ -24,7 +24,10 @@ def play(game: AnyGame | None = None) -> Board:
         kinds: Any = AnyGame
         checks.instance("game", game, kinds, "deal.Game(), war.Game() or war.FullGame()")
     frame = Frame()
-    frame.show(StartScreen(frame) if game is None else board_for(frame, game))
+    if game is None:
+        show_menu(frame)
+    else:
+        frame.show(board_for(frame, game))
     return Board(frame)
 
 

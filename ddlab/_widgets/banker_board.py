@@ -62,6 +62,7 @@ class BankerBoard(Screen):
             ipywidgets.IntSlider, "% of the mean", self._suggest, value=30, max=120
         )
         self._typed = kit.text("Your offer")
+        self._typed.add_class("dd-suggested")
         submit = kit.button("Make the offer", self._offer, "dd-main dd-submit")
         self._form = kit.box("dd-row dd-centre dd-form dd-focus", self._share, self._typed, submit)
         self._again = kit.button("Next contestant", self._next, "dd-main dd-focus")
@@ -91,7 +92,7 @@ class BankerBoard(Screen):
             return
         written = numeral(self._typed.value, 0)
         offer = next(iter(written.values.values())) if written else -1
-        if not 0 <= offer <= LARGEST_AMOUNT:
+        if not 0 <= offer <= LARGEST_AMOUNT or round(offer, 2) != offer:
             raise DdlabError(
                 f"{brief(self._typed.value)} is not an offer. Type an amount like 25,000."
             )

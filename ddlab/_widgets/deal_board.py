@@ -149,8 +149,8 @@ class DealBoard(Screen):
         for button, applies in self._decisions.items():
             show(button, applies())
         mark(self._stage, "dd-ringing", game.phase == "offer")
-        mark(self._stage, "dd-focus", game.phase not in ("choose", "open") and not game.challenge)
-        show(self._stage, not game.challenge)
+        mark(self._stage, "dd-focus", game.phase not in ("choose", "open"))
+        show(self._stage, game.phase != "wager")
         show(self._case_box, not wagering)
         if self._wager:
             show(self._wager.root, wagering)
@@ -200,7 +200,9 @@ class DealBoard(Screen):
             case "wager":
                 stake = f"{self._money_text(game.offer)} is at stake."
                 step = (
-                    "Each right answer improves the wheels." if game.challenge else "Pick a wheel."
+                    "Each right answer improves the wheels."
+                    if game.challenge
+                    else "Pick a wheel to multiply it."
                 )
                 return f"{stake} {step}"
         more = ", or play on to see what would have happened" * (game.round < game.rules.rounds)
@@ -225,9 +227,6 @@ class DealBoard(Screen):
                     f"for a stake of {self._money_text(game.offer)}. {held}"
                 )
             return self._announcement("You won", game.winnings or 0, held)
-        if game.phase == "wager":
-            note = "The wheel multiplies it. All eight slots are equally likely."
-            return self._announcement("At stake", game.offer or 0, note)
         if last and game.phase == "offer":
             verb = "offers" if game.winnings is None else "would have offered"
             caption = (
@@ -243,7 +242,6 @@ class DealBoard(Screen):
         if last and last.name == "open":
             return self._announcement(f"Case {last.argument} held", last.amount or 0, left)
         if game.phase == "swap":
-            return self._announcement(
-                f"One holds {self._money_text(view.low)}, the other", view.high, ""
-            )
+            both = f"{self._money_text(view.low)} or {self._money_text(view.high)}"
+            return tag("dd-caption", "Your case holds") + tag("dd-big dd-pop", both)
         return self._announcement("The top prize in play", view.high, left)

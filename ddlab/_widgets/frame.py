@@ -106,6 +106,7 @@ class Frame:
     def __init__(self) -> None:
         self.lock = threading.RLock()
         self.screen: Screen | None = None
+        self.menu: Screen | None = None  # Kept while games come and go, with its settings.
         self._kit = Kit(lambda action: None)
         css = (_HERE / "style.css").read_text(encoding="utf-8")
         self._keys = self._kit.make(_Keys, "dd-hidden")
@@ -122,7 +123,7 @@ class Frame:
         screen._busy = False
         screen.run(lambda: None)
         self._holder.children = (screen.root,)
-        if old is not None:
+        if old is not None and old is not self.menu:
             old.close()
 
     def repainted(self) -> None:
@@ -130,6 +131,6 @@ class Frame:
 
     def close(self) -> None:
         with self.lock:
-            if self.screen is not None:
-                self.screen.close()
+            for screen in filter(None, (self.screen, self.menu)):
+                screen.close()
             self._kit.close()

@@ -6,6 +6,8 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const usable = (node) =>
   node.isConnected && !node.disabled && node.offsetParent !== null && !node.closest(".dd-waiting");
 
+const reveal = (node) => node?.scrollIntoView({ block: "nearest" });
+
 function nearest(from, [dx, dy]) {
   const origin = from.getBoundingClientRect();
   const cases = [...from.parentElement.children].filter((node) => node !== from && usable(node));
@@ -28,10 +30,13 @@ function attach(root, model, signal) {
   const mine = (node) => node.closest?.(".dd-root") === root;
   let focused = null; // The control last used, for as long as the person stays on this board.
   let byKeyboard = false;
+  let typed = null;
+  const revealed = new WeakSet();
 
   listen(document, "focusin", ({ target }) => {
     // Without this, Jupyter takes x, m or d d as commands and cuts or converts the cell.
     if (mine(target)) target.setAttribute("data-lm-suppress-shortcuts", "true");
+    if (mine(target) && target.matches(".dd-suggested input")) target.select();
     if (mine(target)) focused = target;
     else if (!target.contains(root)) focused = null;
   });
@@ -44,6 +49,10 @@ function attach(root, model, signal) {
   listen(root, "click", (event) => {
     const button = event.target.closest("button");
     if (event.detail > 1 && button && !button.matches(".dd-repeat")) event.stopPropagation();
+  });
+
+  listen(root, "input", ({ target }) => {
+    typed = target.value;
   });
 
   listen(root, "keydown", (event) => {
@@ -72,13 +81,26 @@ function attach(root, model, signal) {
     root.querySelectorAll(".dd-chip").forEach((node) => {
       node.setAttribute("aria-pressed", node.matches(".dd-chosen"));
     });
-    if (!focused || usable(focused)) return;
+    if (!focused) return;
+    // Typing replaces a suggested amount.
+    if (focused.matches(".dd-suggested input") && focused.value !== typed) {
+      typed = focused.value;
+      focused.select();
+    }
+    for (const node of root.querySelectorAll(".dd-message, .dd-root .dd-root .dd-felt")) {
+      if (usable(node) && !revealed.has(node)) reveal(node);
+      revealed[usable(node) ? "add" : "delete"](node);
+    }
+    if (usable(focused)) return;
     const neighbour =
       focused.matches(".dd-case") && focused.isConnected &&
       (nearest(focused, ARROWS.ArrowRight) ?? nearest(focused, ARROWS.ArrowLeft));
     const marked = [...root.querySelectorAll(".dd-focus")].filter((node) => mine(node) && usable(node));
     const next = neighbour || marked.map(entry).find(Boolean);
-    next?.focus({ preventScroll: !byKeyboard });
+    if (!next) return;
+    if (!neighbour) reveal([...root.querySelectorAll(".dd-prompt")].find(mine));
+    if (!neighbour || byKeyboard) reveal(next);
+    next.focus({ preventScroll: true });
   }
 
   // A marked panel takes the focus itself, so that a second Enter cannot accept an offer.

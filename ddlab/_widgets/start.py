@@ -33,16 +33,21 @@ def board_for(frame: Frame, game: AnyGame) -> Screen:
     return WarBoard(frame, game, _menu(frame))
 
 
+def show_menu(frame: Frame) -> None:
+    left, frame.menu = frame.screen, frame.menu or StartScreen(frame)
+    # A look at the menu must not lose the game. The banker's board has none to go back to.
+    frame.menu.game = None if left is None or isinstance(left, BankerBoard) else left.game
+    frame.show(frame.menu)
+
+
 def _menu(frame: Frame) -> Action:
-    return lambda: frame.show(StartScreen(frame, frame.screen.game if frame.screen else None))
+    return lambda: show_menu(frame)
 
 
 class StartScreen(Screen):
-    def __init__(self, frame: Frame, left: AnyGame | None = None) -> None:
+    def __init__(self, frame: Frame) -> None:
         super().__init__(frame)
         kit = self.kit
-        # A look at the menu must not lose the game. The banker's board has no game to resume.
-        self.game = None if isinstance(frame.screen, BankerBoard) else left
         self._rules: deal.Rules | None = None
         self._deck: war.Deck | None = None
         self._quiz: Quiz | None = None
@@ -57,11 +62,8 @@ class StartScreen(Screen):
         self._deal_row = kit.box("dd-row", self._banker, self._twist, self._swap, self._adviser)
         self._war_rules = choices.WarRuleControls(kit)
         self._seed = kit.text("Seed", placeholder="optional")
-        buttons = [kit.button("Start", self._start, "dd-main dd-submit")]
-        if (game := self.game) is not None:
-            buttons.append(
-                kit.button("Back to the game", lambda: frame.show(board_for(frame, game)))
-            )
+        self._back = kit.button("Back to the game", lambda: frame.show(board_for(frame, self.game)))
+        self._forget = kit.button("Forget my files", self._forget_files)
         upload = kit.upload("a board, deck, quiz or saved game", self._uploaded)
         self.root = kit.box(
             "dd-screen dd-column dd-form",
@@ -73,11 +75,15 @@ class StartScreen(Screen):
                 self._board_row,
                 self._deal_row,
                 self._war_rules.root,
-                kit.box("dd-row", self._seed, upload),
+                kit.box("dd-row", self._seed, upload, self._forget),
                 self._files,
             ),
             self.message,
-            kit.box("dd-row dd-centre", *buttons),
+            kit.box(
+                "dd-row dd-centre",
+                kit.button("Start", self._start, "dd-main dd-submit"),
+                self._back,
+            ),
         )
 
     def still(self) -> str:
@@ -89,6 +95,10 @@ class StartScreen(Screen):
 
     def _forget_board(self) -> None:
         self._rules = None
+
+    def _forget_files(self) -> None:
+        self._rules = self._deck = self._quiz = None
+        self._boards.choose(self._boards.chosen or ["26"])
 
     def _uploaded(self, name: str, content: bytes) -> None:
         """Read the file as the chosen game's, or failing that as the other's."""
@@ -142,8 +152,8 @@ class StartScreen(Screen):
         if with_cases:
             picture = briefcase(7) + briefcase("?", gold=True) + briefcase(16)
             files = [
-                self._rules and f"Your board is ready: {describe(self._rules)}.",
-                self._quiz and f"Your quiz is ready: {len(self._quiz.questions)} questions.",
+                self._rules and _preview(self._rules),
+                self._quiz and f"Your quiz is ready (questions: {len(self._quiz.questions)}).",
             ]
         else:
             picture = "".join(card_pictures.face(war.Card(name)) for name in ("AS", "KH", "7C"))
@@ -158,6 +168,18 @@ class StartScreen(Screen):
         self._files.value = (
             tag("dd-pass", ready) if ready else tag("", "The same seed gives the same game.")
         )
+        show(self._back, self.game)
+        show(self._forget, ready)
         show(self._board_row, with_cases)
         show(self._deal_row, self._chosen == DEAL)
         show(self._war_rules.root, self._chosen == FULL_WAR)
+
+
+def _preview(rules: deal.Rules) -> str:
+    """Enough of an uploaded board to notice a slip in its file."""
+    shut, counts = rules.cases - sum(rules.schedule), ", ".join(map(str, rules.schedule))
+    return (
+        f"Your board is ready: {describe(rules)}. Its rounds open {counts}"
+        + f", which leaves {shut} of its {rules.cases} cases shut at the end" * (shut > 1)
+        + "."
+    )

@@ -87,10 +87,10 @@ def deal_study(
             "Banker": table["banker"],
             "Player": table["player"],
             "Mean winnings (95%)": with_margin("winnings"),
-            "Deals": table["deal_rate"].map("{:.1%}".format),
+            "Deal rate": table["deal_rate"].map("{:.1%}".format),
             "Rounds": table["mean_rounds"].map("{:.2f}".format),
-            "Saving": amounts(table["saving"]),
-            "Against the first banker": with_margin("difference"),
+            "Below the board's mean": amounts(table["saving"]),
+            "More than the first banker": with_margin("difference"),
         }
     )
     code = f"""from ddlab import deal, plot
@@ -111,7 +111,7 @@ table"""
         charts.append(lambda ax: plot.offer_curves(runs, ax=ax))
     stopped = " Cancelled, so these results are partial." * table.attrs["partial"]
     return Findings(
-        f"{played:,} deals for each pair, seed {seed}.{stopped}", table, shown, charts, code
+        f"{played:,} games for each pair, seed {seed}.{stopped}", table, shown, charts, code
     )
 
 

@@ -29,7 +29,7 @@ def deal_upload(
             if banker is None:
                 raise
             return game_from_text(text, name, banker)
-    if all(word in text[:5_000].lower() for word in ("question", "explanation")):
+    if all(word in text[:5_000].lower() for word in ("question", "wrong")):
         return Quiz(parse_quiz(text, name))
     return rules_from_text(text, name)
 

@@ -4,8 +4,9 @@ import functools
 import string
 from html import escape
 
+from ddlab._core.errors import IllegalMove
 from ddlab._widgets.deal_pictures import wheel
-from ddlab._widgets.kit import Kit, show, tag
+from ddlab._widgets.kit import Kit, mark, show, tag
 from ddlab.deal import Game
 from ddlab.deal._challenges import Challenge
 from ddlab.deal._wheels import CHALLENGES, WHEELS
@@ -17,6 +18,7 @@ class WagerPanel:
     def __init__(self, kit: Kit, game: Game) -> None:
         self._game = game
         self._sorted: list[int] = []
+        self._complaint = ""  # About an answer that is no number.
         self._question = kit.html()
         self._choices = [
             kit.button("", functools.partial(self._choose, place)) for place in range(_MOST_CHOICES)
@@ -41,7 +43,7 @@ class WagerPanel:
             self._value_box,
             self._form,
         )
-        self._feedback = kit.html("dd-panel dd-feedback")
+        self._feedback = kit.html("dd-panel dd-stage dd-slim")
         self._wheels = kit.html()
         spins = (
             kit.button(f"Spin {name}", functools.partial(self._spin, name), "dd-wager")
@@ -66,7 +68,10 @@ class WagerPanel:
 
     def _submit(self) -> None:
         if self._asks("arithmetic"):
-            self._game.answer(self._typed.value)
+            try:
+                self._game.answer(self._typed.value)
+            except IllegalMove as error:
+                self._complaint = str(error)
 
     def _spin(self, name: str) -> None:
         if self._game.phase == "wager" and self._game.challenge is None:
@@ -79,11 +84,13 @@ class WagerPanel:
         spinning = game.phase != "wager"
         show(self._challenge, challenge)
         show(self._spins, not challenge and not spinning)
+        mark(self._feedback, "dd-focus", not challenge)
         show(self._feedback, answered and not spinning)
         if challenge:
             self._paint_challenge(challenge, len(answered) + 1)
         if answered:
-            self._feedback.value = _feedback(answered[-1])
+            complaint = tag("dd-fail", self._complaint) if self._complaint and challenge else ""
+            self._feedback.value = complaint or _feedback(answered[-1], len(answered))
         if spinning:
             name = game._moves[-1].argument
             self._wheels.value = wheel(name, game.wheels[name], passes, game._slot())
@@ -113,10 +120,10 @@ class WagerPanel:
             button.disabled = choice in self._sorted
 
 
-def _feedback(challenge: Challenge) -> str:
+def _feedback(challenge: Challenge, number: int) -> str:
     if challenge.passed:
         verdict = tag("dd-pass", "✓ Right! The lowest slot of every wheel becomes ×1.", "span")
     else:
         answer = f" The answer is: {challenge.solution}." * (challenge.kind == "quiz")
         verdict = tag("dd-fail", f"✗ Not quite.{answer}", "span")
-    return f"{verdict}<br>{escape(challenge.explanation)}"
+    return f"Challenge {number}: {verdict}<br>{escape(challenge.explanation)}"

@@ -54,7 +54,7 @@ class WarBoard(Screen):
             kit.button("Skip to the end" if is_full else "Finish", game.finish),
         )
         self._after = kit.box(
-            "dd-stage dd-row dd-centre dd-focus dd-ending",
+            "dd-stage dd-row dd-centre dd-focus dd-slim",
             kit.button("New game", lambda: self._start(None), "dd-main"),
             kit.button("Watch again", self._restart),
         )

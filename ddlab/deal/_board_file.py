@@ -63,7 +63,9 @@ def _count_cases(
     at_a_gap = [cases for cases in found.breaks if cases in readings] or found.breaks
     if len(at_a_gap) == 1:
         return at_a_gap[0], "The blank line"
-    raise BadFile(f"it is unclear where the amounts end. {_LAYOUT} Or pass cases=.", name)
+    if not readings:
+        raise BadFile(f"no schedule that fits follows the amounts. {_LAYOUT}", name)
+    raise BadFile("it is unclear where the amounts end. Put one blank line after them.", name)
 
 
 def _fault(values: list[float], cases: int) -> tuple[str, int] | None:

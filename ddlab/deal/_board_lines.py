@@ -56,6 +56,7 @@ def find_numbers(text: str, name: str) -> Found:
         if found.numerals:
             gaps.append((number - previous + bool(starts_schedule), len(found.numerals)))
         rest = line.lstrip('"')[label.end() :].lstrip('"') if label else line
+        rest = re.sub(r"(?i)(?<=[0-9]) +(rounds?|cases?)$", "", rest)
         found.numerals += _numbers_in(rest, number, name, in_one_column)
         if len(found.numerals) > _MOST_NUMBERS:
             raise _too_long(name)

@@ -60,7 +60,9 @@ def numeral(text: str, line: int) -> Numeral | None:
 def not_a_number(text: str, name: str, line: int) -> BadFile:
     looks_like_zero = re.fullmatch(r"[\dOo.,]*[Oo][\d.,]*", text[:_LONGEST])
     hint = " It has the letter O where a zero belongs." if looks_like_zero else ""
-    return BadFile(f"{brief(text)} is not a number.{hint} Write it like 500 or 0.50.", name, line)
+    return BadFile(
+        f"{brief(text)} is not a number.{hint} Write it in digits, like 1000 or 0.50.", name, line
+    )
 
 
 def decimal_mark(numerals: Sequence[Numeral], name: str, *, points_group: bool = False) -> str:

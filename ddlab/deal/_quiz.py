@@ -1,6 +1,7 @@
 """The multiple-choice questions of the Banker's Wager, and their file."""
 
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,8 @@ from ddlab._core.resources import shipped
 from ddlab._core.tables import Row, read_rows
 
 LEVELS = ("easy", "medium", "hard")
-COLUMNS = ("level", "question", "right", "wrong1", "explanation")
+COLUMNS = ("level", "question", "right", "wrong1")
+_OTHER_NAMES = {"answer": "right", "correct": "right", "wrong": "wrong1"}
 _MOST_WRONG = 5
 _LONGEST_TEXT = 1_000
 
@@ -35,7 +37,17 @@ def standard_quiz() -> list[Question]:
 
 
 def parse_quiz(text: str, name: str) -> list[Question]:
-    return [_question(row, name) for row in read_rows(text, name, COLUMNS)]
+    rows, lines = read_rows(text, name, COLUMNS, _OTHER_NAMES), text.split("\n")
+    for row in rows:
+        # An unquoted comma in a sentence would shift every answer along by one.
+        bare = re.sub(r'"[^"]*("|$)', "", lines[row.line - 1])
+        if row.separator == "," and re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare):
+            raise BadFile(
+                "a comma here seems to be part of a sentence. Put double quotes round that cell.",
+                name,
+                row.line,
+            )
+    return [_question(row, name) for row in rows]
 
 
 def _question(row: Row, name: str) -> Question:
@@ -54,7 +66,7 @@ def _question(row: Row, name: str) -> Question:
     wrong = tuple(answer for answer in offered if answer)
     if len({cells["right"], *wrong}) <= len(wrong):
         raise BadFile("two of the answers are the same. Change one.", name, row.line)
-    return Question(level, cells["question"], cells["right"], wrong, cells["explanation"])
+    return Question(level, cells["question"], cells["right"], wrong, cells.get("explanation", ""))
 
 
 def draw_questions(quiz: Sequence[Question], dice: Dice) -> list[Question]:

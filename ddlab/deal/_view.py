@@ -1,7 +1,7 @@
 """What a contestant can see: in one game (`View`), or in a batch of games (`Positions`)."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -221,6 +221,12 @@ class View:
     def luck(self) -> float:
         """A seeded random number from 0 up to 1: new each round, and not the other side's."""
         return self._fields["luck"][self._game]
+
+    if not TYPE_CHECKING:  # A type checker would take this to allow any name.
+
+        def __getattr__(self, name):
+            fields = (each for each, value in vars(View).items() if isinstance(value, property))
+            raise AttributeError(f"a view has no {name!r}; it has {', '.join(fields)}")
 
     def __repr__(self) -> str:
         amounts = ", ".join(repr(amount).removesuffix(".0") for amount in self.remaining)

@@ -5,7 +5,9 @@ exercises.hint("banker_offer")
 exercises.solution("banker_offer")
 """
 
-from ddlab._core import checks
+import difflib
+
+from ddlab._core.errors import DdlabError, brief
 from ddlab.exercises import _build, _cards, _decide, _endless, _numbers, _offers, _study
 from ddlab.exercises._exercise import Exercise, Verdict
 
@@ -34,7 +36,14 @@ def solution(name: str) -> None:
 
 
 def _find(name: str) -> Exercise:
-    return _BY_NAME[checks.one_of("The exercise's name", name, _BY_NAME)]
+    text = str(getattr(name, "__name__", name))  # The function will do for its name.
+    if text not in _BY_NAME:
+        guess = next(iter(difflib.get_close_matches(text, _BY_NAME)), "banker_offer")
+        raise DdlabError(
+            f"There is no exercise {brief(name)}. Give the name of the function that it asks "
+            f'for, in quotes, such as "{guess}".'
+        )
+    return _BY_NAME[text]
 
 
 def __dir__() -> list[str]:

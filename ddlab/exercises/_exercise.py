@@ -104,11 +104,14 @@ class Exercise:
         ):
             call = f"{self.name}({', '.join(map(quote, case))})"
             if isinstance(answer, Exception):
-                return f"{call} raised {type(answer).__name__}: {answer}"
+                power = "\nPowers are written with **, not ^." * ("for ^" in str(answer))
+                return f"{call} raised {type(answer).__name__}: {answer}{power}"
             if answer is None and right is not None:
                 return f"{call} returned nothing. Is a `return` missing? Printing is not enough."
             if not self.judge and not _same(answer, right):
-                return f"{call} should give {quote(right)}, and yours gave {quote(answer)}."
+                percent = isinstance(right, float) and right < 1 and _same(answer, 100 * right)
+                advice = "\nGive a share of 1, not a percentage." * percent
+                return f"{call} should give {quote(right)}, and yours gave {quote(answer)}.{advice}"
         try:
             return self.judge(attempt) if self.judge else None
         except Exception as error:

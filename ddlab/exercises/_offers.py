@@ -22,6 +22,10 @@ def _divides_again(prizes: list[float], chances: list[float]) -> float:
     return expected_prize(prizes, chances) / len(prizes)
 
 
+def _returns_too_soon(prizes: list[float], chances: list[float]) -> float:
+    return prizes[0] * chances[0]
+
+
 def _takes_the_likeliest(prizes: list[float], chances: list[float]) -> float:
     return prizes[chances.index(max(chances))]
 
@@ -34,6 +38,10 @@ def top_prize_chance(cases: int, schedule: list[int], round_number: int) -> floa
 
 def _chance_it_is_gone(cases: int, schedule: list[int], round_number: int) -> float:
     return sum(schedule[:round_number]) / cases
+
+
+def _stops_a_round_short(cases: int, schedule: list[int], round_number: int) -> float:
+    return top_prize_chance(cases, schedule, round_number - 1)
 
 
 def _counts_one_round(cases: int, schedule: list[int], round_number: int) -> float:
@@ -101,6 +109,7 @@ EXERCISES: list[Exercise] = [
         {
             _ignores_the_chances: "That treats the prizes as equally likely. Weight each one by "
             "its own chance.",
+            _returns_too_soon: "That is the first prize alone. Is your `return` inside the loop?",
             _divides_again: "The chances already add up to 1, so there is nothing to divide by.",
             _takes_the_likeliest: "That is the likeliest prize. The expected value is an average "
             "of them all, and need not be a prize itself.",
@@ -113,6 +122,7 @@ EXERCISES: list[Exercise] = [
         [(4, [1, 1, 1], 1), (16, [6, 5, 3, 1], 2), (16, [6, 5, 3, 1], 4)],
         {
             _chance_it_is_gone: "That is the chance that it has gone. Count the shut cases.",
+            _stops_a_round_short: "That is the chance before this round. Count its cases too.",
             _counts_one_round: "Cases opened in earlier rounds stay open. Add up all the rounds "
             "so far.",
             _leaves_out_the_own_case: "The top prize may be in your own case, so count it too.",

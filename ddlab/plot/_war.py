@@ -127,12 +127,14 @@ def aces(runs: FullRuns, *, ax: Axes | None = None) -> Axes:
     ax.errorbar(table.index, wins, margins, fmt="o-", color=style.BLUE, capsize=5, ms=5)
     for count, chance, top in zip(table.index, wins, table["high"], strict=True):
         ax.annotate(f"{chance:.1%}", (count, top), (-4, 8), textcoords="offset points", ha="center")
-    ax.set_xticks(table.index, [f"{count}\n{n:,} games" for count, n in table["games"].items()])
+    ax.set_xticks(table.index, [f"{count}\n({n:,})" for count, n in table["games"].items()])
     ax.set_ylim(0, 1.09)
     ax.margins(x=0.1)
     style.percent_ticks(ax.yaxis)
     title = "The chance of winning by aces dealt, with 95% intervals"
-    return style.finished(ax, title, "Aces dealt to player one", "Player one wins")
+    return style.finished(
+        ax, title, "Aces dealt to player one (and the number of games)", "Player one wins"
+    )
 
 
 def variants(runs: Mapping[str, FullRuns], *, ax: Axes | None = None) -> Axes:

@@ -111,6 +111,17 @@ def test_a_narrow_window_in_both_themes(open_notebook, dark):
         notebook.use_dark_theme(False)
 
 
+def test_each_new_screen_comes_into_view_in_a_short_window(open_notebook):
+    notebook = open_notebook("ddlab.play(deal.Game(seed=1))", *["pass"] * 20)
+    notebook.page.set_viewport_size({"width": 1280, "height": 500})
+    board = notebook.cell(1)
+    button(board, "Menu").evaluate("node => node.scrollIntoView()")
+    button(board, "Menu").click()
+    expect(button(board, "Full War")).to_be_in_viewport()
+    button(board, "Start").click()
+    expect(prompt(board)).to_be_in_viewport()
+
+
 def test_a_saved_notebook_has_words_for_the_board_and_no_widget_state(open_notebook, server):
     notebook = open_notebook(SMALL)
     expect(prompt(notebook.cell(1))).to_be_visible()

@@ -33,7 +33,9 @@ def test_the_command_opens_the_start_notebook_where_both_games_can_be_played(chr
     button(board, "Start").click()
     play_to_round(board, [6, 5, 3, 1])
     won = deal.Game(deal.Rules.standard(16), seed=7)._contents[0]
-    expect(board.locator(".dd-stage")).to_contain_text(f"Your case, number 1, held ${won:,.0f}.")
+    expect(board.locator(".dd-stage-text")).to_contain_text(
+        f"Your case, number 1, held ${won:,.0f}."
+    )
     assert notebook.evaluate("len(board.game.history())") == "19"
 
     button(board, "Menu").click()
@@ -79,7 +81,7 @@ def test_a_wager_saved_and_opened_halfway(open_notebook, front_end):
     box = board.locator(".dd-spun svg").bounding_box()
     texts = board.locator(".dd-spun text")
     top = min(texts.all(), key=lambda text: text.bounding_box()["y"] - box["y"])
-    expect(board.locator(".dd-stage")).to_contain_text(f"stopped on {top.text_content()},")
+    expect(board.locator(".dd-stage-text")).to_contain_text(f"stopped on {top.text_content()},")
 
 
 def test_full_war_by_auto_play_and_skipping(open_notebook, front_end):
@@ -117,8 +119,9 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     button(board, "Menu").click()
     button(board, "Be the banker").click()
     button(board, "Start").click()
-    board.get_by_label("Your offer").fill("900,000")
-    button(board, "Make the offer").click()
+    expect(board.get_by_label("Your offer")).to_be_visible()
+    board.get_by_label("Your offer").focus()
+    board.page.keyboard.type("900,000\n")  # It replaces the suggested offer.
     expect(board).to_contain_text("Your score: $900,000")
 
 
@@ -127,7 +130,7 @@ def test_the_lab(open_notebook, front_end):
         "def mine(view):\n    return view.median\nddlab.lab(bankers=[mine])", front_end=front_end
     )
     lab = notebook.page.locator(".dd-root").first
-    expect(lab.locator(".dd-status")).to_contain_text("10,000 deals for each pair")
+    expect(lab.locator(".dd-status")).to_contain_text("10,000 games for each pair")
     expect(lab.locator("pre")).to_contain_text("'mine': mine,")
     assert set(pd.read_csv(download(lab, "Download CSV"))["banker"]) == {
         "Classic",

@@ -52,9 +52,17 @@ def test_each_usual_slip_fails_and_is_recognised(exercise, slip):
     assert exercise.slips[slip] in verdict.message
 
 
-def test_an_unknown_name_lists_the_real_ones():
-    with pytest.raises(DdlabError, match=next(iter(_BY_NAME))):
-        exercises.hint("nonesuch")
+def test_an_unknown_name_gets_the_nearest_real_one():
+    with pytest.raises(DdlabError, match="offer_spread"):
+        exercises.hint("offer_sprad")
+
+
+def test_slips_that_could_happen_in_any_exercise():
+    percent = exercises.check(
+        "top_prize_chance", lambda n, opens, r: 100 - 100 * sum(opens[:r]) / n
+    )
+    assert "not a percentage" in percent.message
+    assert "Powers are written" in exercises.check("offer_spread", lambda offers: 0.5 ^ 2).message
 
 
 def test_a_students_text_stays_text():

@@ -162,7 +162,8 @@ def test_a_teachers_quiz_gets_harder_with_the_offer(tmp_path):
     [
         ("4,Q,a,b,E", "level"),
         ("1,Q,a,a,E", "same"),
-        ("1,Q,a,b,", "empty"),
+        ("1,Q,a,,E", "empty"),
+        ("1,If so, what?,a,b", "part of a sentence"),
         ("1,Q, really,a,b,E", "quotes"),
         ('1,"Q,a,b,E', "quotes"),
     ],
@@ -173,6 +174,13 @@ def test_a_bad_quiz_is_refused_before_the_game(tmp_path, row, cause):
     )
     with pytest.raises(BadFile, match=f"line 3.*{cause}"):
         deal.Game(quiz=quiz)
+
+
+def test_a_quiz_needs_no_explanations(tmp_path):
+    (quiz := tmp_path / "quiz.csv").write_text("Level, Question, Answer, Wrong\n1, why?, so, no")
+    game = to_offer(deal.Game(replace(TINY, twist=True), quiz=quiz))
+    game.wager()
+    assert game.answer("so").passed
 
 
 def test_contents_must_be_the_boards_amounts():

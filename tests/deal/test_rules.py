@@ -38,6 +38,7 @@ WRITTEN = {
     "a comment like a header": "# Amounts, lowest first\n$0.50\n$20\n$300\n$2,500\n$40,000\n$1,000,000\n\n3\n3\n1\n1",
     "a title like a header": "Prizes, in euros\n0,50\n20,00\n300,00\n2500,00\n40000,00\n1000000,00\n\n3\n3\n1\n1",
     "rows that look like one number": "0.5 2500 40000 1000000\n20 300\n\n3\n3\n1\n1",
+    "counted in words": "0.5\n20\n300\n2500\n40000\n1000000\n3 rounds\n3 cases\n1 case\n1 case",
     "pandas": ",amount\n0,0.5\n1,20.0\n2,300.0\n3,2500.0\n4,40000.0\n5,1000000.0\n6,3.0\n7,3.0\n8,1.0\n9,1.0",
 }
 
@@ -87,6 +88,7 @@ def test_a_board_reads_the_same_however_it_is_written(text):
         ("$1\n£2\n$3\n\n1\n2", 2, "mixes"),
         ("10,1,000,30,1,2", 1, "unclear whether '000'"),
         ("10 20 30 40 50 1 1", None, "unclear where the amounts end"),
+        ("10 20 30 40 50", None, "no schedule"),
         ("Only a title", None, "no numbers"),
         ("7\n" * 5_000, None, "far too long"),
     ],

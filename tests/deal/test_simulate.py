@@ -203,7 +203,7 @@ def test_luck_is_uniform_and_separate_for_each_side_and_round():
         ("banker", lambda view: view.mean > 5, "returned True"),
         ("banker", lambda view: "100", "returned '100'"),
         ("banker", lambda view: 1 / (view.high - 1_000_000) ** 2, "ZeroDivisionError"),
-        ("banker", lambda view: view.average, "AttributeError"),
+        ("banker", lambda view: view.average, "no 'average'; it has round, rounds"),
         ("player", lambda view, offer: None, "returned nothing"),
         ("player", lambda view, offer: offer, "True for Deal"),
         ("player", lambda view, offer: "no", "True for Deal"),

@@ -161,6 +161,17 @@ def test_the_start_screen(show):
     assert screen.game._banker is deal.bankers.uk and "£250,000" in screen.text
 
 
+def test_the_menu_keeps_its_settings_and_files(show):
+    screen = show()
+    screen.upload("mine.txt", b"1\n2\n3\n4\n5\n\n2\n2\n1")
+    assert "Its rounds open 2, 1, which leaves 2 of its 5 cases shut" in screen.text
+    screen.set("Seed", "7")
+    screen.click("Start", "Menu", "Deal or No Deal", "Start")
+    assert (screen.game.rules.cases, screen.game.seed) == (5, 7)
+    screen.click("Menu", "Forget my files", "Start")
+    assert screen.game.rules.cases == 26
+
+
 def test_a_teachers_board_and_quiz_stay_text(show):
     screen = show()
     screen.click("War")
@@ -183,7 +194,7 @@ def test_being_the_banker(show):
     screen = show()
     screen.set("Seed", "4")
     screen.click("Be the banker", "Start")
-    for typed in "lots", "-5":
+    for typed in "lots", "-5", "32,513500":
         screen.set("Your offer", typed)
         screen.click("Make the offer")
     assert "not an offer" in screen.text and screen.game.round == 1
