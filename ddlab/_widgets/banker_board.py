@@ -7,6 +7,7 @@ import ipywidgets
 from ddlab._core.errors import DdlabError, brief
 from ddlab._core.money import money, plain
 from ddlab._widgets import deal_pictures as pictures
+from ddlab._widgets.deal_narration import announcement
 from ddlab._widgets.frame import Frame, Screen
 from ddlab._widgets.kit import Action, heading, show, tag
 from ddlab.deal import Game, Rules, players
@@ -125,10 +126,10 @@ class BankerBoard(Screen):
         refused = f"“No deal!” to {money(game.view.last_offer, currency)}. " * (game.round > 1)
         return (
             f"{refused}Make an offer. The less the show pays, the better you do.",
-            tag("dd-caption", f"The mean of the {game.view.cases_left} amounts left")
-            + tag("dd-big dd-pop", money(game.view.mean, currency))
-            + tag(
-                "dd-note", f"Just opened: {', '.join(money(amount, currency) for amount in opened)}"
+            announcement(
+                f"The mean of the {game.view.cases_left} amounts left",
+                money(game.view.mean, currency),
+                f"Just opened: {', '.join(money(amount, currency) for amount in opened)}",
             ),
         )
 
@@ -149,7 +150,7 @@ class BankerBoard(Screen):
         verdict = (
             "“Deal!”" if game.offer is not None else "They refused every offer, and won their case."
         )
-        stage = tag("dd-caption", "The show pays") + tag("dd-big dd-pop", money(paid[-1], currency))
+        stage = announcement("The show pays", money(paid[-1], currency))
         return f"{verdict} Try the next contestant.", stage + "".join(
             tag("", note) for note in notes
         )

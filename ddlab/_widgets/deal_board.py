@@ -3,20 +3,19 @@
 import functools
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
 
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money, short_money
+from ddlab._core.money import short_money
 from ddlab._widgets import deal_pictures as pictures
 from ddlab._widgets.adviser_panel import AdviserPanel
+from ddlab._widgets.deal_narration import just_spun, prompt_and_stage
 from ddlab._widgets.frame import Frame, Screen
-from ddlab._widgets.kit import Action, Widget, download_link, heading, mark, show, tag
+from ddlab._widgets.kit import Action, Widget, download_link, heading, mark, show
 from ddlab._widgets.uploads import Quiz, deal_upload
 from ddlab._widgets.wager_panel import WagerPanel
 from ddlab.deal import Game, Rules
 from ddlab.deal._recipes import recipe_of
 from ddlab.deal._saved import saved_text
-from ddlab.deal._wording import offer_arithmetic, times
 
 
 class DealBoard(Screen):
@@ -128,22 +127,14 @@ class DealBoard(Screen):
 
     def paint(self) -> None:
         game = self.game
-        just_spun = bool(game._moves) and game._moves[-1].name == "spin"
-        wagering = game.phase == "wager" or just_spun
+        wagering = game.phase == "wager" or just_spun(game)
         # The seed decides the layout, so it is shown only once that no longer matters.
         seed = f" · seed {game.seed}" * (game.phase == "over" and not game._number)
         detail = f"{game.rules.title} · " * bool(game.rules.title)
         self._head.value = heading(
             "Deal or No Deal", f"{detail}Round {game.round} of {game.rules.rounds}{seed}"
         )
-        prompt, stage = escape(self._next_step()), self._stage_html()
-        if just_spun:
-            prompt = (
-                f'{tag("dd-early", "The wheel is spinning…")}<div class="dd-late">{prompt}</div>'
-            )
-            stake = self._announcement("At stake", game.offer or 0, "")
-            stage = f'<div class="dd-early">{stake}</div><div class="dd-late">{stage}</div>'
-        self._prompt.value, self._stage_text.value = prompt, stage
+        self._prompt.value, self._stage_text.value = prompt_and_stage(game)
         self._paint_cases()
         self._money.value = pictures.money_board(game)
         for button, applies in self._decisions.items():
@@ -176,72 +167,3 @@ class DealBoard(Screen):
                 button.disabled = case in opened or case == game.case
                 mark(button, "dd-open", case in opened)
                 mark(button, "dd-own", case == game.case)
-
-    def _money_text(self, amount: float | None) -> str:
-        return money(amount or 0, self.game.rules.currency)
-
-    def _next_step(self) -> str:
-        game = self.game
-        settled = game.winnings is not None
-        match game.phase:
-            case "choose":
-                return "Choose a case to keep as your own."
-            case "open":
-                count = f"Open {game.to_open} more case{'s' * (game.to_open > 1)}"
-                return f"{count}, to see what would have happened." if settled else f"{count}."
-            case "offer" if settled:
-                return f"You keep your {self._money_text(game.winnings)}. Press Go on."
-            case "offer":
-                return (
-                    "Deal, no deal, or wager the offer?" if game.rules.twist else "Deal or no deal?"
-                )
-            case "swap":
-                return f"Keep case {game.case}, or swap it for case {game.unopened[0]}?"
-            case "wager":
-                stake = f"{self._money_text(game.offer)} is at stake."
-                step = (
-                    "Each right answer improves the wheels."
-                    if game.challenge
-                    else "Pick a wheel to multiply it."
-                )
-                return f"{stake} {step}"
-        more = ", or play on to see what would have happened" * (game.round < game.rules.rounds)
-        return f"The game is over. Start a new game{more}."
-
-    def _announcement(self, caption: str, amount: float, note: str) -> str:
-        return (
-            tag("dd-caption", caption)
-            + tag("dd-big dd-pop", self._money_text(amount))
-            + tag("dd-note", note)
-        )
-
-    def _stage_html(self) -> str:
-        game = self.game
-        last = game._moves[-1] if game._moves else None
-        if game.phase == "over":
-            held = f"Your case, number {game.case}, held {self._money_text(game.case_amount)}."
-            if last and last.name == "spin":
-                multiple = times(game.wheels[last.argument][game._slot()])
-                held = (
-                    f"The wheel stopped on {multiple}, "
-                    f"for a stake of {self._money_text(game.offer)}. {held}"
-                )
-            return self._announcement("You won", game.winnings or 0, held)
-        if last and game.phase == "offer":
-            verb = "offers" if game.winnings is None else "would have offered"
-            caption = (
-                f"Case {last.argument} held {self._money_text(last.amount)} · The banker {verb}"
-            )
-            return self._announcement(
-                caption, game.offer or 0, offer_arithmetic(game, self._money_text)
-            )
-        view = game.view
-        left = (
-            f"{view.cases_left} amounts are in play, with a mean of {self._money_text(view.mean)}."
-        )
-        if last and last.name == "open":
-            return self._announcement(f"Case {last.argument} held", last.amount or 0, left)
-        if game.phase == "swap":
-            both = f"{self._money_text(view.low)} or {self._money_text(view.high)}"
-            return tag("dd-caption", "Your case holds") + tag("dd-big dd-pop", both)
-        return self._announcement("The top prize in play", view.high, left)

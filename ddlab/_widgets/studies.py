@@ -22,6 +22,7 @@ from ddlab.war._simulate_full import full_simulation
 from ddlab.war._sources import Decks
 
 _MOST_FOR_CURVES = 10_000
+_CANCELLED = " Cancelled, so these results are partial."
 
 
 class Choice(NamedTuple):
@@ -63,21 +64,19 @@ def deal_study(
     seed: int,
 ) -> Task[Findings]:
     rules: deal.Rules = board.value
-    by_banker, by_player = (
-        {name: c.value for name, c in each.items()} for each in (bankers, players)
-    )
+    by_banker = {name: choice.value for name, choice in bankers.items()}
+    by_player = {name: choice.value for name, choice in players.items()}
     options = Options(games, keep_games=False)
     table = yield from comparison(rules, by_banker, by_player, seed, options)
     played = int(table["games"].iloc[0])
     few, runs = min(played, _MOST_FOR_CURVES), {}
     for name, banker in by_banker.items():
         task = deal_simulation(rules, banker, None, seed, Options(few))
-        runs[name] = yield from part(task, 999, 1000)
+        runs[name] = yield from part(task, 999, 1000)  # The last sliver of the progress bar.
 
     def amounts(column: "pd.Series[float]") -> "pd.Series[str]":
-        return column.map(
-            lambda v: money(round(v) if rules.mean >= 1000 and v == v else v, rules.currency)
-        )
+        rounded = column.round() if rules.mean >= 1000 else column
+        return rounded.map(lambda amount: money(amount, rules.currency))
 
     def with_margin(name: str) -> "pd.Series[str]":
         return amounts(table[name]) + " ± " + amounts(table[f"{name}_high"] - table[name])
@@ -109,7 +108,7 @@ table"""
     charts: list[Callable[..., object]] = [lambda ax: plot.comparison(table, ax=ax)]
     if rules.rounds > 1:
         charts.append(lambda ax: plot.offer_curves(runs, ax=ax))
-    stopped = " Cancelled, so these results are partial." * table.attrs["partial"]
+    stopped = _CANCELLED * table.attrs["partial"]
     return Findings(
         f"{played:,} games for each pair, seed {seed}.{stopped}", table, shown, charts, code
     )
@@ -136,10 +135,8 @@ def war_study(rules: war.Rules | None, games: int, seed: int) -> Task[Findings]:
         }
     else:
         runs = yield from full_simulation(rules, decks, None, options)
-        call, drawn = (
-            f"war.simulate_full(war.Rules({changed_options(rules)}), ",
-            [plot.lengths, plot.aces],
-        )
+        call = f"war.simulate_full(war.Rules({changed_options(rules)}), "
+        drawn = [plot.lengths, plot.aces]
         rounds, outcomes = runs.games["rounds"], runs.games["outcome"]
         ended, cycles = rounds[outcomes.isin(["one", "two", "draw"])], rounds[outcomes == "cycle"]
         notable = (
@@ -156,8 +153,7 @@ def war_study(rules: war.Rules | None, games: int, seed: int) -> Task[Findings]:
         *(f"plot.{chart.__name__}(runs)" for chart in drawn),
     ]
     return Findings(
-        f"{len(runs):,} games, seed {seed}."
-        + " Cancelled, so these results are partial." * runs.partial,
+        f"{len(runs):,} games, seed {seed}." + _CANCELLED * runs.partial,
         table,
         shown.set_axis(["Quantity", "Estimate", "Standard error"], axis=1),
         [functools.partial(chart, runs) for chart in drawn],

@@ -58,6 +58,7 @@ class Game:
         self._seed = resolve_seed(seed)
         self._known_contents = None if contents is None else _checked(contents, self._rules)
         self._quiz: Sequence[Question] | None = None if quiz is None else read_quiz(quiz)
+        self._saved_questions: list[Question] = []  # A loaded game brings its own three.
         self._become_game(0)
 
         self._phase = "choose"
@@ -359,6 +360,8 @@ class Game:
         self._phase = "open"
 
     def _questions(self) -> list[Question]:
+        if self._saved_questions:
+            return self._saved_questions
         quiz = self._quiz or standard_quiz()
         return draw_questions(quiz, _draws.dice(self._keys[0], _draws.QUESTIONS))
 

@@ -105,7 +105,7 @@ def _new_game(saved: dict[str, Any], banker: BankerFunction) -> Game:
     rules = Rules(**saved["rules"])
     game = Game(rules, banker=banker, seed=int(saved["seed"]), contents=saved["contents"])
     game._become_game(checks.whole_number("number", saved["number"], 0, MOST_GAMES))
-    game._quiz = [
+    game._saved_questions = [
         Question(level, str(text), str(right), tuple(map(str, wrong)), str(explanation))
         for level, (text, right, wrong, explanation) in enumerate(
             saved["questions"][: len(LEVELS)], 1

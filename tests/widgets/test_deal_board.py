@@ -136,6 +136,15 @@ def test_saving_and_opening_a_game(show):
         assert each.game.offer == offer and each.has("Deal")
 
 
+def test_a_new_game_after_a_loaded_one_draws_from_the_whole_quiz(show, tmp_path):
+    game = to_offer(known(twist=True))
+    game.deal()
+    game.save(tmp_path / "game.json")
+    screen = show(deal.Game.load(tmp_path / "game.json"))
+    screen.click("New game")
+    assert screen.game._questions() == deal.Game(seed=screen.game.seed)._questions()
+
+
 def test_a_bad_upload_is_shown_as_text_while_the_game_goes_on(show):
     screen = show(game := known())
     for _ in range(2):  # The same file must be heard twice.
