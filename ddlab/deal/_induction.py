@@ -52,13 +52,14 @@ class Induction:
         # to come leaves the mean of that as it is.
         worth = np.empty(cases)
         worth[layers.places(1 << np.arange(cases), 1)] = self.utility(self.amounts)
+        spaces = np.empty((2, layers.count(cases // 2)))
         done, total = 0, 2**cases + 4 * sum(map(layers.count, stages))
         for size in range(2, cases + 1):
-            worth = layers.before_opening(worth, size - 1)
+            worth = layers.before_opening(worth, size - 1, spaces[size % 2])
             done += len(worth)
             yield done / total
             if size in stages:
-                self.refusing[size], worth = worth, np.empty(len(worth))
+                self.refusing[size] = worth.copy()
                 self.answers[size] = np.empty(len(worth), np.uint8)
                 for part, positions in self.positions(stages[size]):
                     offers = self.offers(positions)

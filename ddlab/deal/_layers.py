@@ -93,13 +93,17 @@ class Layers:
                 )
                 start = end
 
-    def before_opening(self, layer: Floats, size: int) -> Floats:
-        """For each set one larger than `size`, the mean of `layer` over the case opened."""
-        result = np.zeros(self.count(size + 1))
+    def before_opening(self, layer: Floats, size: int, space: Floats) -> Floats:
+        """For each set one larger than `size`, the mean of `layer` over the case opened.
+
+        The result is the start of `space`. Fresh memory for each layer is slow to get.
+        """
+        result = space[: self.count(size + 1)]
         smaller = self._blocks(layer, size)
         for split, block in self._blocks(result, size + 1).items():
-            if split - 1 in smaller:
-                block += self._low.without_one[split] @ smaller[split - 1]
+            block[:] = (
+                self._low.without_one[split] @ smaller[split - 1] if split - 1 in smaller else 0
+            )
             if split in smaller:
                 _add_along_rows(block, self._high.without_one[size + 1 - split], smaller[split])
         result /= size + 1
