@@ -35,7 +35,7 @@ _TIE = 1e-12  # Values closer than this share of their size differ only by round
 
 
 def never(view: View, offer: float) -> bool:
-    """Never deals."""
+    """Refuses every offer, and so wins whatever their case holds."""
     return False
 
 

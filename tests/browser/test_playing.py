@@ -69,6 +69,7 @@ def test_a_wager_saved_and_opened_halfway(open_notebook, front_end):
     upload(board, saved)
     for value in order:
         board.locator(".dd-value").get_by_text(str(value), exact=True).click()
+    expect(board.get_by_label("Your answer")).to_be_focused()
     board.get_by_label("Your answer").press_sequentially(f"{number}\n")
     expect(board.locator(".dd-wheels").first).to_contain_text("mean ×1.31")
     button(board, "Spin wild").click()
