@@ -61,6 +61,12 @@ def word(key: Words, draw: int) -> Words:
 
 
 @helper
+def skipping(key: np.uint64, draws: int) -> np.uint64:
+    """The key whose draw 0 is this key's draw number `draws`."""
+    return key + uint64(draws) * _STEP
+
+
+@helper
 def below(key: np.uint64, draw: int, bound: int) -> np.uint64:
     """A number from 0 to `bound` - 1, each exactly as likely (Lemire's method, 2019)."""
     size = uint64(bound)
@@ -84,23 +90,6 @@ def shuffle(items: Any, first: int, count: int, key: np.uint64, draws: int) -> i
     return draws
 
 
-@helper
-def swap_partners(key: np.uint64, draws: int, count: int, partners: NDArray[np.uint8]) -> None:
-    """The place that `shuffle` would swap with at each step, all drawn at once.
-
-    Whole groups of 16 are quicker to draw than odd numbers, so `partners` needs room for that.
-    """
-    partners[0], doubtful = 0, False
-    for draw in range((count + 14) & ~15):
-        size = uint64(np.uint32(draw + 2))
-        scaled = (word(key, draws + draw) >> _HALF) * size
-        partners[draw + 1] = scaled >> _HALF
-        doubtful |= bool((scaled & _LOW_HALF) < size)
-    if doubtful:
-        for step in range(1, count):
-            partners[step] = below(key, draws + step - 1, step + 1)
-
-
 @kernel
 def shuffle_many(keys: Keys, count: int) -> NDArray[np.uint8]:
     """`shuffle` of 0 … `count` - 1 for each key: one column a game, for up to 256 items.
@@ -114,10 +103,11 @@ def shuffle_many(keys: Keys, count: int) -> NDArray[np.uint8]:
         lanes = keys[first : first + _LANES]
         block[0] = 0
         for place in range(1, count):
-            _below_many(lanes, place - 1, place + 1, others)
+            below_many(lanes, place - 1, place + 1, others)
             for game in range(len(lanes)):
-                block[place, game] = block[others[game], game]
-                block[others[game], game] = place
+                other = others[game]
+                block[place, game] = block[other, game]
+                block[other, game] = place
         for place in range(count):
             row = orders[place, first:]
             for game in range(len(lanes)):
@@ -126,9 +116,9 @@ def shuffle_many(keys: Keys, count: int) -> NDArray[np.uint8]:
 
 
 @helper
-def _below_many(keys: Keys, draw: int, bound: int, results: NDArray[Any]) -> None:
+def below_many(keys: Keys, draw: int, bound: int, results: NDArray[Any]) -> None:
     """`below` for each key, with its rare second try kept out of the main loop."""
-    size = uint64(bound)
+    size = uint64(np.uint32(bound))  # Known to be small, it multiplies faster.
     doubtful = False
     for game in range(len(keys)):
         scaled = (word(keys[game], draw) >> _HALF) * size

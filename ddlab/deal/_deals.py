@@ -23,13 +23,14 @@ _BLOCK = 1024  # Games whose running totals fit in the fastest cache.
 def _mean_in(cases: Cases, values: Floats, first: int, count: int) -> Floats:
     """For each game, the mean value in `count` cases from `first`, adding as `mean_of` does."""
     means = np.zeros(cases.shape[1])
-    low, high = np.uint8(first), np.uint8(first + count)
+    low, size = np.uint8(first), np.uint8(count)
     for start in range(0, len(means), _BLOCK):
         totals = means[start : start + _BLOCK]
         for rank in range(len(values)):
             holders, value = cases[rank, start:], values[rank]
             for game in range(len(totals)):
-                totals[game] += value if (holders[game] >= low) & (holders[game] < high) else 0.0
+                # Cases before the first wrap round, so one comparison tests both ends.
+                totals[game] += value if np.uint8(holders[game] - low) < size else 0.0
         for game in range(len(totals)):
             totals[game] /= count
     return means

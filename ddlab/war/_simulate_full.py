@@ -22,6 +22,7 @@ from ddlab.war._rules import Hand, Rules, checked_hand, has_chance, resolve_rule
 from ddlab.war._sources import DeckList, Decks
 
 _LOCKSTEP_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
+_RANKS_A_SUIT = len(RANKS)
 _ROUNDS_A_BATCH = 15_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
 
 
@@ -104,8 +105,7 @@ class _Table:
             results = self._one_by_one(ones, _shuffled_copies(two, branch(keys, HAND_TWO)), keys)
             aces = np.full(count, sum(rank_of(card) == ACE for card in self._hands[0]))
         else:
-            cards = self._decks.cards(first, count)
-            ranks = cards - cards // len(RANKS) * len(RANKS)  # NumPy divides faster than it does %.
+            ranks = _ranks_of(self._decks.cards(first, count))
             if self._in_lockstep:
                 results = self._side_by_side(ranks, keys)
             else:
@@ -141,6 +141,15 @@ class _Table:
 def _as_small_numbers(hands: Sequence[Sequence[Card | int]]) -> list[Cards]:
     ranks = sorted({rank_of(card) for hand in hands for card in hand})
     return [np.searchsorted(ranks, [*map(rank_of, hand)]).astype(np.int16) for hand in hands]
+
+
+@kernel
+def _ranks_of(cards: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    ranks = np.empty_like(cards)
+    for place in range(cards.shape[0]):
+        for game in range(cards.shape[1]):
+            ranks[place, game] = cards[place, game] % np.uint8(_RANKS_A_SUIT)
+    return ranks
 
 
 @kernel

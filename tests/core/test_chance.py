@@ -44,13 +44,11 @@ def test_the_batch_shuffle_is_the_plain_one(seed, count):
         assert orders[:, game].tolist() == chance.Dice(keys[game]).shuffled(range(count))
 
 
-def test_partners_drawn_at_once_are_the_plain_draws_even_after_a_second_try():
-    # SplitMix turns a state of 0 into 0, which this key reaches at draw 3: that needs a second try.
-    partners = np.zeros(17, np.uint8)
-    for key in np.uint64(-4 * 0x9E3779B97F4A7C15 % 2**64), *chance.game_keys(1, 0, 20):
-        with np.errstate(over="ignore"):
-            chance.swap_partners(key, 0, 10, partners)
-            assert partners[1:10].tolist() == [chance.below(key, k, k + 2) for k in range(9)]
+@given(seeds, st.integers(0, 10**9), st.integers(0, 50))
+def test_a_key_can_skip_draws(seed, skipped, draw):
+    key = chance.game_keys(seed, 0, 1)[0]
+    with np.errstate(over="ignore"):
+        assert chance.word(chance.skipping(key, skipped), draw) == chance.word(key, skipped + draw)
 
 
 def test_left_over_values_are_drawn_again():
@@ -59,7 +57,7 @@ def test_left_over_values_are_drawn_again():
     together = np.empty(len(keys), np.uint64)
     with np.errstate(over="ignore"):
         alone = [chance.below(key, 0, bound) for key in keys]
-        chance._below_many(keys, 0, bound, together)
+        chance.below_many(keys, 0, bound, together)
     assert together.tolist() == alone
     assert chisquare(np.bincount((together % 3).astype(int))).pvalue > 0.01
 

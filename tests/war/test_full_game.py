@@ -199,7 +199,7 @@ def test_bad_options_are_explained(make, message):
 
 @pytest.mark.parametrize("short", ["lose", "draw"])
 @pytest.mark.parametrize(
-    ("face_down", "cap"), [(3, 10**5), (0, 900), (1, 64), (12, 8), (24, 3), (99, 10**5)]
+    ("face_down", "cap"), [(3, 10**5), (2, 10**5), (0, 900), (1, 64), (12, 8), (24, 3), (99, 10**5)]
 )
 def test_games_side_by_side_are_the_games_played_one_by_one(short, face_down, cap, monkeypatch):
     def play():
