@@ -119,9 +119,10 @@ def public_things():
         war.Card(0),
     ]:
         assert " object at 0x" not in repr(result)
-        for name, member in vars(type(result)).items():
-            if not name.startswith("_"):
-                yield f"{type(result).__name__}.{name}", member
+        for kind in (each for each in type(result).__mro__ if each.__module__.startswith("ddlab")):
+            for name, member in vars(kind).items():
+                if not name.startswith("_"):
+                    yield f"{type(result).__name__}.{name}", member
 
 
 def test_every_public_name_has_a_docstring_and_is_in_the_reference():

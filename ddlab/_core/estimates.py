@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -93,14 +92,3 @@ def wilson_interval(hits: NDArray[Any], tries: NDArray[Any]) -> tuple[NDArray[An
 def readable(value: float) -> str:
     """A figure for a table: cents for large values, four significant digits for small ones."""
     return f"{value:,.2f}" if abs(value) >= 10 else f"{value:.4g}"
-
-
-def report_text(headline: str, table: pd.DataFrame) -> str:
-    return f"{headline}\n{table.to_string(float_format=readable)}"
-
-
-def report_html(headline: str, table: pd.DataFrame) -> str:
-    # Two dollar signs would otherwise be set as mathematics.
-    lines = escape(headline).replace("\n", "<br>")
-    body = table.to_html(float_format=readable, border=0)
-    return f'<div class="mathjax_ignore tex2jax_ignore"><p>{lines}</p>{body}</div>'

@@ -9,7 +9,7 @@ from ddlab._core import checks
 from ddlab._core.batches import MOST_GAMES, Options
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
-from ddlab._core.estimates import report_html, report_text
+from ddlab._core.results import Report
 from ddlab._core.tasks import Task, finish, part
 from ddlab.deal import bankers, players
 from ddlab.deal._asking import BankerFunction, PlayerFunction
@@ -29,7 +29,7 @@ _REPORTED = ["winnings", "winnings_low", "winnings_high", "mean_rounds", "deal_r
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Design:
+class Design(Report):
     """A designed banker, as returned by `deal.design`.
 
     banker, shares   the banker found, and its share of the mean in each round
@@ -43,12 +43,6 @@ class Design:
     curve: pd.DataFrame
     least_rounds: float
     seed: int
-
-    def __repr__(self) -> str:
-        return report_text(*self._report())
-
-    def _repr_html_(self) -> str:
-        return report_html(*self._report())
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         headline = (

@@ -9,7 +9,8 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.batches import Columns, Played
 from ddlab._core.errors import DdlabError
-from ddlab._core.estimates import Estimate, report_html, report_text, summary_table
+from ddlab._core.estimates import Estimate, summary_table
+from ddlab._core.results import Simulated
 from ddlab.deal._challenges import wrong_answer
 from ddlab.deal._contest import Contest
 from ddlab.deal._deals import Deals
@@ -21,7 +22,7 @@ from ddlab.deal._view import Floats
 from ddlab.deal._wheels import WHEELS
 
 
-class Runs:
+class Runs(Simulated[Tally]):
     """Simulated games of Deal or No Deal, as returned by `deal.simulate`.
 
     `games` and `offers` are DataFrames with a row a game. `summary()` gives the main figures with
@@ -29,25 +30,13 @@ class Runs:
     """
 
     def __init__(self, contest: Contest, played: Played[Tally]) -> None:
-        self._contest, self._played = contest, played
-
-    def __len__(self) -> int:
-        return len(self._played)
+        super().__init__(played, contest.seed)
+        self._contest = contest
 
     @property
     def rules(self) -> Rules:
         """The rules that were played."""
         return self._contest.rules
-
-    @property
-    def seed(self) -> int:
-        """The seed that gives these games again."""
-        return self._contest.seed
-
-    @property
-    def partial(self) -> bool:
-        """Whether an interrupt stopped the simulation early."""
-        return self._played.partial
 
     @property
     def path(self) -> dict[str, str]:
@@ -145,12 +134,6 @@ class Runs:
                 game.deal()
         return game
 
-    def __repr__(self) -> str:
-        return report_text(self._headline(), self.summary())
-
-    def _repr_html_(self) -> str:
-        return report_html(self._headline(), self.summary())
-
     @property
     def _tally(self) -> Tally:
         return self._played.tally
@@ -170,13 +153,11 @@ class Runs:
         rows = self._rows(0, count) if count else None
         return np.empty((self.rules.rounds - 1, 0)) if rows is None else rows["offers"]
 
-    def _headline(self) -> str:
+    def _report(self) -> tuple[str, pd.DataFrame]:
         names = self._contest.names
         sides = "; ".join(f"{side} {names[side]} ({path})" for side, path in self.path.items())
-        return (
-            f"{self._played.headline('Deal or No Deal', self.seed)}\n"
-            f"{describe(self.rules)}; {sides}"
-        )
+        games = self._played.headline("Deal or No Deal", self.seed)
+        return f"{games}\n{describe(self.rules)}; {sides}", self.summary()
 
 
 def _play_wager(game: Game, passed: list[bool], wheel: str) -> None:

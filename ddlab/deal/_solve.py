@@ -8,8 +8,8 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.estimates import report_html, report_text
 from ddlab._core.money import money
+from ddlab._core.results import Report
 from ddlab._core.tasks import Task, finish, part
 from ddlab.deal._asking import BankerFunction, ask_banker, check_strategy
 from ddlab.deal._induction import Induction, check_size
@@ -39,16 +39,8 @@ class Advice:
     offer: float | None
     break_even: float
 
-    def __repr__(self) -> str:
-        if self.offer is None:
-            return f"There is no offer to answer. Playing on is worth {self.break_even:,.2f}."
-        return (
-            f"{self.action.title()}: the offer is {self.offer:,.2f}, "
-            f"and playing on is worth {self.break_even:,.2f}."
-        )
 
-
-class Solution:
+class Solution(Report):
     """Optimal play, as returned by `deal.solve`.
 
     certainty_equivalent   the sure sum that is as good as playing the game, to this player
@@ -95,12 +87,6 @@ class Solution:
         rest = Induction(view.remaining, stages, whole.banker, whole.utility, whole.skill)
         finish(rest.backwards(), "Solving", progress=True)
         return rest.worth
-
-    def __repr__(self) -> str:
-        return report_text(*self._report())
-
-    def _repr_html_(self) -> str:
-        return report_html(*self._report())
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         induction, currency = self._induction, self.rules.currency

@@ -9,15 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ddlab._core.batches import Columns, Played
-from ddlab._core.estimates import (
-    Estimate,
-    add_counts,
-    report_html,
-    report_text,
-    shares,
-    summary_table,
-    wilson_interval,
-)
+from ddlab._core.estimates import Estimate, add_counts, shares, summary_table, wilson_interval
+from ddlab._core.results import Simulated
 from ddlab.war._full_game import FullGame
 from ddlab.war._full_loop import CYCLE, ONE
 from ddlab.war._rules import OUTCOMES, Rules, changed_options
@@ -49,7 +42,7 @@ class Tally:
         )
 
 
-class FullRuns:
+class FullRuns(Simulated[Tally]):
     """Simulated games of full War, as returned by `war.simulate_full`.
 
     `games` is a DataFrame with a row a game. `summary()` gives the main figures with their
@@ -59,25 +52,13 @@ class FullRuns:
     def __init__(
         self, rules: Rules, decks: Decks, start: Callable[[int], FullGame], played: Played[Tally]
     ) -> None:
-        self._rules, self._decks, self._start, self._played = rules, decks, start, played
-
-    def __len__(self) -> int:
-        return len(self._played)
+        super().__init__(played, decks.seed)
+        self._rules, self._decks, self._start = rules, decks, start
 
     @property
     def rules(self) -> Rules:
         """The rules that were played."""
         return self._rules
-
-    @property
-    def seed(self) -> int:
-        """The seed that gives these games again."""
-        return self._decks.seed
-
-    @property
-    def partial(self) -> bool:
-        """Whether an interrupt stopped the simulation early."""
-        return self._played.partial
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -124,13 +105,7 @@ class FullRuns:
         """Game number `row`, counted from 0, played to its end."""
         return self._start(self._played.row_number(row)).finish()
 
-    def __repr__(self) -> str:
-        return report_text(self._headline(), self.summary())
-
-    def _repr_html_(self) -> str:
-        return report_html(self._headline(), self.summary())
-
-    def _headline(self) -> str:
+    def _report(self) -> tuple[str, pd.DataFrame]:
         options = changed_options(self._rules) or "Default rules"
         games = self._played.headline("full War", self.seed)
-        return f"{games}\n{options}; lengths are of the games that ended"
+        return f"{games}\n{options}; lengths are of the games that ended", self.summary()

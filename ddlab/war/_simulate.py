@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from ddlab._core.batches import Columns, Job, Options, Played, batch_size, play_all
 from ddlab._core.chance import resolve_seed
-from ddlab._core.estimates import Estimate, report_html, report_text, shares, summary_table
+from ddlab._core.estimates import Estimate, shares, summary_table
 from ddlab._core.kernels import kernel
+from ddlab._core.results import Simulated
 from ddlab._core.tasks import Task, finish
 from ddlab.war._cards import DECK_SIZE, RANKS
 from ddlab.war._game import PLAYS, Game
@@ -57,7 +58,7 @@ class _Tally:
         return _Tally(self.points + other.points, self.wars + other.wars)
 
 
-class Runs:
+class Runs(Simulated[_Tally]):
     """Simulated games of one-pass War, as returned by `war.simulate`.
 
     `games` is a DataFrame with a row a game. `summary()` gives the main figures with their
@@ -65,20 +66,8 @@ class Runs:
     """
 
     def __init__(self, decks: Decks, played: Played[_Tally]) -> None:
-        self._decks, self._played = decks, played
-
-    def __len__(self) -> int:
-        return len(self._played)
-
-    @property
-    def seed(self) -> int:
-        """The seed that gives these games again."""
-        return self._decks.seed
-
-    @property
-    def partial(self) -> bool:
-        """Whether an interrupt stopped the simulation early."""
-        return self._played.partial
+        super().__init__(played, decks.seed)
+        self._decks = decks
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -115,11 +104,8 @@ class Runs:
         """Game number `row`, counted from 0, played to its end."""
         return Game(self._decks.deck(self._played.row_number(row))).finish()
 
-    def __repr__(self) -> str:
-        return report_text(self._played.headline("War", self.seed), self.summary())
-
-    def _repr_html_(self) -> str:
-        return report_html(self._played.headline("War", self.seed), self.summary())
+    def _report(self) -> tuple[str, pd.DataFrame]:
+        return self._played.headline("War", self.seed), self.summary()
 
 
 def simulate(
