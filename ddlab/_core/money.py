@@ -15,6 +15,11 @@ def money(amount: float, currency: str = "") -> str:
     return f"{minus}{currency or DEFAULT_SIGN}{digits}"
 
 
+def rounded(amount: float) -> float:
+    """Without its cents if it is 100 or more in size, for where space is short."""
+    return round(amount) if abs(amount) >= 100 else amount
+
+
 def short_money(amount: float, currency: str = "") -> str:
     """$250k or $1.5M, for the ticks of a chart."""
     for size, suffix in (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"):

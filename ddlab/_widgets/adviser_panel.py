@@ -5,7 +5,7 @@ import functools
 import ipywidgets
 
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money
+from ddlab._core.money import money, rounded
 from ddlab._widgets.kit import Kit, show, table, tag
 from ddlab.deal import Game
 from ddlab.deal._adviser import SKILL, Outlook, decisions, outlook, warm_up
@@ -86,14 +86,10 @@ class AdviserPanel:
             if isinstance(found, DdlabError):
                 reason, even, best = tag("dd-note", found), "?", "?"
             else:
-                even = money(_whole(found.advice.break_even), currency)
+                even = money(rounded(found.advice.break_even), currency)
                 best = "✓ same" if found.advice.action == answer else found.advice.action
-            rows.append((number, money(_whole(offer), currency), even, answer, best))
+            rows.append((number, money(rounded(offer), currency), even, answer, best))
         header = ("Round", "Offer", "Break-even", "You", "Optimal")
         return (
             tag("dd-caption", "Your decisions beside optimal play") + table(header, rows) + reason
         )
-
-
-def _whole(amount: float) -> float:
-    return round(amount) if amount >= 100 else amount

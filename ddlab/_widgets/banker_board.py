@@ -5,7 +5,7 @@ from statistics import fmean
 import ipywidgets
 
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.money import money, plain
+from ddlab._core.money import money, plain, rounded
 from ddlab._widgets import deal_pictures as pictures
 from ddlab._widgets.deal_narration import announcement
 from ddlab._widgets.frame import Frame, Screen
@@ -86,7 +86,7 @@ class BankerBoard(Screen):
 
     def _suggest(self) -> None:
         offer = self.game.view.mean * self._share.value / 100
-        self._typed.value = plain(round(offer) if offer >= 100 else offer, ",")
+        self._typed.value = plain(rounded(offer), ",")
 
     def _offer(self) -> None:
         if self.game.phase != "offer":

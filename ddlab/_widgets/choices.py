@@ -8,6 +8,7 @@ from typing import Any
 from ddlab import deal, war
 from ddlab._widgets.kit import Action, Kit
 
+DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
 BOARDS: dict[str, int | str] = {**{str(n): n for n in range(16, 27, 2)}, "US": "us", "UK": "uk"}
 BANKERS = {
     "Classic": "deal.bankers.classic",

@@ -21,10 +21,10 @@ def is_high(game: Game, amount: float) -> bool:
     return amount >= game.rules.amounts[(game.rules.cases + 1) // 2]
 
 
-def money_board(game: Game, owner: str = "Your case", *, reveal: bool = True) -> str:
+def money_board(game: Game, owner: str = "Your case") -> str:
     """The player's case, set aside above the two columns of amounts."""
     currency, half = game.rules.currency, (game.rules.cases + 1) // 2
-    held = game.case_amount if reveal else None
+    held = game.case_amount
     inside = (
         "not chosen yet" if game.case is None else "shut" if held is None else money(held, currency)
     )

@@ -17,12 +17,12 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.tables import csv_text
 from ddlab._core.tasks import Task
 from ddlab._widgets import choices
+from ddlab._widgets.choices import DEAL, FULL_WAR, WAR
 from ddlab._widgets.frame import Frame, Screen
 from ddlab._widgets.kit import Chips, download_link, heading, mark, show, table, tag, typed_seed
 from ddlab._widgets.studies import Choice, Findings, deal_study, users_choice, war_study
 from ddlab._widgets.war_board import WarBoard, from_the_start
 
-DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
 _GAMES = [1_000, 10_000, 100_000, 1_000_000, 10_000_000]
 _SETTLE_SECONDS = 0.25  # Several quick changes start only one run.
 _WORK_SECONDS = 0.1  # Between chances for a click to be heard.

@@ -6,6 +6,7 @@ from ddlab import deal, war
 from ddlab._core.errors import BadFile
 from ddlab._widgets import card_pictures, choices
 from ddlab._widgets.banker_board import BankerBoard
+from ddlab._widgets.choices import DEAL, FULL_WAR, WAR
 from ddlab._widgets.deal_board import DealBoard
 from ddlab._widgets.deal_pictures import briefcase
 from ddlab._widgets.frame import Frame, Screen
@@ -15,7 +16,7 @@ from ddlab._widgets.war_board import WarBoard
 from ddlab.deal._rules import describe
 
 AnyGame = deal.Game | war.Game | war.FullGame
-DEAL, WAR, FULL_WAR, BANKER = "Deal or No Deal", "War", "Full War", "Be the banker"
+BANKER = "Be the banker"
 _BLURBS = {
     DEAL: "Keep one case and open the others. After each round "
     "the banker offers to buy yours. Will you sell?",

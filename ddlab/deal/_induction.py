@@ -9,7 +9,6 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.chance import Dice
-from ddlab._core.errors import DdlabError
 from ddlab._core.tasks import Task
 from ddlab.deal._asking import BankerFunction, Unavailable, ask_banker, offers_at_once
 from ddlab.deal._habits import habits
@@ -186,12 +185,4 @@ class Induction:
             f"The banker {checks.name_of(self.banker)} {reason}. Exact play can be worked out only "
             "when the offer depends on nothing but the round and the amounts left. "
             "Study this banker with deal.simulate or deal.compare."
-        )
-
-
-def check_size(cases: int, most: int) -> None:
-    if cases > most:
-        raise DdlabError(
-            f"Exact play can be worked out for at most {most} cases, and this board has {cases}: "
-            "each extra case doubles the work. Use a smaller board, or deal.simulate."
         )

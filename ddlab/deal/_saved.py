@@ -133,8 +133,9 @@ def _play(game: Game, moves: list[list[Any]]) -> list[tuple[float, Any]]:
 def _is_same_banker(
     banker: BankerFunction, name: str, offer_views: list[tuple[float, Any]]
 ) -> bool:
-    if habits(banker).draws:  # Its offers cannot be made again, so only the name can tell.
+    found = habits(banker)
+    if found.draws:  # Its offers cannot be made again, so only the name can tell.
         return checks.name_of(banker) == name
     # Asking in order also brings a banker who remembers things up to date.
     same = [math.isclose(ask_banker(banker, view), offer) for offer, view in offer_views]
-    return all(same) or (habits(banker).keeps_state and checks.name_of(banker) == name)
+    return all(same) or (found.keeps_state and checks.name_of(banker) == name)

@@ -12,7 +12,7 @@ from ddlab._core.money import money
 from ddlab._core.results import Report
 from ddlab._core.tasks import Task, finish, part
 from ddlab.deal._asking import BankerFunction, ask_banker, check_strategy
-from ddlab.deal._induction import Induction, check_size
+from ddlab.deal._induction import Induction
 from ddlab.deal._many import Many, OneGameOnly, unwrap
 from ddlab.deal._player import Player, Wagering
 from ddlab.deal._rules import Rules, describe, offer_stages, resolve_rules
@@ -128,7 +128,12 @@ def _solving(
     utility: UtilityFunction | None,
     skill: float | None,
 ) -> Task[Solution]:
-    check_size(rules.cases, MOST_CASES)
+    if rules.cases > MOST_CASES:
+        raise DdlabError(
+            f"Exact play can be worked out for at most {MOST_CASES} cases, and this board has "
+            f"{rules.cases}: each extra case doubles the work. "
+            "Use a smaller board, or deal.simulate."
+        )
     banker = classic if banker is None else banker
     check_strategy("banker", banker)
     if skill is not None or rules.twist:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ddlab._core.batches import Columns
 from ddlab._core.estimates import Estimate
-from ddlab.deal._sides import DEAL, WAGER
+from ddlab.deal._sides import WAGER
 from ddlab.deal._view import Floats
 
 # A positive float's bits grow with its value, so its top bits are a bin on a logarithmic scale.
@@ -83,5 +83,5 @@ class Tally:
             self.slow | other.slow,
         )
 
-    def rate(self, answer: int = DEAL) -> Estimate:
+    def rate(self, answer: int) -> Estimate:
         return Estimate.of_share(int(self.endings[:, answer].sum()), self.winnings.count)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money
+from ddlab._core.money import money, rounded
 from ddlab.deal._design import Design
 from ddlab.deal._sides import NO_DEAL
 from ddlab.deal._solve import Solution
@@ -43,7 +43,7 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
         if np.isnan(cell):
             continue
         text = {"deal_rate": f"{cell:.0%}", "mean_rounds": f"{cell:.1f}"}.get(value)
-        text = text or money(round(cell) if abs(cell) >= 100 else cell, currency)
+        text = text or money(rounded(cell), currency)
         colour = "white" if np.asarray(image.norm(cell)) > 0.65 else "black"
         size = "medium" if grid.shape[1] <= 6 else "x-small"
         ax.text(

@@ -28,7 +28,7 @@ class Deck(Sequence[Card]):
     def shuffled(cls, seed: int | None = None) -> "Deck":
         """A deck in random order. The same seed always gives the same deck."""
         seed = resolve_seed(seed)
-        deck = cls(Dice(game_keys(seed, 0, 1)[0]).shuffled(range(DECK_SIZE)))
+        deck = cls(shuffled_cards(seed, 0))
         deck._seed = seed
         return deck
 
@@ -70,6 +70,11 @@ class Deck(Sequence[Card]):
     def __repr__(self) -> str:
         rows = (self[first : first + len(RANKS)] for first in range(0, DECK_SIZE, len(RANKS)))
         return "\n".join("".join(f"{card} " for card in row) for row in rows)
+
+
+def shuffled_cards(seed: int, game: int) -> list[int]:
+    """The order of the cards in this game of this seed."""
+    return Dice(game_keys(seed, game, 1)[0]).shuffled(range(DECK_SIZE))
 
 
 def resolve_deck(deck: Deck | None, seed: int | None) -> Deck:

@@ -14,7 +14,7 @@ from ddlab._core.errors import IllegalMove
 from ddlab._core.watchers import Watchers
 from ddlab.war._cards import Card, rank_of
 from ddlab.war._deck import Deck, resolve_deck
-from ddlab.war._rules import Hand, Rules, checked_hand, has_chance, resolve_rules
+from ddlab.war._rules import Hand, Rules, checked_hand, has_chance, leader, resolve_rules
 
 Cards = tuple[Card | int, ...]
 # The streams of a game's key. The key itself shuffles the deck.
@@ -202,7 +202,7 @@ class FullGame:
             self._outcome = "draw"
             return 0, 0
         if self._rules.short == "lose" or fewest == 0:
-            self._outcome = self._who_has_more()
+            self._outcome = leader(one, two)
         elif self._rules.short == "last_card":
             return min(one, needed), min(two, needed)
         return fewest, fewest
@@ -239,7 +239,7 @@ class FullGame:
 
     def _judge_position(self) -> None:
         if not self._held(0) or not self._held(1):
-            self._outcome = self._who_has_more()
+            self._outcome = leader(self._held(0), self._held(1))
             return
         if not has_chance(self._rules):
             # Suits decide nothing, so a position is the order of the ranks. 0 parts the hands.
@@ -250,7 +250,3 @@ class FullGame:
                 return
         if self._rounds >= self._rules.max_rounds:
             self._outcome = "capped"
-
-    def _who_has_more(self) -> str:
-        one, two = self._held(0), self._held(1)
-        return "draw" if one == two else "one" if one > two else "two"

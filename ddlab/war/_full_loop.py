@@ -20,7 +20,7 @@ Cards = NDArray[np.int16]
 RANDOM, WINNER, SEAT, ALTERNATE, HIGH = range(len(PICKUPS))
 LOSE, DRAWN, LAST_CARD, MATCH = range(len(SHORTS))
 ONE, TWO, DRAW, CYCLE, CAPPED = range(len(OUTCOMES))
-_GOING = -1
+GOING = -1
 _CREEP = 2 * MOST_IN_HAND  # How far a hand moves before it is put back at the start.
 _STRETCH = 8 * MOST_IN_HAND  # Room for that, every card, the largest pot and 64 plain rounds.
 
@@ -95,9 +95,9 @@ def _find_period(
     doubling intervals. It may take three times as many rounds as the first repeat.
     """
     now, old = _deal(cards, *hands), _deal(old_cards, *hands)
-    while now.outcome == _GOING and now.rounds < 3 * options.max_rounds:
+    while now.outcome == GOING and now.rounds < 3 * options.max_rounds:
         now = _play(cards, now, keys, options, now.rounds + 1)
-        if now.outcome == _GOING and _same(cards, now, old_cards, old):
+        if now.outcome == GOING and _same(cards, now, old_cards, old):
             return now, now.rounds - old.rounds
         if now.rounds > 2 * old.rounds:
             old = now
@@ -113,7 +113,7 @@ def _first_repeat(
 ) -> Position:
     """Play again up to the cap. A copy that is one period behind first matches at the repeat."""
     now, old = _deal(cards, *hands), _deal(old_cards, *hands)
-    while now.outcome == _GOING and now.rounds < options.max_rounds:
+    while now.outcome == GOING and now.rounds < options.max_rounds:
         now = _play(cards, now, keys, options, now.rounds + 1)
         if 0 < period <= now.rounds:
             old = _play(old_cards, old, keys, options, now.rounds - period)
@@ -135,7 +135,7 @@ def _same(cards: Cards, now: Position, old_cards: Cards, old: Position) -> bool:
 
 @helper
 def _write_result(results: NDArray[np.int64], game: int, end: Position) -> None:
-    results[0, game] = CAPPED if end.outcome == _GOING else end.outcome
+    results[0, game] = CAPPED if end.outcome == GOING else end.outcome
     results[1, game] = end.rounds
     results[2, game] = end.rounds + end.wars
     results[3, game] = end.rounds + end.wars + end.face_down
@@ -149,7 +149,7 @@ def _deal(cards: Cards, ones: Cards, twos: Cards) -> Position:
     for place in range(len(twos)):
         cards[_STRETCH + place] = twos[place]
     end = _STRETCH + len(twos)
-    return Position(Hand(0, len(ones), len(ones)), Hand(_STRETCH, end, end), _GOING, 0, 0, 0, 0)
+    return Position(Hand(0, len(ones), len(ones)), Hand(_STRETCH, end, end), GOING, 0, 0, 0, 0)
 
 
 @helper
@@ -157,9 +157,9 @@ def _play(cards: Cards, start: Position, keys: Any, options: Options, last_round
     """Play until the game ends, or `last_round` is done."""
     one, two, outcome, rounds, wars, face_down, draws = start
     coins = np.int64(0)
-    while outcome == _GOING:
+    while outcome == GOING:
         if one.top == one.end or two.top == two.end:
-            outcome = _who_has_more(one.end - one.top, two.end - two.top)
+            outcome = who_has_more(one.end - one.top, two.end - two.top)
             break
         if rounds == last_round:
             break
@@ -226,7 +226,7 @@ def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
             if options.short == DRAWN:
                 return Position(one, two, DRAW, rounds, wars, face_down, draws)
             if options.short == LOSE or fewest == 0:
-                outcome = _who_has_more(more_one, more_two)
+                outcome = who_has_more(more_one, more_two)
                 return Position(one, two, outcome, rounds, wars, face_down + fewest, draws)
             if options.short == MATCH:
                 more_one = more_two = fewest
@@ -247,7 +247,7 @@ def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
         draws = shuffle(cards, under, size, key, draws)
     one = Hand(one.top + laid_one, one.pile, one.end + size - size * two_wins)
     two = Hand(two.top + laid_two, two.pile, two.end + size * two_wins)
-    return Position(one, two, _GOING, rounds + 1, wars, face_down, draws)
+    return Position(one, two, GOING, rounds + 1, wars, face_down, draws)
 
 
 @helper
@@ -292,5 +292,5 @@ def _moved(cards: Cards, hand: Hand, start: int) -> Hand:
 
 
 @helper
-def _who_has_more(one: int, two: int) -> int:
+def who_has_more(one: int, two: int) -> int:
     return DRAW if one == two else ONE if one > two else TWO

@@ -8,6 +8,7 @@ from ddlab._core.errors import DdlabError, IllegalMove
 from ddlab._core.watchers import Watchers
 from ddlab.war._cards import DECK_SIZE, Card
 from ddlab.war._deck import Deck, resolve_deck
+from ddlab.war._rules import leader
 
 PLAYS = DECK_SIZE // 2
 
@@ -73,10 +74,7 @@ class Game:
     @property
     def outcome(self) -> str | None:
         """Who won: "one", "two" or "draw". None until the end."""
-        if self.plays < PLAYS:
-            return None
-        one, two = self.points
-        return "draw" if one == two else "one" if one > two else "two"
+        return leader(*self.points) if self.plays == PLAYS else None
 
     def step(self) -> Play:
         """Make the next play, and return its row of the record."""

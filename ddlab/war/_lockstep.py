@@ -18,12 +18,11 @@ from numpy.typing import NDArray
 from ddlab._core.chance import Keys, below, below_many, skipping, word
 from ddlab._core.kernels import helper, kernel
 from ddlab.war._cards import DECK_SIZE
-from ddlab.war._full_loop import CAPPED, DRAW, ONE, TWO
+from ddlab.war._full_loop import CAPPED, DRAW, GOING, who_has_more
 
 Bytes = NDArray[np.uint8]
 Counts = NDArray[np.int64]
 
-_GOING = -1
 _LANES = 128
 _CREEP = 64  # How far the top moves before every hand is put back at the start.
 _OUT_OF_THE_WAY = 4 * DECK_SIZE  # A row past any hand with a pot under it.
@@ -77,7 +76,7 @@ def play_side_by_side(
             plays = since - games[START, lane] + laid
             if plays >= max_rounds:
                 outcome = CAPPED
-            if outcome == _GOING:
+            if outcome == GOING:
                 pot_lanes[pots], lanes[LAID, lane] = lane, laid
                 pot_keys[pots] = skipping(shuffles[uint64(number)], games[DRAWS, lane])
                 games[DRAWS, lane] += 2 * laid - 1
@@ -172,7 +171,7 @@ def _fight(
     table = cards[_top(tick) :]
     one, two = np.int64(lanes[HELD_ONE, lane]), np.int64(lanes[HELD_TWO, lane])
     fewest, laid = min(one, two), 1
-    has_more = DRAW if one == two else ONE if one > two else TWO
+    has_more = who_has_more(int(one), int(two))
     if fewest == 0:
         return has_more, 0
     while True:
@@ -185,7 +184,7 @@ def _fight(
         laid += needed
         games[FACE_DOWN, lane] += needed - 1
         if table[uint64(2 * laid - 2), lane] != table[uint64(2 * laid - 1), lane]:
-            return _GOING, laid
+            return GOING, laid
 
 
 @helper

@@ -55,6 +55,11 @@ def has_chance(rules: Rules) -> bool:
     return rules.pickup == "random" or rules.reshuffle
 
 
+def leader(one: int, two: int) -> str:
+    """The outcome if these points, or these cards held, decide the game."""
+    return "draw" if one == two else "one" if one > two else "two"
+
+
 def changed_options(rules: Rules) -> str:
     """The options that differ from the default, as they would be typed."""
     changed = [each.name for each in fields(rules) if getattr(rules, each.name) != each.default]

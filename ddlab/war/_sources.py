@@ -10,10 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ddlab._core import checks, files
-from ddlab._core.chance import Dice, game_keys, shuffle_many
+from ddlab._core.chance import game_keys, shuffle_many
 from ddlab._core.errors import BadFile, DdlabError
 from ddlab.war._cards import DECK_SIZE
-from ddlab.war._deck import Deck
+from ddlab.war._deck import Deck, shuffled_cards
 
 DeckList = files.FilePath | Iterable[Deck | files.FilePath | Iterable[int]]
 _DEFAULT_GAMES = 10_000
@@ -48,7 +48,7 @@ class Decks:
 
     def deck(self, game: int) -> Deck:
         if self._own is None:
-            return Deck(Dice(game_keys(self.seed, game, 1)[0]).shuffled(range(DECK_SIZE)))
+            return Deck(shuffled_cards(self.seed, game))
         return Deck(self._own[game % len(self._own)])
 
     def name_column(self, games: int) -> dict[str, object]:

@@ -10,17 +10,23 @@ from hypothesis import strategies as st
 from ddlab import BadFile, DdlabError, IllegalMove, deal
 from ddlab.deal._wheels import wheels_after
 from ddlab.deal._wording import remaining_flags
-from tests.support.games import TINY, boards, legal_moves, move, seeds, solution, state, to_offer
+from tests.support.games import (
+    TINY,
+    boards,
+    known,
+    legal_moves,
+    move,
+    seeds,
+    solution,
+    state,
+    to_offer,
+)
 
 EVERY_MOVE = [
     *[(name, case) for name in ("choose", "open") for case in (0, 1, 2, 9, "1", 1.5, True, None)],
     *[(name,) for name in ("deal", "no_deal", "wager", "swap", "keep", "play_on")],
     *[("spin", "bold"), ("spin", "lucky"), ("spin", []), ("answer", "?"), ("answer", None)],
 ]
-
-
-def known(**options):
-    return deal.Game(replace(TINY, **options), contents=[100, 1, 1000, 10], seed=1)
 
 
 def test_a_game_counted_by_hand():

@@ -1,5 +1,6 @@
 """Small boards, and plain ways to play them, that the fast paths are checked against."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from hypothesis import strategies as st
@@ -18,6 +19,10 @@ def boards(draw, most=8, amounts=amounts):
     cuts = [0, *sorted(draw(st.sets(st.integers(1, opened))) - {opened}), opened]
     schedule = [end - start for start, end in pairwise(cuts)]
     return deal.Rules(values, schedule, swap=draw(st.booleans()), twist=draw(st.booleans()))
+
+
+def known(**options):
+    return deal.Game(replace(TINY, **options), contents=[100, 1, 1000, 10], seed=1)
 
 
 def to_offer(game):

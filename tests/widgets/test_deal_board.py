@@ -1,17 +1,12 @@
 import logging
-from dataclasses import replace
 
 import pytest
 
 import ddlab
 from ddlab import deal
 from ddlab._widgets import kit
-from tests.support.games import TINY, solution, to_offer
+from tests.support.games import TINY, known, solution, to_offer
 from tests.support.screens import live_widgets
-
-
-def known(**options):
-    return deal.Game(replace(TINY, **options), contents=[100, 1, 1000, 10], seed=1)
 
 
 def test_a_game_by_clicks_with_the_swap(show):
