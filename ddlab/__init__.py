@@ -26,13 +26,16 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ddlab import deal, exercises, plot, war
-    from ddlab._widgets import lab, play
+    from ddlab._widgets.lab.lab import lab
+    from ddlab._widgets.play import play
+
+_HOMES = {"lab": "ddlab._widgets.lab.lab", "play": "ddlab._widgets.play"}
 
 
 def __getattr__(name: str) -> Any:
     # Loading on first use keeps `import ddlab` and `ddlab --help` quick.
-    if name in ("lab", "play"):
-        return getattr(importlib.import_module("ddlab._widgets"), name)
+    if name in _HOMES:
+        return getattr(importlib.import_module(_HOMES[name]), name)
     if name in __all__:
         return importlib.import_module(f"ddlab.{name}")
     raise AttributeError(f"module 'ddlab' has no attribute {name!r}")

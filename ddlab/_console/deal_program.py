@@ -13,9 +13,9 @@ from ddlab._console.deal_screens import amount_text
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError, brief
 from ddlab.deal import Game, Rules
-from ddlab.deal._quiz import read_quiz
-from ddlab.deal._rules import STANDARD_BOARDS
-from ddlab.deal._wording import offer_arithmetic, times
+from ddlab.deal._board.rules import STANDARD_BOARDS
+from ddlab.deal._engine.wording import offer_arithmetic, times
+from ddlab.deal._wager.quiz import read_quiz
 
 T = TypeVar("T")
 _SPIN_STEPS = 24

@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 from ddlab._core.money import plain
 from ddlab.deal import Game
-from ddlab.deal._wording import odds, remaining_flags, times
+from ddlab.deal._engine.wording import odds, remaining_flags, times
 
 _CASES_A_ROW, _CASE_WIDTH, _GAP = 5, 7, 4
 

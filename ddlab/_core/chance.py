@@ -141,7 +141,7 @@ def uniform(keys: Keys, draw: int) -> NDArray[np.float64]:
         return (word(keys, draw) >> uint64(11)) * 2.0**-53
 
 
-class Dice:
+class RandomStream:
     """The draws of one key, taken one after another. Live games use these."""
 
     def __init__(self, key: np.uint64) -> None:

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from ddlab import deal, war
 from ddlab._core.errors import BadFile
-from ddlab._widgets import card_pictures, choices
-from ddlab._widgets.banker_board import BankerBoard
-from ddlab._widgets.choices import DEAL, FULL_WAR, WAR
-from ddlab._widgets.deal_board import DealBoard
-from ddlab._widgets.deal_pictures import briefcase
-from ddlab._widgets.frame import Frame, Screen
-from ddlab._widgets.kit import Action, Chips, heading, show, tag, typed_seed
-from ddlab._widgets.uploads import Quiz, deal_upload, deck_upload
-from ddlab._widgets.war_board import WarBoard
-from ddlab.deal._rules import describe
+from ddlab._widgets.common import choices
+from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
+from ddlab._widgets.common.frame import Frame, Screen
+from ddlab._widgets.common.kit import Action, Chips, heading, show, tag, typed_seed
+from ddlab._widgets.common.uploads import Quiz, deal_upload, deck_upload
+from ddlab._widgets.deal.banker_board import BankerBoard
+from ddlab._widgets.deal.board import DealBoard
+from ddlab._widgets.deal.pictures import briefcase
+from ddlab._widgets.war import card_pictures
+from ddlab._widgets.war.board import WarBoard
+from ddlab.deal._board.rules import describe
 
 AnyGame = deal.Game | war.Game | war.FullGame
 BANKER = "Be the banker"

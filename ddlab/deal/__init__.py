@@ -6,14 +6,14 @@ best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(10_000))
 """
 
 from ddlab.deal import bankers, players, utilities
-from ddlab.deal._compare import compare
-from ddlab.deal._design import design
-from ddlab.deal._game import Game
-from ddlab.deal._real_offers import read_offers, score
-from ddlab.deal._rules import Rules
-from ddlab.deal._simulate import simulate
-from ddlab.deal._solve import solve
-from ddlab.deal._view import View
+from ddlab.deal._board.rules import Rules
+from ddlab.deal._design.design import design
+from ddlab.deal._engine.game import Game
+from ddlab.deal._model.view import View
+from ddlab.deal._offers.table import read_offers, score
+from ddlab.deal._simulation.compare import compare
+from ddlab.deal._simulation.simulate import simulate
+from ddlab.deal._solver.solve import solve
 
 __all__ = [
     "Game",

@@ -13,14 +13,14 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab.deal._asking import BankerFunction, check_strategy
-from ddlab.deal._banker import Banker, share_in
-from ddlab.deal._view import View
+from ddlab.deal._model.view import View
+from ddlab.deal._strategy.banker import Banker, share_in
+from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ddlab.deal._fit import FittedBanker
+    from ddlab.deal._offers.fit import FittedBanker
 
 __all__ = ["classic", "fair", "fit", "noisy", "rho", "shares", "uk", "us", "wary"]
 
@@ -106,7 +106,7 @@ def fit(offers: "pd.DataFrame", *, model: str = "shares") -> "FittedBanker":
     `model` is "shares" (the mean share of each round) or "rho". The banker's `parameters` are
     what was fitted, and its `error` is the median error on games that were left out of the fit.
     """
-    from ddlab.deal._fit import fit_banker
+    from ddlab.deal._offers.fit import fit_banker
 
     return fit_banker(offers, model)
 

@@ -12,11 +12,11 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.deal import utilities
-from ddlab.deal._asking import PlayerFunction, check_strategy
-from ddlab.deal._player import Player, Population, Wagering, adapted, as_population
-from ddlab.deal._utility import Utility, UtilityFunction
-from ddlab.deal._view import View, field, mean_of
-from ddlab.deal._wheels import WHEELS, best_wheels, wheel_values
+from ddlab.deal._model.view import View, field, mean_of
+from ddlab.deal._strategy.calling import PlayerFunction, check_strategy
+from ddlab.deal._strategy.player import Player, Population, Wagering, adapted, as_population
+from ddlab.deal._strategy.utility import Utility, UtilityFunction
+from ddlab.deal._wager.wheels import WHEELS, best_wheels, wheel_values
 
 __all__ = [
     "expected_utility",

@@ -7,7 +7,7 @@ to someone who prefers a sure sum to a gamble with the same mean.
 import numpy as np
 
 from ddlab._core import checks
-from ddlab.deal._utility import UtilityFunction
+from ddlab.deal._strategy.utility import UtilityFunction
 
 __all__ = ["cara", "crra", "linear", "log"]
 

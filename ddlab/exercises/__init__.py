@@ -8,14 +8,30 @@ exercises.solution("banker_offer")
 import difflib
 
 from ddlab._core.errors import DdlabError, brief
-from ddlab.exercises import _build, _cards, _decide, _endless, _numbers, _offers, _study
+from ddlab.exercises import (
+    _01_build_the_game,
+    _02_offer_curves,
+    _03_deal_or_no_deal,
+    _04_be_the_banker,
+    _05_cards_and_shuffles,
+    _06_war_by_the_numbers,
+    _07_does_war_ever_end,
+)
 from ddlab.exercises._exercise import Exercise, Verdict
 
 __all__ = ["check", "hint", "solution"]
 
 _BY_NAME: dict[str, Exercise] = {
     exercise.name: exercise
-    for notebook in (_build, _offers, _decide, _study, _cards, _numbers, _endless)
+    for notebook in (
+        _01_build_the_game,
+        _02_offer_curves,
+        _03_deal_or_no_deal,
+        _04_be_the_banker,
+        _05_cards_and_shuffles,
+        _06_war_by_the_numbers,
+        _07_does_war_ever_end,
+    )
     for exercise in notebook.EXERCISES
 }
 

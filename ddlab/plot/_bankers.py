@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import money, rounded
-from ddlab.deal._design import Design
-from ddlab.deal._sides import NO_DEAL
-from ddlab.deal._solve import Solution
+from ddlab.deal._design.design import Design
+from ddlab.deal._simulation.batched import NO_DEAL
+from ddlab.deal._solver.solve import Solution
 from ddlab.plot import _style as style
 
 _MEASURES = {

@@ -11,8 +11,8 @@ from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Z_95
 from ddlab._core.money import money, short_money
-from ddlab.deal._real_offers import checked_offers
-from ddlab.deal._runs import Runs
+from ddlab.deal._offers.table import checked_offers
+from ddlab.deal._simulation.results import Runs
 from ddlab.plot import _style as style
 
 _SIMULATE = "deal.simulate()"

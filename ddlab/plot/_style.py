@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import short_money
-from ddlab.war._rules import Rules, changed_options
+from ddlab.war._full.rules import Rules, changed_options
 
 T = TypeVar("T")
 

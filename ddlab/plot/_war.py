@@ -10,12 +10,12 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from ddlab._core import checks
 from ddlab.plot import _style as style
-from ddlab.war._exact import exact_points
-from ddlab.war._full_game import FullGame
-from ddlab.war._full_runs import FullRuns
-from ddlab.war._game import PLAYS, Game
-from ddlab.war._shuffle_check import ShuffleCheck, Shuffler, check_shuffle
-from ddlab.war._simulate import Runs
+from ddlab.war._cards.shuffle_check import ShuffleCheck, Shuffler, check_shuffle
+from ddlab.war._full.game import FullGame
+from ddlab.war._full.results import FullRuns
+from ddlab.war._one_pass.exact import exact_points
+from ddlab.war._one_pass.game import PLAYS, Game
+from ddlab.war._one_pass.simulate import Runs
 
 _SIMULATE_FULL = "war.simulate_full()"
 

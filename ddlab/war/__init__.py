@@ -5,15 +5,15 @@ runs = war.simulate(games=100_000, seed=3)
 long = war.simulate_full(war.Rules(pickup="winner"), seed=3)
 """
 
-from ddlab.war._cards import Card
-from ddlab.war._deck import Deck
-from ddlab.war._exact import exact_points
-from ddlab.war._full_game import FullGame
-from ddlab.war._game import Game
-from ddlab.war._rules import Rules
-from ddlab.war._shuffle_check import check_shuffle
-from ddlab.war._simulate import simulate
-from ddlab.war._simulate_full import simulate_full
+from ddlab.war._cards.card import Card
+from ddlab.war._cards.deck import Deck
+from ddlab.war._cards.shuffle_check import check_shuffle
+from ddlab.war._full.game import FullGame
+from ddlab.war._full.rules import Rules
+from ddlab.war._full.simulate import simulate_full
+from ddlab.war._one_pass.exact import exact_points
+from ddlab.war._one_pass.game import Game
+from ddlab.war._one_pass.simulate import simulate
 
 __all__ = [
     "Card",

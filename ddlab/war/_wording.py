@@ -1,7 +1,7 @@
 """Sentences that the boards and the text program share."""
 
-from ddlab.war._full_game import FullGame
-from ddlab.war._game import Game
+from ddlab.war._full.game import FullGame
+from ddlab.war._one_pass.game import Game
 
 
 def result(game: Game | FullGame) -> str:

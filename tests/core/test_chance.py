@@ -41,7 +41,7 @@ def test_the_batch_shuffle_is_the_plain_one(seed, count):
     keys = chance.game_keys(seed, 0, 300)
     orders = chance.shuffle_many(keys, count)
     for game in 0, 255, 256, 299:
-        assert orders[:, game].tolist() == chance.Dice(keys[game]).shuffled(range(count))
+        assert orders[:, game].tolist() == chance.RandomStream(keys[game]).shuffled(range(count))
 
 
 @given(seeds, st.integers(0, 10**9), st.integers(0, 50))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from ddlab import BadFile, DdlabError, deal, war
 from ddlab._core import files
 from ddlab._core.tables import csv_text
-from ddlab.deal._quiz import read_quiz
+from ddlab.deal._wager.quiz import read_quiz
 
 READERS = [deal.Rules.read, war.Deck.read, deal.Game.load, deal.read_offers, read_quiz]
 every_reader = pytest.mark.parametrize("read", READERS, ids=lambda read: read.__qualname__)

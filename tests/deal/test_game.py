@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddlab import BadFile, DdlabError, IllegalMove, deal
-from ddlab.deal._wheels import wheels_after
-from ddlab.deal._wording import remaining_flags
+from ddlab.deal._engine.wording import remaining_flags
+from ddlab.deal._wager.wheels import wheels_after
 from tests.support.games import (
     TINY,
     boards,

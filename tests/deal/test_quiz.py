@@ -11,7 +11,7 @@ from statistics import harmonic_mean, mean, median, pstdev
 import pytest
 
 from ddlab._core.resources import shipped
-from ddlab.deal._quiz import standard_quiz
+from ddlab.deal._wager.quiz import standard_quiz
 
 DECK = range(52)
 PYTHON = "In Python, what is "

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ddlab import DdlabError, deal
-from ddlab.deal import View, _adviser, bankers, utilities
-from ddlab.deal._wheels import wheels_after
+from ddlab.deal import View, bankers, utilities
+from ddlab.deal._solver import adviser as _adviser
+from ddlab.deal._wager.wheels import wheels_after
 from tests.support.games import TINY, boards, to_offer
 
 UTILITIES = [utilities.linear, lambda x: x**0.5, utilities.log(10_000)]

@@ -8,7 +8,7 @@ from scipy.stats import binomtest, chisquare
 
 from ddlab import DdlabError, IllegalMove, war
 from ddlab.war import FullGame, Rules
-from ddlab.war._rules import PICKUPS, SHORTS
+from ddlab.war._full.rules import PICKUPS, SHORTS
 from ddlab.war._wording import result
 from tests.support.games import seeds
 
@@ -211,6 +211,6 @@ def test_games_side_by_side_are_the_games_played_one_by_one(short, face_down, ca
         ]
 
     side_by_side = play()
-    monkeypatch.setattr("ddlab.war._simulate_full.can_compile", lambda: False)
-    monkeypatch.setattr("ddlab.war._simulate_full._UNCOMPILED_BATCH", 5_000)
+    monkeypatch.setattr("ddlab.war._full.simulate.can_compile", lambda: False)
+    monkeypatch.setattr("ddlab.war._full.simulate._UNCOMPILED_BATCH", 5_000)
     assert all(fast.equals(plain) for fast, plain in zip(side_by_side, play(), strict=True))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.stats import chisquare
 
 from ddlab import BadFile, DdlabError, IllegalMove, war
-from ddlab.war._exact import tie_chances
+from ddlab.war._one_pass.exact import tie_chances
 from tests.support.games import seeds
 
 

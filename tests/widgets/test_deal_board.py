@@ -4,7 +4,7 @@ import pytest
 
 import ddlab
 from ddlab import deal
-from ddlab._widgets import kit
+from ddlab._widgets.common import kit
 from tests.support.games import TINY, known, solution, to_offer
 from tests.support.screens import live_widgets
 

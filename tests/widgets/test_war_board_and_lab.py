@@ -8,7 +8,8 @@ import pytest
 
 import ddlab
 from ddlab import deal, war
-from ddlab._widgets import lab_screen, war_board
+from ddlab._widgets.lab import screen as lab_screen
+from ddlab._widgets.war import board as war_board
 from tests.support.games import TINY
 from tests.support.screens import live_widgets
 

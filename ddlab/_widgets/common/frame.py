@@ -1,0 +1,136 @@
+"""The frame that stays in a cell's output while screens come and go inside it."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Coroutine
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+
+from ddlab._core.errors import DdlabError
+from ddlab._widgets.common.kit import Action, Kit, Widget, mark, show
+
+_HERE = Path(__file__).parent
+_log = logging.getLogger("ddlab")
+
+
+class _Keys(anywidget.AnyWidget):
+    _esm = (_HERE / "keys.js").read_text(encoding="utf-8")
+    repaints = traitlets.Int(0).tag(sync=True)
+
+
+class Screen:
+    """One thing to look at. A subclass builds `root` from `kit`, and draws its state in `paint`."""
+
+    root: Widget
+    game: Any = None
+
+    def __init__(self, frame: "Frame") -> None:
+        self.frame = frame
+        self.kit = Kit(self.run)
+        self.message = self.kit.html("dd-message dd-hidden")
+        self.closed = False
+        self._busy = True  # Nothing is painted until the screen is built and shown.
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def paint(self) -> None:
+        raise NotImplementedError
+
+    def still(self) -> str:
+        """The screen in words, for where widgets cannot be shown."""
+        return repr(self.game)
+
+    def follow(self, game: Any) -> None:
+        """Repaint whenever this game moves, also by code in another cell."""
+        self.game = game
+        game._watchers.append(self._moved)
+
+    def run(self, action: Action, *, keep_message: bool = False) -> None:
+        """Do something and repaint once. Jupyter hides errors in callbacks, so they show here."""
+        # Clicks may arrive on another thread than the one that runs cells.
+        with self.frame.lock:
+            if self.closed:
+                return
+            if self._busy:
+                action()
+                return
+            self._busy = True
+            try:
+                if not keep_message:
+                    self._say("")
+                self._attempt(action)
+                if not self.closed:
+                    self._attempt(self.paint)
+                self.frame.repainted()
+            finally:
+                self._busy = False
+
+    def start_task(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Run `work` between clicks. It should return once the screen is closed."""
+        try:
+            task = asyncio.get_running_loop().create_task(work())
+        except RuntimeError:
+            raise DdlabError("This needs a running notebook. Start one with `ddlab`.") from None
+        self._tasks.add(task)  # The event loop alone would not keep it alive.
+        task.add_done_callback(self._tasks.discard)
+
+    def close(self) -> None:
+        self.closed = True
+        if self.game is not None and self._moved in self.game._watchers:
+            self.game._watchers.remove(self._moved)
+        self.kit.close()
+
+    def _moved(self) -> None:
+        self.run(lambda: None)
+
+    def _attempt(self, action: Action) -> None:
+        try:
+            action()
+        except DdlabError as error:
+            self._say(str(error))
+        except Exception as error:
+            _log.exception("A ddlab board failed")
+            self._say(f"Something went wrong in ddlab ({error!r}). Run the cell again.", crash=True)
+
+    def _say(self, text: str, *, crash: bool = False) -> None:
+        self.message.value = escape(text)
+        show(self.message, text)
+        mark(self.message, "dd-crash", crash)
+
+
+class Frame:
+    def __init__(self) -> None:
+        self.lock = threading.RLock()
+        self.screen: Screen | None = None
+        self.menu: Screen | None = None  # Kept while games come and go, with its settings.
+        self._kit = Kit(lambda action: None)
+        css = (_HERE / "style.css").read_text(encoding="utf-8")
+        self._keys = self._kit.make(_Keys, "dd-hidden")
+        self._holder = self._kit.box("dd-column")
+        self.root = self._kit.box(
+            "dd-root dd-column mathjax_ignore tex2jax_ignore",
+            self._kit.html("dd-hidden", f"<style>{css}</style>"),
+            self._keys,
+            self._holder,
+        )
+
+    def show(self, screen: Screen) -> None:
+        old, self.screen = self.screen, screen
+        screen._busy = False
+        screen.run(lambda: None)
+        self._holder.children = (screen.root,)
+        if old is not None and old is not self.menu:
+            old.close()
+
+    def repainted(self) -> None:
+        self._keys.repaints += 1
+
+    def close(self) -> None:
+        with self.lock:
+            for screen in filter(None, (self.screen, self.menu)):
+                screen.close()
+            self._kit.close()

@@ -1,0 +1,169 @@
+"""The board for Deal or No Deal."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+
+from ddlab._core.errors import DdlabError
+from ddlab._core.money import short_money
+from ddlab._widgets.common.frame import Frame, Screen
+from ddlab._widgets.common.kit import Action, Widget, download_link, heading, mark, show
+from ddlab._widgets.common.uploads import Quiz, deal_upload
+from ddlab._widgets.deal import pictures
+from ddlab._widgets.deal.adviser_panel import AdviserPanel
+from ddlab._widgets.deal.narration import just_spun, prompt_and_stage
+from ddlab._widgets.deal.wager_panel import WagerPanel
+from ddlab.deal import Game, Rules
+from ddlab.deal._engine.recipes import recipe_of
+from ddlab.deal._engine.saved import saved_text
+
+
+class DealBoard(Screen):
+    game: Game
+
+    def __init__(
+        self, frame: Frame, game: Game, menu: Action, *, adviser: bool = False, aversion: float = 1
+    ) -> None:
+        super().__init__(frame)
+        self.follow(game)
+        self._menu, kit = menu, self.kit
+        self._saved_at: int | None = None
+        self._head, self._prompt = kit.html(), kit.html("dd-prompt")
+        self._stage_text = kit.html("dd-stage-text")
+        self._decisions: dict[Widget, Callable[[], bool]] = {}
+        self._add_decisions()
+        self._stage = kit.box(
+            "dd-stage dd-panel dd-column",
+            self._stage_text,
+            kit.box("dd-row dd-centre", *self._decisions),
+        )
+        self._cases = [
+            kit.button(str(case), functools.partial(self._pick, case), "dd-case")
+            for case in range(1, game.rules.cases + 1)
+        ]
+        self._case_box = kit.box("dd-cases dd-focus", *self._cases)
+        self._wager = WagerPanel(kit, game) if game.rules.twist else None
+        self._money, self._chart = kit.html(), kit.html("dd-panel")
+        self._adviser = AdviserPanel(kit, game, on=adviser, aversion=aversion)
+        self._save, self._link = kit.button("Save game", self._prepare_save), kit.html("dd-focus")
+        floor = [self._stage, *([self._wager.root] if self._wager else []), self._case_box]
+        self.root = kit.box(
+            "dd-screen dd-column",
+            self._head,
+            self._prompt,
+            kit.box("dd-split", kit.box("dd-column", *floor), self._money),
+            kit.box("dd-halves", self._chart, self._adviser.root),
+            self.message,
+            kit.box(
+                "dd-row dd-tools",
+                self._adviser.switch,
+                kit.button("Menu", menu),
+                self._save,
+                self._link,
+                kit.upload("a saved game or a board", self._uploaded),
+            ),
+        )
+
+    def _add_decisions(self) -> None:
+        game = self.game
+
+        def add(label: str, classes: str, move: Action, applies: Callable[[], bool]) -> None:
+            # A click may arrive after the moment has passed.
+            button = self.kit.button(label, lambda: applies() and move(), classes)
+            self._decisions[button] = applies
+
+        def live_offer() -> bool:
+            return game.phase == "offer" and game.winnings is None
+
+        add("Deal", "dd-deal", game.deal, live_offer)
+        add("No Deal", "dd-no-deal", game.no_deal, live_offer)
+        add("Wager it", "dd-wager", game.wager, lambda: live_offer() and game.rules.twist)
+        add("Keep my case", "dd-main", game.keep, lambda: game.phase == "swap")
+        add("Swap", "dd-wager", game.swap, lambda: game.phase == "swap")
+        add("Go on", "dd-main", game.no_deal, lambda: game.phase == "offer" and not live_offer())
+        add("New game", "dd-main", lambda: self._start(game.rules), lambda: game.phase == "over")
+        add(
+            "Play on",
+            "",
+            game.play_on,
+            lambda: game.phase == "over" and game.round < game.rules.rounds,
+        )
+
+    # What the controls do
+
+    def _pick(self, case: int) -> None:
+        if self.game.phase == "choose":
+            self.game.choose(case)
+        elif self.game.phase == "open" and case in self.game.unopened:
+            self.game.open(case)
+
+    def _start(self, rules: Rules) -> None:
+        game = Game(rules, banker=self.game._banker)
+        game._quiz = self.game._quiz
+        self._switch_to(game)
+
+    def _switch_to(self, game: Game) -> None:
+        on, aversion = self._adviser.switch.value, self._adviser.slider.value
+        self.frame.show(DealBoard(self.frame, game, self._menu, adviser=on, aversion=aversion))
+
+    def _prepare_save(self) -> None:
+        # A save gives the layout away, so it goes to the browser only when asked for.
+        self._saved_at = len(self.game._moves)
+        self._link.value = download_link(
+            "Download the save", "deal-game.json", saved_text(self.game)
+        )
+
+    def _uploaded(self, name: str, content: bytes) -> None:
+        banker, rules = self.game._banker, self.game.rules
+        found = deal_upload(name, content, None if recipe_of(banker) else banker)
+        if isinstance(found, Quiz):
+            raise DdlabError(f"{name} is a quiz. Open it from the menu, before a game starts.")
+        if isinstance(found, Game):
+            self._switch_to(found)
+        else:
+            self._start(replace(found, swap=rules.swap, twist=rules.twist))
+
+    # Drawing
+
+    def paint(self) -> None:
+        game = self.game
+        wagering = game.phase == "wager" or just_spun(game)
+        # The seed decides the layout, so it is shown only once that no longer matters.
+        seed = f" · seed {game.seed}" * (game.phase == "over" and not game._number)
+        detail = f"{game.rules.title} · " * bool(game.rules.title)
+        self._head.value = heading(
+            "Deal or No Deal", f"{detail}Round {game.round} of {game.rules.rounds}{seed}"
+        )
+        self._prompt.value, self._stage_text.value = prompt_and_stage(game)
+        self._paint_cases()
+        self._money.value = pictures.money_board(game)
+        for button, applies in self._decisions.items():
+            show(button, applies())
+        mark(self._stage, "dd-ringing", game.phase == "offer")
+        mark(self._stage, "dd-focus", game.phase not in ("choose", "open"))
+        show(self._stage, game.phase != "wager")
+        show(self._case_box, not wagering)
+        if self._wager:
+            show(self._wager.root, wagering)
+            if wagering:
+                self._wager.paint()
+        self._chart.value = pictures.offer_chart(game, game._offers)
+        if self._saved_at != len(game._moves):
+            self._link.value = ""
+        show(self._link, self._link.value)
+        show(self._save, not self._link.value)
+        self._adviser.paint()
+
+    def _paint_cases(self) -> None:
+        game, opened = self.game, self.game.opened
+        mark(self._case_box, "dd-waiting", game.phase not in ("choose", "open"))
+        for case, button in enumerate(self._cases, 1):
+            with button.hold_sync():
+                if case in opened:
+                    button.description = f"{case}\n{short_money(opened[case], game.rules.currency)}"
+                    mark(button, "dd-high", pictures.is_high(game, opened[case]))
+                else:
+                    button.description = f"{case}\nyours" if case == game.case else str(case)
+                button.disabled = case in opened or case == game.case
+                mark(button, "dd-open", case in opened)
+                mark(button, "dd-own", case == game.case)

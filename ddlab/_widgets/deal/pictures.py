@@ -1,0 +1,106 @@
+"""The drawn parts of Deal or No Deal. They use only what a contestant can see."""
+
+import math
+from collections.abc import Sequence
+
+from ddlab._core.money import money, short_money
+from ddlab._widgets.common.kit import tag
+from ddlab._widgets.common.line_chart import Line, line_chart, round_step
+from ddlab.deal import Game
+from ddlab.deal._engine.wording import odds, remaining_flags, times
+
+_TURNS = 5
+
+
+def briefcase(label: object, *, gold: bool = False) -> str:
+    return tag("dd-briefcase" + " dd-gold" * gold, label, "span")
+
+
+def is_high(game: Game, amount: float) -> bool:
+    """Whether an amount is on the right-hand side of the money board."""
+    return amount >= game.rules.amounts[(game.rules.cases + 1) // 2]
+
+
+def money_board(game: Game, owner: str = "Your case") -> str:
+    """The player's case, set aside above the two columns of amounts."""
+    currency, half = game.rules.currency, (game.rules.cases + 1) // 2
+    held = game.case_amount
+    inside = (
+        "not chosen yet" if game.case is None else "shut" if held is None else money(held, currency)
+    )
+    podium = (
+        f"{briefcase(game.case or '?', gold=True)}"
+        f"<div>{tag('dd-caption', owner)}{tag('', inside, 'b')}</div>"
+    )
+    latest = list(game.opened.values())[-1:]
+    amounts = "".join(
+        tag(
+            "dd-amount"
+            + " dd-high" * (place >= half)
+            + " dd-gone" * (not left)
+            + " dd-just" * (not left and amount in latest),
+            money(amount, currency),
+        )
+        for place, (amount, left) in enumerate(remaining_flags(game))
+    )
+    rows = f"grid-template-rows:repeat({half},auto)"
+    return (
+        f'<div class="dd-podium">{podium}</div><div class="dd-money" style="{rows}">{amounts}</div>'
+    )
+
+
+def offer_chart(game: Game, offers: Sequence[float]) -> str:
+    means = {0: game.rules.mean} | {m.round: m.mean for m in game._moves if m.name == "open"}
+    finished = [(number, mean) for number, mean in means.items() if number <= len(game._offers)]
+    top = max([*offers, *(mean for _, mean in finished)])
+    step = round_step(top, 4)
+    ticks = [step * k for k in range(max(math.ceil(top / step), 1) + 1)]
+    lines = [
+        Line("mean left", "var(--one)", finished, dashed=True),
+        Line("offer", "var(--gold)", list(enumerate(offers, 1))),
+    ]
+    last = game.rules.rounds - 1
+    return line_chart(
+        "Offers", lines, "Round", last, ticks, lambda v: short_money(v, game.rules.currency)
+    )
+
+
+def wheel(name: str, slots: Sequence[float], passes: int, stop: int | None = None) -> str:
+    """A wheel with its odds. Given the slot where it stops, it spins there."""
+    # Good and bad slots alternate round the rim, which makes the last moments worth watching.
+    order = (0, 4, 1, 6, 2, 5, 3, 7)
+    angle = 360 / len(slots)
+    across, up = 92 * math.sin(math.radians(angle / 2)), -92 * math.cos(math.radians(angle / 2))
+    wedge = f"M0 0L{-across:.1f} {up:.1f}A92 92 0 0 1 {across:.1f} {up:.1f}Z"
+    parts = []
+    for place, slot in enumerate(order):
+        multiple = slots[slot]
+        fill = (
+            "#f5c84c"
+            if multiple > 1
+            else "#dfe4f2"
+            if multiple == 1
+            else "#4a5fae"
+            if multiple
+            else "#141833"
+        )
+        fill = "#7fe3a5" if slot < passes else fill
+        parts.append(
+            f'<g transform="rotate({place * angle})"><path d="{wedge}" fill="{fill}" '
+            f'stroke="#8f97b8"/>'
+            f'<text y="-60" text-anchor="middle" font-size="19" font-weight="700" '
+            f'fill="{"#15182b" if multiple >= 1 else "#fff"}">{times(multiple)}</text></g>'
+        )
+    turn = 0 if stop is None else 360 * _TURNS - order.index(stop) * angle
+    chances = "".join(f"<span><b>{slot}:</b> {chance}</span>" for slot, chance in odds(slots))
+    return (
+        f'<div class="{"" if stop is None else "dd-spun dd-centre"}">{tag("dd-caption", name)}'
+        f'<svg class="dd-wheel" viewBox="-100 -106 200 206" role="img" '
+        f'aria-label="The {name} wheel">'
+        f'<g class="dd-disc" style="--turn:{turn}deg">{"".join(parts)}</g>'
+        '<circle r="94" fill="none" stroke="#e9b02a" stroke-width="4"/>'
+        '<circle r="10" fill="#e9b02a"/>'
+        '<path d="M-10 -105H10L0 -82Z" fill="#fff" stroke="#15182b"/></svg>'
+        f"<div><b>mean ×{sum(slots) / len(slots):.2f}</b></div>"
+        f'<div class="dd-odds">{chances}</div></div>'
+    )

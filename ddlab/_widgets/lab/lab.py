@@ -1,0 +1,35 @@
+"""`ddlab.lab`: the lab in a cell."""
+
+from ddlab import deal
+from ddlab._core import checks
+from ddlab._widgets.common.cells import Board
+from ddlab._widgets.common.frame import Frame
+from ddlab._widgets.lab.screen import LabScreen
+from ddlab.deal._simulation.compare import Strategies, named
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
+
+
+def lab(
+    rules: deal.Rules | None = None,
+    *,
+    bankers: Strategies[BankerFunction] | None = None,
+    players: Strategies[PlayerFunction] | None = None,
+) -> Board:
+    """Show simulations of both games behind controls, with charts, a table and their code.
+
+        ddlab.lab(bankers={"mine": my_banker})
+
+    Your own `rules`, `bankers` and `players` are offered beside the built-in ones.
+    """
+    if rules is not None:
+        checks.instance("rules", rules, deal.Rules, "deal.Rules.standard(26)")
+    own_bankers: dict[str, BankerFunction] = {} if bankers is None else named("bankers", bankers)
+    own_players: dict[str, PlayerFunction] = {} if players is None else named("players", players)
+    for role, own in ("banker", own_bankers), ("player", own_players):
+        for strategy in own.values():
+            check_strategy(role, strategy)
+    frame = Frame()
+    screen = LabScreen(frame, rules, own_bankers, own_players)
+    frame.show(screen)
+    screen.run(screen.rerun)
+    return Board(frame)

@@ -1,0 +1,148 @@
+"""The card table, for one-pass and full War."""
+
+import asyncio
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from ddlab._widgets.common.frame import Frame, Screen
+from ddlab._widgets.common.kit import Action, download_link, heading, show, tag
+from ddlab._widgets.common.uploads import deck_upload
+from ddlab._widgets.war import card_pictures as cards
+from ddlab._widgets.war.scenes import Scene, full_scene, one_pass_scene
+from ddlab.war import Deck, FullGame, Game
+from ddlab.war._wording import result
+
+_MOST_CARDS_DRAWN = 13
+
+
+class _Speed(NamedTuple):
+    pause: float
+    steps: int
+
+
+_SPEEDS = {
+    "Slow": _Speed(1.4, 1),
+    "Normal": _Speed(0.6, 1),
+    "Fast": _Speed(0.12, 1),
+    "Very fast": _Speed(0.1, 10),
+}
+
+
+class WarBoard(Screen):
+    game: Game | FullGame
+
+    def __init__(self, frame: Frame, game: Game | FullGame, menu: Action | None) -> None:
+        super().__init__(frame)
+        self.follow(game)
+        self._menu, kit, is_full = menu, self.kit, isinstance(game, FullGame)
+        self._playing: object = None  # Stands for the current stretch of auto-play.
+        self._head, self._prompt = kit.html(), kit.html("dd-prompt dd-felt-prompt")
+        self._seats, self._record, self._chart = (
+            kit.html(),
+            kit.html("dd-panel"),
+            kit.html("dd-panel"),
+        )
+        self._auto = kit.button("Auto-play", self._toggle_auto, "dd-auto dd-repeat")
+        self._speed = kit.dropdown("Speed", _SPEEDS)
+        self._speed.label = "Normal"
+        self._during = kit.box(
+            "dd-row dd-centre dd-focus",
+            kit.button("Next battle" if is_full else "Next play", self._step, "dd-main dd-repeat"),
+            self._auto,
+            self._speed,
+            kit.button("Skip to the end" if is_full else "Finish", game.finish),
+        )
+        self._after = kit.box(
+            "dd-stage dd-row dd-centre dd-focus dd-slim",
+            kit.button("New game", lambda: self._start(None), "dd-main"),
+            kit.button("Watch again", self._restart),
+        )
+        tools = [kit.button("Menu", menu)] if menu else []
+        if game.deck is not None:
+            tools.append(
+                kit.html("", download_link("Download the deck", "deck.txt", f"{game.deck}\n"))
+            )
+        tools.append(kit.upload("a deck", lambda name, data: self._start(deck_upload(name, data))))
+        table = kit.box(
+            "dd-column", self._seats, self._prompt, self._during, self._after, self._chart
+        )
+        self.root = kit.box(
+            "dd-screen dd-felt dd-column",
+            self._head,
+            kit.box("dd-split", table, self._record),
+            self.message,
+            kit.box("dd-row dd-tools", *tools),
+        )
+
+    def _step(self, steps: int = 1) -> None:
+        for _ in range(steps):
+            if not self.game.outcome:
+                self.game.step()
+
+    def _toggle_auto(self) -> None:
+        if self._playing:
+            self._playing = None
+            return
+        stretch = object()
+
+        async def play() -> None:
+            while self._playing is stretch and not self.closed and not self.game.outcome:
+                self.run(lambda: self._step(self._speed.value.steps), keep_message=True)
+                await asyncio.sleep(self._speed.value.pause)
+
+        self.start_task(play)
+        self._playing = stretch
+
+    def _start(self, deck: Deck | None) -> None:
+        game = FullGame(deck, self.game.rules) if isinstance(self.game, FullGame) else Game(deck)
+        self.frame.show(WarBoard(self.frame, game, self._menu))
+
+    def _restart(self) -> None:
+        self.frame.show(WarBoard(self.frame, from_the_start(self.game), self._menu))
+
+    def paint(self) -> None:
+        game = self.game
+        scene = full_scene(game) if isinstance(game, FullGame) else one_pass_scene(game)
+        self._head.value = heading(scene.title, scene.detail)
+        self._seats.value = f'<div class="dd-seats">{_seat(scene, 0)}{_seat(scene, 1)}</div>'
+        self._prompt.value = escape(result(game) if game.outcome else scene.commentary)
+        self._auto.description = "Pause" if self._playing else "Auto-play"
+        show(self._during, not game.outcome)
+        show(self._after, game.outcome)
+        self._record.value = _record(scene)
+        self._chart.value = scene.chart
+
+
+def from_the_start(game: Game | FullGame) -> Game | FullGame:
+    return game._restarted() if isinstance(game, FullGame) else Game(game.deck)
+
+
+def _seat(scene: Scene, player: int) -> str:
+    name = ("one", "two")[player]
+    pile: Sequence[str] = scene.piles[player][-_MOST_CARDS_DRAWN:] or [
+        cards.BACK if scene.can_play[player] else cards.SPACE
+    ]
+    score = scene.scores[player]
+    return (
+        f'<div class="dd-seat dd-{name}">{tag("dd-caption", f"Player {name}")}'
+        f"<div>{tag('dd-big', score, 'span')} {scene.unit}{'s' * (score != 1)}</div>"
+        f'<div class="dd-pile{" dd-won" * (scene.winner == name)}">'
+        f"{''.join(f'<span>{card}</span>' for card in pile)}</div></div>"
+    )
+
+
+def _record(scene: Scene) -> str:
+    head = "".join(
+        tag("", name, "th")
+        for name in ("One's card", "Two's card", f"One's {scene.unit}s", f"Two's {scene.unit}s")
+    )
+    rows = "".join(
+        f'<tr class="{"dd-tie" * row.tie}"><td>{cards.small(row.card_one)}</td>'
+        f"<td>{cards.small(row.card_two)}</td>"
+        f"<td>{row.one}</td><td>{row.two}</td></tr>"
+        for row in scene.rows
+    )
+    table = f'<table class="dd-table"><thead><tr>{head}</tr></thead><tbody>{rows}</tbody></table>'
+    # The reversed column keeps the newest row in sight.
+    return f'{tag("dd-caption", scene.record_title)}<div class="dd-record"><div>{table}</div></div>'

@@ -1,0 +1,176 @@
+"""A board and the options it is played with."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from itertools import accumulate
+
+from ddlab._core import checks, files
+from ddlab._core.errors import DdlabError, brief
+from ddlab._core.money import money
+from ddlab._core.resources import shipped
+from ddlab.deal._board.file import (
+    FEWEST_CASES,
+    LARGEST_AMOUNT,
+    MOST_CASES,
+    Board,
+    board_text,
+    parse_board,
+)
+from ddlab.deal._board.numerals import CURRENCY
+from ddlab.deal._model.view import Stage, mean_of
+
+STANDARD_BOARDS = ("16", "18", "20", "22", "24", "26", "us", "uk")
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Rules:
+    """A board: the `amounts`, and the `schedule` of how many cases to open in each round.
+
+        Rules.standard(26)
+        Rules.read("MyBoard.txt")
+        Rules(amounts=[1, 10, 100, 1000], schedule=[1, 1, 1])
+
+    `swap=True` offers the last two cases for exchange, and `twist=True` allows the Banker's
+    Wager. `currency` and `title` are only for show, and do not count when rules are compared.
+    """
+
+    amounts: tuple[float, ...]
+    schedule: tuple[int, ...]
+    swap: bool
+    twist: bool
+    currency: str = field(compare=False)
+    title: str = field(compare=False)
+
+    def __init__(
+        self,
+        amounts: Iterable[float],
+        schedule: Iterable[int],
+        *,
+        swap: bool = False,
+        twist: bool = False,
+        currency: str = "",
+        title: str = "",
+    ) -> None:
+        ascending = sorted(
+            checks.number("Each amount", amount, 0, LARGEST_AMOUNT)
+            for amount in checks.listed("amounts", amounts, MOST_CASES)
+        )
+        counts = [
+            checks.whole_number("Each count in the schedule", count, 1, MOST_CASES)
+            for count in checks.listed("schedule", schedule, MOST_CASES)
+        ]
+        if len(ascending) < FEWEST_CASES:
+            raise DdlabError(f"A board needs at least {FEWEST_CASES} amounts. Add some.")
+        if not 0 < sum(counts) < len(ascending):
+            raise DdlabError(
+                f"The schedule opens {sum(counts)} of {len(ascending)} cases. The player's own "
+                f"stays shut, so it must open from 1 to {len(ascending) - 1}."
+            )
+        if not isinstance(currency, str) or not re.fullmatch(f"{CURRENCY}?", currency):
+            raise DdlabError(f'currency must be a sign like "$" or "€", not {brief(currency)}.')
+        printable = (
+            c if c.isprintable() else " "
+            for c in checks.instance("title", title, str, '"Quiz night"')
+        )
+        vars(self).update(  # The dataclass is frozen, so plain assignment is refused.
+            amounts=tuple(ascending),
+            schedule=tuple(counts),
+            swap=checks.flag("swap", swap),
+            twist=checks.flag("twist", twist),
+            currency=currency,
+            title="".join(printable).strip()[:80],
+        )
+
+    @classmethod
+    def standard(cls, board: int | str = 26, *, swap: bool = False, twist: bool = False) -> "Rules":
+        """A board that comes with ddlab: 16, 18, 20, 22, 24, 26, "us" or "uk"."""
+        name = board.strip().lower() if isinstance(board, str) else brief(board)
+        if checks.is_whole(board) and abs(checks.as_float(board)) <= MOST_CASES:
+            name = str(int(board))
+        if name not in STANDARD_BOARDS:
+            raise DdlabError(
+                f'There is no standard board {brief(board)}. Choose 16, 18, 20, 22, 24, 26, "us" '
+                'or "uk", or make your own with Rules(amounts=..., schedule=...).'
+            )
+        return cls.read(shipped("data") / f"Data{name.upper()}.txt", swap=swap, twist=twist)
+
+    @classmethod
+    def read(
+        cls,
+        path: files.FilePath,
+        *,
+        cases: int | None = None,
+        swap: bool = False,
+        twist: bool = False,
+    ) -> "Rules":
+        """Read a board file. Give `cases` if the file leaves unclear where the amounts end."""
+        rules = rules_from_text(files.read_text(path), str(path), cases)
+        return replace(rules, swap=swap, twist=twist)
+
+    @classmethod
+    def parse(
+        cls, text: str, *, cases: int | None = None, swap: bool = False, twist: bool = False
+    ) -> "Rules":
+        """Like `read`, for the text of a board file."""
+        rules = rules_from_text(files.tidy(text, "The text"), "The text", cases)
+        return replace(rules, swap=swap, twist=twist)
+
+    def save(self, path: files.FilePath) -> None:
+        """Write the board to a file, replacing any there. `swap` and `twist` are not part of it."""
+        board = Board(list(self.amounts), list(self.schedule), self.currency, self.title)
+        files.write_text(path, board_text(board, str(path)))
+
+    @property
+    def cases(self) -> int:
+        """How many cases there are."""
+        return len(self.amounts)
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds there are. Each but the last ends in an offer."""
+        return len(self.schedule)
+
+    @property
+    def mean(self) -> float:
+        """The mean of the amounts: what a player who never deals wins on average."""
+        return float(mean_of(self.amounts))
+
+    def __repr__(self) -> str:
+        amounts = [int(amount) if amount.is_integer() else amount for amount in self.amounts]
+        options = "".join(
+            f", {name}={getattr(self, name)!r}"
+            for name in ("swap", "twist", "currency", "title")
+            if getattr(self, name)
+        )
+        return f"Rules(amounts={amounts}, schedule={list(self.schedule)}{options})"
+
+
+def rules_from_text(text: str, name: str, cases: int | None = None) -> Rules:
+    if cases is not None:
+        cases = checks.whole_number("cases", cases, FEWEST_CASES, MOST_CASES)
+    board = parse_board(text, name, cases)
+    return Rules(board.amounts, board.schedule, currency=board.currency, title=board.title)
+
+
+def resolve_rules(rules: Rules | None) -> Rules:
+    if rules is None:
+        return Rules.standard()
+    return checks.instance("rules", rules, Rules, "deal.Rules.standard(26)")
+
+
+def offer_stages(rules: Rules) -> list[Stage]:
+    """The moments at which the banker calls."""
+    opened = accumulate(rules.schedule[:-1])
+    return [Stage(r, rules.rounds, rules.cases - count) for r, count in enumerate(opened, 1)]
+
+
+def offers_swap(rules: Rules) -> bool:
+    """Whether refusing the last offer leads to the swap."""
+    return rules.swap and rules.rounds > 1 and offer_stages(rules)[-1].cases_left == 2
+
+
+def describe(rules: Rules) -> str:
+    return (
+        rules.title or f"{rules.cases} cases, top prize {money(rules.amounts[-1], rules.currency)}"
+    )

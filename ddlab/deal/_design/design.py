@@ -1,0 +1,142 @@
+"""Designs a banker, then tests it on deals that the search never saw."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ddlab._core import checks
+from ddlab._core.batches import MOST_GAMES, Options
+from ddlab._core.chance import resolve_seed
+from ddlab._core.errors import DdlabError
+from ddlab._core.results import Report
+from ddlab._core.tasks import Task, finish, part
+from ddlab.deal import bankers, players
+from ddlab.deal._board.rules import Rules, resolve_rules
+from ddlab.deal._design.search import Search
+from ddlab.deal._simulation.batched import PlayerSide
+from ddlab.deal._simulation.compare import comparison
+from ddlab.deal._simulation.layouts import Deals
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
+
+_MOST_OFFERS = 20
+_MOST_SEARCH_GAMES = 200_000
+_TEST_GAMES_FOR_EACH = 10
+_CURVE_POINTS = 6
+# What a round of show might be worth, as shares of the board's mean.
+_PRICES = (0, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.25, 1)
+_REPORTED = ["winnings", "winnings_low", "winnings_high", "mean_rounds", "deal_rate", "saving"]
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Design(Report):
+    """A designed banker, as returned by `deal.design`.
+
+    banker, shares   the banker found, and its share of the mean in each round
+    report           it beside the classic and US bankers on fresh deals, as from `deal.compare`
+    curve            the cheapest banker found for each length of show, on the same fresh deals
+    """
+
+    banker: BankerFunction
+    shares: list[float]
+    report: pd.DataFrame
+    curve: pd.DataFrame
+    least_rounds: float
+    seed: int
+
+    def _report(self) -> tuple[str, pd.DataFrame]:
+        headline = (
+            f"The cheapest banker found for a show of at least {self.least_rounds:g} rounds on "
+            f"average (seed {self.seed})\nShares of the mean: "
+            f"{', '.join(f'{share:.0%}' for share in self.shares)}\n"
+            f"On {self.report['games'].iloc[0]:,} fresh deals:"
+        )
+        return headline, self.report.set_index("banker")[_REPORTED]
+
+
+def design(
+    rules: Rules | None = None,
+    *,
+    player: PlayerFunction | None = None,
+    least_rounds: float = 1,
+    step: float = 0.05,
+    games: int = 10_000,
+    seed: int | None = None,
+    progress: bool = True,
+) -> Design:
+    """Search for the shares per round that cost the show least against `player`.
+
+        found = deal.design(player=deal.players.mixed(), least_rounds=7, seed=1)
+
+    The mean last round must be at least `least_rounds`. Shares go from 0 to 1 in steps of `step`.
+    The search plays `games` deals, and its result is reported on ten times as many fresh ones,
+    where the length may come out a little above or below. `player` is `players.mixed()` if left
+    out.
+    """
+    rules = resolve_rules(rules)
+    if not 1 <= rules.rounds - 1 <= _MOST_OFFERS:
+        raise DdlabError(
+            f"A design needs a board with 1 to {_MOST_OFFERS} offers. Change the schedule."
+        )
+    task = _designing(
+        rules,
+        players.mixed() if player is None else player,
+        checks.number("least_rounds", least_rounds, 1, rules.rounds),
+        checks.number("step", step, 0.01, 1),
+        checks.whole_number("games", games, 1, _MOST_SEARCH_GAMES),
+        resolve_seed(seed),
+    )
+    return finish(task, "Designing", progress)
+
+
+def _designing(
+    rules: Rules, player: PlayerFunction, least_rounds: float, step: float, games: int, seed: int
+) -> Task[Design]:
+    side = PlayerSide(player, rules)
+    if not side.repeatable:
+        raise DdlabError(
+            f"The player {checks.name_of(player)} draws its own random numbers or keeps state, so "
+            "two bankers cannot be tried on equal terms. Use view.luck and view.last_offer."
+        )
+    grid = np.round(np.arange(0, 1 + 1e-9, step), 10)
+    # No simulation reaches these game numbers, so every later test is on fresh deals.
+    search = Search(Deals(rules, seed, MOST_GAMES, games), side, grid)
+    found = yield from part(_searching(search, rules, least_rounds), 0, 2)
+
+    options = Options(games * _TEST_GAMES_FOR_EACH, keep_games=False)
+    curve = {f"{length:.15g} rounds": bankers.shares(shares) for length, shares in found.items()}
+    designed = bankers.shares(found[least_rounds])
+    rivals: dict[str, BankerFunction] = {
+        "designed": designed,
+        "classic": bankers.classic,
+        "us": bankers.us,
+    }
+    table = yield from part(comparison(rules, rivals | curve, player, seed, options), 1, 2)
+    points = table[len(rivals) :][_REPORTED].assign(
+        shares=pd.Series(list(found.values()), dtype=object).to_numpy()
+    )
+    points.index = pd.Index(list(found), name="least_rounds")
+    return Design(designed, found[least_rounds], table[: len(rivals)], points, least_rounds, seed)
+
+
+def _searching(search: Search, rules: Rules, least_rounds: float) -> Task[dict[float, list[float]]]:
+    """The best shares found for `least_rounds` and for a range of other lengths."""
+    steps = len(_PRICES) + _CURVE_POINTS + 1
+    for done, price in enumerate(_PRICES, 1):
+        search.explore(price * rules.mean)
+        yield done / steps
+    shortest = max(search.tried.values()).length
+    longest = max(result.length for result in search.tried.values())
+    if longest < least_rounds:
+        raise DdlabError(
+            f"No shares were found that keep these players for {least_rounds:g} rounds on average: "
+            f"the longest show had {longest:.2f}. Lower least_rounds."
+        )
+    spread = np.floor(np.linspace(shortest, longest, _CURVE_POINTS) * 100) / 100
+    lengths = sorted({*spread.tolist(), least_rounds})
+    for done, length in enumerate(reversed(lengths), len(_PRICES) + 1):
+        search.cheapest(length)
+        yield done / steps
+    # A plan met on the way to one length may be the best for another, so choose only now.
+    plans = {length: search.cheapest(length) for length in lengths}
+    return {length: search.grid[list(plan)].tolist() for length, plan in plans.items() if plan}

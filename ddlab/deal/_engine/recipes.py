@@ -1,0 +1,35 @@
+"""The built-in bankers as plain data, so that a saved game can bring its banker back."""
+
+from typing import Any
+
+from ddlab._core import checks
+from ddlab.deal import bankers
+from ddlab.deal._strategy.banker import Banker
+from ddlab.deal._strategy.calling import BankerFunction
+
+_READY = ("classic", "fair", "us", "uk")
+_MADE = ("shares", "rho", "wary", "noisy")
+
+
+def recipe_of(banker: BankerFunction) -> dict[str, Any] | None:
+    """How to make this banker, or None if any of it is the user's own code."""
+    for kind in _READY:
+        if banker is getattr(bankers, kind):
+            return {"kind": kind}
+    if not isinstance(banker, Banker):
+        return None
+    settings = {
+        name: recipe_of(value) if name == "banker" else value
+        for name, value in banker._settings.items()
+    }
+    return None if None in settings.values() else {"kind": banker._kind, **settings}
+
+
+def from_recipe(recipe: dict[str, Any]) -> BankerFunction:
+    settings = dict(recipe)
+    kind = checks.one_of("the banker", settings.pop("kind"), _READY + _MADE)
+    if "banker" in settings:
+        settings["banker"] = from_recipe(settings["banker"])
+    maker = getattr(bankers, kind)
+    banker: BankerFunction = maker if kind in _READY else maker(**settings)
+    return banker

@@ -1,0 +1,1 @@
+"""Many games. `plain.py` says what a simulation is, and the rest does it faster."""

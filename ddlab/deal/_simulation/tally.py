@@ -1,0 +1,87 @@
+"""A fixed-size digest of any number of Deal or No Deal games."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ddlab._core.batches import Columns
+from ddlab._core.estimates import Estimate
+from ddlab.deal._model.view import Floats
+from ddlab.deal._simulation.batched import WAGER
+
+# A positive float's bits grow with its value, so its top bits are a bin on a logarithmic scale.
+_DROPPED_BITS = 45  # Leaves 128 bins for each doubling: none is wider than 0.8%.
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """The bins that are in use, how many amounts fell in each, and their total."""
+
+    bins: NDArray[np.int64]
+    counts: NDArray[np.int64]
+    totals: Floats
+
+    @classmethod
+    def of(cls, amounts: Floats) -> "Histogram":
+        bins = np.abs(amounts).view(np.int64) >> _DROPPED_BITS
+        # Zero's bin lies far below the rest; counting from it would waste time.
+        floor = int(bins.min(where=bins > 0, initial=bins.max())) - 1
+        places = np.maximum(bins - floor, 0) * (bins > 0)
+        counts, totals = np.bincount(places), np.bincount(places, amounts)
+        used = np.flatnonzero(counts)
+        return cls(np.where(used > 0, used + floor, 0), counts[used], totals[used].astype(float))
+
+    def __add__(self, other: "Histogram") -> "Histogram":
+        bins = np.union1d(self.bins, other.bins)
+        counts, totals = np.zeros(len(bins), np.int64), np.zeros(len(bins))
+        for part in self, other:
+            places = np.searchsorted(bins, part.bins)
+            counts[places] += part.counts
+            totals[places] += part.totals
+        return Histogram(bins, counts, totals)
+
+    @property
+    def amounts(self) -> Floats:
+        """The mean amount in each bin: exact where a bin holds only one value."""
+        return self.totals / self.counts
+
+    def percentiles(self, percents: Floats) -> Floats:
+        reached = np.cumsum(self.counts)
+        return np.asarray(self.amounts[np.searchsorted(reached, percents / 100 * reached[-1])])
+
+
+@dataclass(frozen=True)
+class Tally:
+    winnings: Estimate
+    winnings_histogram: Histogram
+    offers: list[Estimate]
+    offer_histograms: list[Histogram]
+    endings: NDArray[np.int64]  # Games by last round and final answer.
+    slow: NDArray[np.bool_]  # Whether the banker, and the player, ever went game by game.
+
+    @classmethod
+    def of(cls, batch: Columns) -> "Tally":
+        rounds, answers = len(batch["offers"]) + 1, WAGER + 1
+        cells = batch["last_round"] * answers + batch["answer"]
+        return cls(
+            Estimate.of(batch["winnings"]),
+            Histogram.of(batch["winnings"]),
+            [Estimate.of(offers) for offers in batch["offers"]],
+            [Histogram.of(offers) for offers in batch["offers"]],
+            np.bincount(cells, minlength=(rounds + 1) * answers).reshape(-1, answers),
+            np.asarray(batch["slow"].any(axis=1)),
+        )
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            self.winnings + other.winnings,
+            self.winnings_histogram + other.winnings_histogram,
+            [a + b for a, b in zip(self.offers, other.offers, strict=True)],
+            [a + b for a, b in zip(self.offer_histograms, other.offer_histograms, strict=True)],
+            self.endings + other.endings,
+            self.slow | other.slow,
+        )
+
+    def rate(self, answer: int) -> Estimate:
+        return Estimate.of_share(int(self.endings[:, answer].sum()), self.winnings.count)

@@ -1,0 +1,1 @@
+"""Optimal play. `plain.py` states the recurrence, and the rest works it out faster."""

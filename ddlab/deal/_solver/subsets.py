@@ -1,0 +1,131 @@
+"""All the sets of amounts that can be left, one layer of equal-sized sets at a time.
+
+A set is a subset of the low half of the board joined with a subset of the high half. A layer is
+thus a few rectangular blocks, and opening a case is a sparse product along one side of each.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ddlab.deal._model.view import Floats
+
+_CHUNK = 65_536  # Positions handled at a time: their arrays stay in cache.
+
+
+class _Half:
+    """The subsets of some amounts, grouped by size."""
+
+    def __init__(self, amounts: Floats) -> None:
+        from scipy.sparse import csr_array
+
+        self.items = len(amounts)
+        holds = (np.arange(2**self.items)[:, None] >> np.arange(self.items)) & 1
+        self.size_of = holds.sum(axis=1)
+        self.place_of = np.empty(len(holds), np.int64)  # Among the subsets of its size.
+        self.amounts: list[Floats] = []  # By size, subset and member.
+        self.without_one: list[Any] = []  # By size: 1 where removing a member gives that subset.
+        for size in range(self.items + 1):
+            masks = np.flatnonzero(self.size_of == size)
+            self.place_of[masks] = np.arange(len(masks))
+            members = np.nonzero(holds[masks])[1].reshape(len(masks), size)
+            smaller = self.place_of[masks[:, None] ^ (1 << members)].ravel()
+            layout = (np.ones(len(smaller)), smaller, np.arange(len(masks) + 1) * size)
+            shape = (len(masks), len(self.amounts[-1]) if size else 1)
+            self.without_one.append(csr_array(layout, shape=shape))
+            self.amounts.append(amounts[members])
+
+    def count(self, size: int) -> int:
+        return len(self.amounts[size])
+
+
+class Layers:
+    """A layer is a flat array with a value for each set of one size."""
+
+    def __init__(self, ascending: Floats) -> None:
+        middle = len(ascending) // 2
+        self._low, self._high = _Half(ascending[:middle]), _Half(ascending[middle:])
+
+    def _splits(self, size: int) -> range:
+        """How many of a set's amounts can come from the low half."""
+        return range(max(0, size - self._high.items), min(size, self._low.items) + 1)
+
+    def _starts(self, size: int) -> NDArray[np.int64]:
+        """Where each split's block starts in the layer, then where the last one ends."""
+        areas = np.zeros(self._low.items + 2, np.int64)
+        for split in self._splits(size):
+            areas[split + 1] = self._low.count(split) * self._high.count(size - split)
+        return np.cumsum(areas)
+
+    def count(self, size: int) -> int:
+        return int(self._starts(size)[-1])
+
+    def _blocks(self, layer: Floats, size: int) -> dict[int, Floats]:
+        starts = self._starts(size)
+        return {
+            split: layer[starts[split] : starts[split + 1]].reshape(self._low.count(split), -1)
+            for split in self._splits(size)
+        }
+
+    def places(self, masks: Any, size: int) -> Any:
+        """Where sets stand in their layer. Bit k of a mask stands for the k-th lowest amount."""
+        low, high = masks & (2**self._low.items - 1), masks >> self._low.items
+        widths = np.array([self._high.count(k) for k in range(self._high.items + 1)])
+        row = self._low.place_of[low] * widths[self._high.size_of[high]]
+        return self._starts(size)[self._low.size_of[low]] + row + self._high.place_of[high]
+
+    def chunks(self, size: int) -> Iterator[tuple[slice, tuple[int, int], list[Floats]]]:
+        """Parts of a layer: their place, their shape, and their amounts as ascending columns."""
+        start = 0
+        for split in self._splits(size):
+            lows, highs = self._low.amounts[split], self._high.amounts[size - split]
+            high_columns = list(np.ascontiguousarray(highs.T)[:, None, :])
+            step = max(_CHUNK // len(highs), 1)
+            for first in range(0, len(lows), step):
+                rows = lows[first : first + step]
+                end = start + len(rows) * len(highs)
+                yield (
+                    slice(start, end),
+                    (len(rows), len(highs)),
+                    [*rows.T[..., None], *high_columns],
+                )
+                start = end
+
+    def before_opening(self, layer: Floats, size: int, space: Floats) -> Floats:
+        """For each set one larger than `size`, the mean of `layer` over the case opened.
+
+        The result is the start of `space`. Fresh memory for each layer is slow to get.
+        """
+        result = space[: self.count(size + 1)]
+        smaller = self._blocks(layer, size)
+        for split, block in self._blocks(result, size + 1).items():
+            block[:] = (
+                self._low.without_one[split] @ smaller[split - 1] if split - 1 in smaller else 0
+            )
+            if split in smaller:
+                _add_along_rows(block, self._high.without_one[size + 1 - split], smaller[split])
+        result /= size + 1
+        return result
+
+    def after_opening(self, chances: Floats, size: int) -> Floats:
+        """The chance of each set one smaller than `size`, once a random case is opened."""
+        result = np.zeros(self.count(size - 1))
+        larger = self._blocks(chances, size)
+        for split, block in self._blocks(result, size - 1).items():
+            if split + 1 in larger:
+                block += self._low.without_one[split + 1].T.tocsr() @ larger[split + 1]
+            if split in larger:
+                _add_along_rows(
+                    block, self._high.without_one[size - split].T.tocsr(), larger[split]
+                )
+        result /= size
+        return result
+
+
+def _add_along_rows(block: Floats, matrix: Any, source: Floats) -> None:
+    """`block += source @ matrix.T`, a few rows at a time so that transposing stays in cache."""
+    step = max(_CHUNK // 2 // max(source.shape[1], block.shape[1]), 1)
+    for first in range(0, len(block), step):
+        block[first : first + step] += (matrix @ source[first : first + step].T).T

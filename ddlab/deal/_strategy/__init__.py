@@ -1,0 +1,1 @@
+"""Bankers, players and utilities: how they are called, for one game or for a batch."""

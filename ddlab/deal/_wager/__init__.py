@@ -1,0 +1,1 @@
+"""The Banker's Wager: its wheels, its challenges and their quiz."""

@@ -1,0 +1,79 @@
+"""The multiple-choice questions of the Banker's Wager, and their file."""
+
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ddlab._core import files
+from ddlab._core.chance import RandomStream
+from ddlab._core.errors import BadFile, brief
+from ddlab._core.resources import shipped
+from ddlab._core.tables import Row, read_rows
+
+LEVELS = ("easy", "medium", "hard")
+COLUMNS = ("level", "question", "right", "wrong1")
+_OTHER_NAMES = {"answer": "right", "correct": "right", "wrong": "wrong1"}
+_MOST_WRONG = 5
+_LONGEST_TEXT = 1_000
+
+
+@dataclass(frozen=True)
+class Question:
+    level: int
+    text: str
+    right: str
+    wrong: tuple[str, ...]
+    explanation: str
+
+
+def read_quiz(path: files.FilePath) -> list[Question]:
+    return parse_quiz(files.read_text(path), str(path))
+
+
+@functools.cache
+def standard_quiz() -> list[Question]:
+    return read_quiz(shipped("data") / "quiz.csv")
+
+
+def parse_quiz(text: str, name: str) -> list[Question]:
+    rows, lines = read_rows(text, name, COLUMNS, _OTHER_NAMES), text.split("\n")
+    for row in rows:
+        # An unquoted comma in a sentence would shift every answer along by one.
+        bare = re.sub(r'"[^"]*("|$)', "", lines[row.line - 1])
+        if row.separator == "," and re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare):
+            raise BadFile(
+                "a comma here seems to be part of a sentence. Put double quotes round that cell.",
+                name,
+                row.line,
+            )
+    return [_question(row, name) for row in rows]
+
+
+def _question(row: Row, name: str) -> Question:
+    cells = {column: cell.replace("\xa0", " ") for column, cell in row.cells.items()}
+    for column in COLUMNS:
+        if not cells[column]:
+            raise BadFile(f"the {column} cell is empty. Fill it in.", name, row.line)
+    if max(map(len, cells.values())) > _LONGEST_TEXT:
+        raise BadFile(f"a cell is over {_LONGEST_TEXT:,} characters. Shorten it.", name, row.line)
+    word = cells["level"].lower()
+    level = LEVELS.index(word) + 1 if word in LEVELS else row.whole_number("level", len(LEVELS))
+    if level is None:
+        cause = f"the level is {brief(cells['level'])}. Use 1, 2 or 3, or easy, medium or hard."
+        raise BadFile(cause, name, row.line)
+    offered = (cells.get(f"wrong{number}") for number in range(1, _MOST_WRONG + 1))
+    wrong = tuple(answer for answer in offered if answer)
+    if len({cells["right"], *wrong}) <= len(wrong):
+        raise BadFile("two of the answers are the same. Change one.", name, row.line)
+    return Question(level, cells["question"], cells["right"], wrong, cells.get("explanation", ""))
+
+
+def draw_questions(quiz: Sequence[Question], stream: RandomStream) -> list[Question]:
+    """A question for each level. A level with none borrows from the nearest that has some."""
+    drawn = []
+    for level in range(1, len(LEVELS) + 1):
+        nearest = min((abs(each.level - level), each.level) for each in quiz)[1]
+        pool = [each for each in quiz if each.level == nearest]
+        drawn.append(pool[stream.between(0, len(pool) - 1)])
+    return drawn

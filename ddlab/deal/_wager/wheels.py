@@ -1,0 +1,55 @@
+"""The three wheels of the Banker's Wager, and what they are worth."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ddlab.deal._model.view import Floats
+
+CHALLENGES = 3
+WHEELS = {
+    "steady": (0.5, 0.75, 0.75, 0.75, 1.0, 1.25, 1.25, 1.5),
+    "bold": (0.0, 0.0, 0.5, 0.5, 1.0, 1.5, 2.0, 2.0),
+    "wild": (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 2.5, 5.0),
+}
+
+
+def wheels_after(passes: int) -> dict[str, tuple[float, ...]]:
+    """Each pass turns the lowest slot not yet changed into ×1."""
+    return {name: (1.0,) * passes + slots[passes:] for name, slots in WHEELS.items()}
+
+
+SLOTS = np.array([list(wheels_after(passes).values()) for passes in range(CHALLENGES + 1)])
+_MULTIPLES = {slot for slots in WHEELS.values() for slot in slots}
+
+
+def pass_chances(skill: float) -> Floats:
+    """The chance of passing 0, 1, 2 and 3 challenges."""
+    return np.array(
+        [
+            math.comb(CHALLENGES, passes) * skill**passes * (1 - skill) ** (CHALLENGES - passes)
+            for passes in range(CHALLENGES + 1)
+        ]
+    )
+
+
+def wheel_values(offers: Floats, utility: Callable[[Floats], Floats]) -> Floats:
+    """The expected utility of a spin, by passes, wheel and offer."""
+    worth = {multiple: utility(offers * multiple) / SLOTS.shape[-1] for multiple in _MULTIPLES}
+    values = np.empty((CHALLENGES + 1, len(WHEELS), len(offers)))
+    for wheel, slots in enumerate(WHEELS.values()):
+        unchanged = sum(worth[slot] for slot in slots[CHALLENGES:])
+        for passes in range(CHALLENGES, -1, -1):
+            values[passes, wheel] = unchanged + passes * worth[1]
+            if passes:
+                unchanged += worth[slots[passes - 1]]
+    return values
+
+
+def best_wheels(values: Floats) -> NDArray[np.intp]:
+    """The wheel to pick, by passes and offer. Of wheels as good as each other, the steadiest."""
+    best = values.max(axis=1, keepdims=True)
+    wheels: NDArray[np.intp] = (values >= best - 1e-12 * np.abs(best)).argmax(axis=1)
+    return wheels

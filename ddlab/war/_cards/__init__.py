@@ -1,0 +1,1 @@
+"""Cards and decks: how they are written, read and shuffled."""

@@ -1,0 +1,1 @@
+"""Full War: the game and its simulation."""

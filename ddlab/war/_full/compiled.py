@@ -1,0 +1,296 @@
+"""Full War as a compiled loop. It must agree with `FullGame` move for move.
+
+A game is an array of ranks, with one stretch for each player, and a `Position` that says where
+the hands are in it. A hand creeps along its stretch: cards leave at `top` and join at `end`.
+Places are cast with `uint64` so that Numba need not test them for being negative.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from ddlab._core.chance import Keys, shuffle, word
+from ddlab._core.kernels import helper, kernel
+from ddlab.war._full.rules import MOST_IN_HAND, OUTCOMES, PICKUPS, SHORTS, Rules
+
+Cards = NDArray[np.int16]
+
+RANDOM, WINNER, SEAT, ALTERNATE, HIGH = range(len(PICKUPS))
+LOSE, DRAWN, LAST_CARD, MATCH = range(len(SHORTS))
+ONE, TWO, DRAW, CYCLE, CAPPED = range(len(OUTCOMES))
+GOING = -1
+_CREEP = 2 * MOST_IN_HAND  # How far a hand moves before it is put back at the start.
+_STRETCH = 8 * MOST_IN_HAND  # Room for that, every card, the largest pot and 64 plain rounds.
+
+
+class Options(NamedTuple):
+    face_down: int
+    pickup: int
+    reshuffle: bool
+    short: int
+    max_rounds: int
+
+
+class Hand(NamedTuple):
+    top: int
+    pile: int  # With reshuffling, where the won cards begin.
+    end: int
+
+
+class Position(NamedTuple):
+    one: Hand
+    two: Hand
+    outcome: int
+    rounds: int
+    wars: int
+    face_down: int  # Plays that were not battles.
+    draws: int
+
+
+def options_for(rules: Rules) -> Options:
+    face_down = min(rules.face_down, 2 * MOST_IN_HAND)  # Any more acts the same.
+    pickup, short = PICKUPS.index(rules.pickup), SHORTS.index(rules.short)
+    return Options(face_down, pickup, rules.reshuffle, short, rules.max_rounds)
+
+
+@kernel
+def play_games(
+    ones: Cards, twos: Cards, shuffles: Keys, coins: Keys, options: Options
+) -> NDArray[np.int64]:
+    """Rows of outcomes, rounds, battles, plays and wars, for hands given one row a game."""
+    results = np.empty((5, len(coins)), np.int64)
+    cards = np.empty(2 * _STRETCH, np.int16)
+    for game in range(len(coins)):
+        start = _deal(cards, ones[game], twos[game])
+        end = _play(cards, start, (shuffles[game], coins[game]), options, options.max_rounds)
+        _write_result(results, game, end)
+    return results
+
+
+@kernel
+def play_games_that_may_cycle(
+    ones: Cards, twos: Cards, shuffles: Keys, coins: Keys, options: Options
+) -> NDArray[np.int64]:
+    """Like `play_games`, but a game stops at the first position that repeats."""
+    results = np.empty((5, len(coins)), np.int64)
+    cards, old_cards = np.empty(2 * _STRETCH, np.int16), np.empty(2 * _STRETCH, np.int16)
+    for game in range(len(coins)):
+        hands, keys = (ones[game], twos[game]), (shuffles[game], coins[game])
+        end, period = _find_period(cards, old_cards, hands, keys, options)
+        if period or end.rounds >= options.max_rounds:
+            end = _first_repeat(cards, old_cards, hands, keys, options, period)
+        _write_result(results, game, end)
+    return results
+
+
+@helper
+def _find_period(
+    cards: Cards, old_cards: Cards, hands: Any, keys: Any, options: Options
+) -> tuple[Position, int]:
+    """The last position, and the length of the cycle or else 0.
+
+    Brent's method needs no list of positions: it compares with one old position, renewed at
+    doubling intervals. It may take three times as many rounds as the first repeat.
+    """
+    now, old = _deal(cards, *hands), _deal(old_cards, *hands)
+    while now.outcome == GOING and now.rounds < 3 * options.max_rounds:
+        now = _play(cards, now, keys, options, now.rounds + 1)
+        if now.outcome == GOING and _same(cards, now, old_cards, old):
+            return now, now.rounds - old.rounds
+        if now.rounds > 2 * old.rounds:
+            old = now
+            for hand in (now.one, now.two):
+                for place in range(hand.top, hand.end):
+                    old_cards[place] = cards[place]
+    return now, 0
+
+
+@helper
+def _first_repeat(
+    cards: Cards, old_cards: Cards, hands: Any, keys: Any, options: Options, period: int
+) -> Position:
+    """Play again up to the cap. A copy that is one period behind first matches at the repeat."""
+    now, old = _deal(cards, *hands), _deal(old_cards, *hands)
+    while now.outcome == GOING and now.rounds < options.max_rounds:
+        now = _play(cards, now, keys, options, now.rounds + 1)
+        if 0 < period <= now.rounds:
+            old = _play(old_cards, old, keys, options, now.rounds - period)
+            if _same(cards, now, old_cards, old):
+                return Position(now.one, now.two, CYCLE, now.rounds, now.wars, now.face_down, 0)
+    return now
+
+
+@helper
+def _same(cards: Cards, now: Position, old_cards: Cards, old: Position) -> bool:
+    if now.one.end - now.one.top != old.one.end - old.one.top:
+        return False
+    for hand, old_hand in ((now.one, old.one), (now.two, old.two)):
+        for k in range(hand.end - hand.top):
+            if cards[hand.top + k] != old_cards[old_hand.top + k]:
+                return False
+    return True
+
+
+@helper
+def _write_result(results: NDArray[np.int64], game: int, end: Position) -> None:
+    results[0, game] = CAPPED if end.outcome == GOING else end.outcome
+    results[1, game] = end.rounds
+    results[2, game] = end.rounds + end.wars
+    results[3, game] = end.rounds + end.wars + end.face_down
+    results[4, game] = end.wars
+
+
+@helper
+def _deal(cards: Cards, ones: Cards, twos: Cards) -> Position:
+    for place in range(len(ones)):
+        cards[place] = ones[place]
+    for place in range(len(twos)):
+        cards[_STRETCH + place] = twos[place]
+    end = _STRETCH + len(twos)
+    return Position(Hand(0, len(ones), len(ones)), Hand(_STRETCH, end, end), GOING, 0, 0, 0, 0)
+
+
+@helper
+def _play(cards: Cards, start: Position, keys: Any, options: Options, last_round: int) -> Position:
+    """Play until the game ends, or `last_round` is done."""
+    one, two, outcome, rounds, wars, face_down, draws = start
+    coins = np.int64(0)
+    while outcome == GOING:
+        if one.top == one.end or two.top == two.end:
+            outcome = who_has_more(one.end - one.top, two.end - two.top)
+            break
+        if rounds == last_round:
+            break
+        if one.top > _CREEP or two.top > _STRETCH + _CREEP:
+            one, two = _moved(cards, one, 0), _moved(cards, two, _STRETCH)
+        if options.reshuffle:
+            one, draws = _ready(cards, one, 1, keys[0], draws)
+            two, draws = _ready(cards, two, 1, keys[0], draws)
+
+        if cards[uint64(one.top)] != cards[uint64(two.top)]:
+            plays = rounds + wars + face_down
+            most = min(last_round - rounds, 64 - (plays & 63))  # A word holds 64 coins.
+            if options.reshuffle:
+                most = min(most, one.pile - one.top, two.pile - two.top)
+            if options.pickup == RANDOM:
+                coins = np.int64(word(keys[1], plays >> 6)) >> (plays & 63)
+            one, two, played = _plain_rounds(cards, one, two, most, coins, options)
+            rounds += played
+        else:
+            now = Position(one, two, outcome, rounds, wars, face_down, draws)
+            one, two, outcome, rounds, wars, face_down, draws = _war(cards, now, keys[0], options)
+    return Position(one, two, outcome, rounds, wars, face_down, draws)
+
+
+@helper
+def _plain_rounds(
+    cards: Cards, one: Hand, two: Hand, most: int, coins: Any, options: Options
+) -> tuple[Hand, Hand, int]:
+    """Play up to `most` rounds, stopping at a tie or an empty hand.
+
+    Who wins cannot be predicted, so there is no `if` on it: the pot is written under both hands,
+    and only the winner's end moves past it.
+    """
+    winner_first = options.pickup in (WINNER, HIGH)
+    end_one, end_two, played = one.end, two.end, 0
+    while played < most and one.top + played < end_one and two.top + played < end_two:
+        mine, yours = cards[uint64(one.top + played)], cards[uint64(two.top + played)]
+        if mine == yours:
+            break
+        two_wins = int(yours > mine)
+        later = ((coins >> played) & 1) | (winner_first & two_wins)  # 1 puts one's card second.
+        cards[uint64(end_one + later)] = cards[uint64(end_two + later)] = mine
+        cards[uint64(end_one + 1 - later)] = cards[uint64(end_two + 1 - later)] = yours
+        end_one, end_two, played = end_one + 2 - 2 * two_wins, end_two + 2 * two_wins, played + 1
+    return (
+        Hand(one.top + played, one.pile, end_one),
+        Hand(two.top + played, two.pile, end_two),
+        played,
+    )
+
+
+@helper
+def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
+    """Play a round that begins with a tie. Cards laid stay where they are until it is won."""
+    one, two, _, rounds, wars, face_down, draws = start
+    needed, laid_one, laid_two = options.face_down + 1, 1, 1
+    mine = yours = 0
+    while mine == yours:
+        wars += 1
+        more_one = min(one.end - one.top - laid_one, needed)
+        more_two = min(two.end - two.top - laid_two, needed)
+        fewest = min(more_one, more_two)
+        if fewest < needed:
+            if options.short == DRAWN:
+                return Position(one, two, DRAW, rounds, wars, face_down, draws)
+            if options.short == LOSE or fewest == 0:
+                outcome = who_has_more(more_one, more_two)
+                return Position(one, two, outcome, rounds, wars, face_down + fewest, draws)
+            if options.short == MATCH:
+                more_one = more_two = fewest
+        laid_one, laid_two, face_down = (
+            laid_one + more_one,
+            laid_two + more_two,
+            face_down + fewest - 1,
+        )
+        if options.reshuffle:
+            one, draws = _ready(cards, one, laid_one, key, draws)
+            two, draws = _ready(cards, two, laid_two, key, draws)
+        mine, yours = cards[uint64(one.top + laid_one - 1)], cards[uint64(two.top + laid_two - 1)]
+
+    two_wins, size = int(yours > mine), laid_one + laid_two
+    under = one.end + (two.end - one.end) * two_wins
+    _collect(cards, under, (one.top, laid_one), (two.top, laid_two), two_wins, options.pickup)
+    if options.pickup == RANDOM:
+        draws = shuffle(cards, under, size, key, draws)
+    one = Hand(one.top + laid_one, one.pile, one.end + size - size * two_wins)
+    two = Hand(two.top + laid_two, two.pile, two.end + size * two_wins)
+    return Position(one, two, GOING, rounds + 1, wars, face_down, draws)
+
+
+@helper
+def _collect(cards: Cards, under: int, ones: Any, twos: Any, two_wins: int, pickup: int) -> None:
+    """Copy the pot to `under`. `ones` and `twos` say where each one's cards are, and how many."""
+    (top_one, laid_one), (top_two, laid_two) = ones, twos
+    if pickup in (ALTERNATE, RANDOM):
+        for k in range(laid_one):
+            cards[under + k + min(k, laid_two)] = cards[top_one + k]
+        for k in range(laid_two):
+            cards[under + k + min(k + 1, laid_one)] = cards[top_two + k]
+        return
+    two_first = (pickup == WINNER) * two_wins
+    _copy(cards, top_one, under + laid_two * two_first, laid_one)
+    _copy(cards, top_two, under + laid_one * (1 - two_first), laid_two)
+    if pickup == HIGH:
+        for place in range(under + 1, under + laid_one + laid_two):  # Pots are small.
+            while place > under and cards[place] > cards[place - 1]:
+                cards[place], cards[place - 1] = cards[place - 1], cards[place]
+                place -= 1
+
+
+@helper
+def _copy(cards: Cards, source: int, target: int, count: int) -> None:
+    for k in range(count):
+        cards[uint64(target + k)] = cards[uint64(source + k)]
+
+
+@helper
+def _ready(cards: Cards, hand: Hand, count: int, key: Any, draws: int) -> tuple[Hand, int]:
+    """The hand with its won pile shuffled in, if laying `count` cards would reach it."""
+    if hand.top + count <= hand.pile:
+        return hand, draws
+    draws = shuffle(cards, hand.pile, hand.end - hand.pile, key, draws)
+    return Hand(hand.top, hand.end, hand.end), draws
+
+
+@helper
+def _moved(cards: Cards, hand: Hand, start: int) -> Hand:
+    _copy(cards, hand.top, start, hand.end - hand.top)
+    return Hand(start, start + hand.pile - hand.top, start + hand.end - hand.top)
+
+
+@helper
+def who_has_more(one: int, two: int) -> int:
+    return DRAW if one == two else ONE if one > two else TWO

@@ -1,0 +1,111 @@
+"""The result of simulating full War."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ddlab._core.batches import Columns, Played
+from ddlab._core.estimates import Estimate, add_counts, shares, summary_table, wilson_interval
+from ddlab._core.results import Simulated
+from ddlab.war._cards.sources import Decks
+from ddlab.war._full.compiled import CYCLE, ONE
+from ddlab.war._full.game import FullGame
+from ddlab.war._full.rules import OUTCOMES, Rules, changed_options
+
+LENGTHS = ("rounds", "battles", "plays", "wars")
+Counts = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts by value. Lengths count only games that ended: a cycle has no length."""
+
+    counts: dict[str, Counts]
+
+    @classmethod
+    def of(cls, batch: Columns) -> "Tally":
+        outcome, aces = batch["outcome"], batch["aces_one"]
+        ended = outcome < CYCLE
+        counts = {name: np.bincount(batch[name][ended]) for name in LENGTHS}
+        counts["outcome"] = np.bincount(outcome, minlength=len(OUTCOMES))
+        counts["ended_by_aces"] = np.bincount(aces[ended])
+        counts["won_by_aces"] = np.bincount(aces[outcome == ONE])
+        return cls(counts)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(
+            {name: add_counts(each, other.counts[name]) for name, each in self.counts.items()}
+        )
+
+
+class FullRuns(Simulated[Tally]):
+    """Simulated games of full War, as returned by `war.simulate_full`.
+
+    `games` is a DataFrame with a row a game. `summary()` gives the main figures with their
+    standard errors, and `replay(i)` gives row i as a game.
+    """
+
+    def __init__(
+        self, rules: Rules, decks: Decks, start: Callable[[int], FullGame], played: Played[Tally]
+    ) -> None:
+        super().__init__(played, decks.seed)
+        self._rules, self._decks, self._start = rules, decks, start
+
+    @property
+    def rules(self) -> Rules:
+        """The rules that were played."""
+        return self._rules
+
+    @functools.cached_property
+    def games(self) -> pd.DataFrame:
+        """A row a game: outcome, rounds, battles, plays, wars, and aces_one (dealt to one).
+
+        For a cycle, the counts run up to the first position that repeats.
+        """
+        rows = self._played.rows()
+        outcome = pd.Categorical.from_codes(rows["outcome"], pd.Index(OUTCOMES))
+        return self._played.frame(
+            {**rows, "outcome": outcome, **self._decks.name_column(len(self))}
+        )
+
+    def summary(self) -> pd.DataFrame:
+        """The chance of each outcome, and the mean length of the games that ended.
+
+        Cycles and capped games are counted apart, and are never averaged into a length.
+        """
+        counts = self._played.tally.counts
+        names = ("one_wins", "two_wins", *OUTCOMES[2:])
+        estimates = {
+            name: Estimate.of_share(hits, len(self))
+            for name, hits in zip(names, counts["outcome"], strict=True)
+        }
+        return summary_table(
+            estimates | {name: Estimate.of_counts(counts[name]) for name in LENGTHS}
+        )
+
+    def distribution(self, column: str = "rounds") -> "pd.Series[float]":
+        """Of the games that ended, the share with each number of rounds, battles, plays or wars."""
+        return shares({name: self._played.tally.counts[name] for name in LENGTHS}, column)
+
+    def wins_by_aces(self) -> pd.DataFrame:
+        """One's chance of winning a game that ends, by aces dealt, with its 95% interval."""
+        counts = self._played.tally.counts
+        games = counts["ended_by_aces"]
+        aces = np.flatnonzero(games)
+        wins = add_counts(counts["won_by_aces"], np.zeros_like(games))[aces]
+        low, high = wilson_interval(wins, games[aces])
+        columns = {"games": games[aces], "one_wins": wins / games[aces], "low": low, "high": high}
+        return pd.DataFrame(columns, index=pd.Index(aces, name="aces_one"))
+
+    def replay(self, row: int) -> FullGame:
+        """Game number `row`, counted from 0, played to its end."""
+        return self._start(self._played.row_number(row)).finish()
+
+    def _report(self) -> tuple[str, pd.DataFrame]:
+        options = changed_options(self._rules) or "Default rules"
+        games = self._played.headline("full War", self.seed)
+        return f"{games}\n{options}; lengths are of the games that ended", self.summary()

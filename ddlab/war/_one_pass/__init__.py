@@ -1,0 +1,1 @@
+"""One-pass War: the game, its simulation and its exact distribution."""
