@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddlab import BadFile, DdlabError, IllegalMove, deal
+from ddlab._core import watchers
 from ddlab.deal._engine.wording import remaining_flags
 from ddlab.deal._wager.wheels import wheels_after
 from tests.support.games import (
@@ -196,7 +197,7 @@ def test_contents_must_be_the_boards_amounts():
 
 def test_a_copy_goes_its_own_way_without_the_board():
     game = to_offer(known())
-    game._watchers.append(lambda: pytest.fail("The original's board was told."))
+    watchers.of(game).append(lambda: pytest.fail("The original's board was told."))
     for twin in copy.deepcopy(game), pickle.loads(pickle.dumps(game)):
         twin.deal()
         assert (twin.phase, game.phase) == ("over", "offer")

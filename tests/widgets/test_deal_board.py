@@ -4,6 +4,7 @@ import pytest
 
 import ddlab
 from ddlab import deal
+from ddlab._core import watchers
 from ddlab._widgets.common import kit
 from tests.support.games import TINY, known, solution, to_offer
 from tests.support.screens import live_widgets
@@ -22,7 +23,7 @@ def test_a_game_by_clicks_with_the_swap(show):
     screen.click("No Deal", 3, "No Deal", "Swap", 1)
     assert "You won $1 Your case, number 2, held $1." in screen.text and game.winnings == 1
     screen.click("New game")
-    assert screen.game is not game and screen.game.rules == game.rules and game._watchers == []
+    assert screen.game is not game and screen.game.rules == game.rules and watchers.of(game) == []
 
 
 def test_moves_made_in_code_show_on_every_board(show):

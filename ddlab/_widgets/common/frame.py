@@ -11,6 +11,7 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ddlab._core import watchers
 from ddlab._core.errors import DdlabError
 from ddlab._widgets.common.kit import Action, Kit, Widget, mark, show
 
@@ -47,7 +48,7 @@ class Screen:
     def follow(self, game: Any) -> None:
         """Repaint whenever this game moves, also by code in another cell."""
         self.game = game
-        game._watchers.append(self._moved)
+        watchers.of(game).append(self._moved)
 
     def run(self, action: Action, *, keep_message: bool = False) -> None:
         """Do something and repaint once. Jupyter hides errors in callbacks, so they show here."""
@@ -80,8 +81,8 @@ class Screen:
 
     def close(self) -> None:
         self.closed = True
-        if self.game is not None and self._moved in self.game._watchers:
-            self.game._watchers.remove(self._moved)
+        if self.game is not None and self._moved in watchers.of(self.game):
+            watchers.of(self.game).remove(self._moved)
         self.kit.close()
 
     def _moved(self) -> None:

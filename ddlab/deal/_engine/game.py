@@ -7,11 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ddlab._core import checks, files
+from ddlab._core import checks, files, watchers
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError, IllegalMove, brief
 from ddlab._core.money import money
-from ddlab._core.watchers import Watchers
 from ddlab.deal._board.rules import Rules, offers_swap, resolve_rules
 from ddlab.deal._model import streams
 from ddlab.deal._model.view import View, mean_of, with_trait
@@ -70,7 +69,6 @@ class Game:
         self._winnings: float | None = None
         self._challenges: list[Challenge] = []
         self._moves: list[Move] = []
-        self._watchers = Watchers()
 
     def _become_game(self, number: int) -> None:
         """Take the layout and luck of this row of a simulation. A new game is row 0."""
@@ -224,7 +222,7 @@ class Game:
             self._phase = "swap"
         else:
             self._next_round()
-        self._watchers.notify()
+        watchers.notify(self)
 
     def swap(self) -> None:
         """Exchange the player's case for the last other one."""
@@ -380,7 +378,7 @@ class Game:
 
     def _record(self, name: str, argument: Any = None, **figures: float | None) -> None:
         self._log(name, argument, **figures)
-        self._watchers.notify()
+        watchers.notify(self)
 
 
 def _checked(contents: Iterable[float], rules: Rules) -> list[float]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ddlab._core import watchers
 from ddlab._core.chance import RandomStream, branch, game_keys, resolve_seed
 from ddlab._core.errors import IllegalMove
-from ddlab._core.watchers import Watchers
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, resolve_deck
 from ddlab.war._full.rules import Hand, Rules, checked_hand, has_chance, leader, resolve_rules
@@ -86,7 +86,6 @@ class FullGame:
         self._period: int | None = None
         self._seen: dict[bytes, int] = {}
         self._codes = {rank: code for code, rank in enumerate({*map(rank_of, (*one, *two))}, 1)}
-        self._watchers = Watchers()
         self._judge_position()
         return self
 
@@ -153,13 +152,13 @@ class FullGame:
         if self._outcome:
             raise IllegalMove("The game is over. Start a new game.")
         self._battle()
-        self._watchers.notify()
+        watchers.notify(self)
 
     def finish(self) -> "FullGame":
         """Play to the end, and return the game."""
         while not self._outcome:
             self._battle()
-        self._watchers.notify()
+        watchers.notify(self)
         return self
 
     def history(self) -> pd.DataFrame:

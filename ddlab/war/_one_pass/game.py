@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from ddlab._core import watchers
 from ddlab._core.errors import DdlabError, IllegalMove
-from ddlab._core.watchers import Watchers
 from ddlab.war._cards.card import DECK_SIZE, Card
 from ddlab.war._cards.deck import Deck, resolve_deck
 from ddlab.war._full.rules import leader
@@ -37,7 +37,6 @@ class Game:
             raise DdlabError("A deck settles the whole game. Give a deck or a seed, not both.")
         self._deck = resolve_deck(deck, seed)
         self._record: list[Play] = []
-        self._watchers = Watchers()
 
     @property
     def deck(self) -> Deck:
@@ -81,14 +80,14 @@ class Game:
         if self.outcome:
             raise IllegalMove("The deck is used up and the game is over. Start a new game.")
         self._play()
-        self._watchers.notify()
+        watchers.notify(self)
         return self._record[-1]
 
     def finish(self) -> "Game":
         """Make all the plays that are left, and return the game."""
         while not self.outcome:
             self._play()
-        self._watchers.notify()
+        watchers.notify(self)
         return self
 
     def history(self) -> pd.DataFrame:
