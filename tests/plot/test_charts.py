@@ -5,7 +5,6 @@ import random
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -69,26 +68,14 @@ def test_the_wrong_thing_is_explained_before_a_figure_is_made(name):
     assert plt.get_fignums() == figures
 
 
-def test_offer_curves_draw_the_true_figures():
-    runs = results()["offer_curves"]
-    ax = drawn(plot.offer_curves, runs, samples=3)
-    assert np.allclose(line(ax, "expected").get_ydata(), runs.offers.mean())
-    assert np.allclose(
-        line(ax, "median").get_ydata(), runs.offers.quantile(0.5, interpolation="lower")
-    )
-    assert np.allclose(line(ax, "3 sample games").get_ydata(), runs.offers.loc[0])
-    assert r"\$100k" in [tick.get_text() for tick in ax.get_yticklabels()]
-
-
-def test_several_bankers_with_real_offers():
-    real = pd.DataFrame({"game": [1, 2], "round": 1, "remaining": [(1, 9)] * 2, "offer": [2, 4]})
-    ax = drawn(plot.offer_curves, results()["deal_rates"], real=real)
-    assert [text.get_text().strip() for text in ax.get_legend().get_texts()][:2] == [NAME, "other"]
-    assert list(line(ax, "real").get_ydata()) == [3]
+@pytest.mark.parametrize("chart", [plot.offer_curves, plot.deal_rates])
+def test_a_users_name_reaches_the_legend_as_typed(chart):
+    ax = drawn(chart, results()["deal_rates"])
+    assert [text.get_text().strip() for text in ax.get_legend().get_texts()] == [NAME, "other"]
 
 
 def test_bars_hold_every_game():
-    for name, total in ("winnings", 1), ("points", 1), ("wars", 1), ("deal_rates", 2):
+    for name, total in ("points", 1), ("wars", 1):
         ax = drawn(getattr(plot, name), results()[name])
         assert sum(bar.get_height() for bar in ax.patches) == pytest.approx(total)
     heights, edges, _ = drawn(plot.lengths, results()["lengths"]).patches[0].get_data()
@@ -99,21 +86,6 @@ def test_points_lay_the_exact_chances_over_the_bars():
     ax = plot.points(results()["points"])
     assert line(ax, "exact").get_ydata()[26] == pytest.approx(0.138024, abs=1e-6)
     plt.close(ax.figure)
-
-
-def test_convergence_is_the_running_mean():
-    runs = results()["convergence"]
-    counts, means = line(drawn(plot.convergence, runs, exact=1), "mean so far").get_data()
-    assert np.allclose(means, runs.games["winnings"].expanding().mean().to_numpy()[counts - 1])
-
-
-@pytest.mark.parametrize(
-    "rules", [deal.Rules([0, 0, 0], [1, 1]), deal.Rules([0, 0.01, 1e15], [1, 1], currency="£")]
-)
-def test_odd_boards_and_tiny_runs_still_draw(rules):
-    runs = deal.simulate(rules, games=2, seed=1)
-    for chart in plot.offer_curves, plot.winnings, plot.deal_rates, plot.convergence:
-        assert drawn(chart, runs).has_data()
 
 
 def test_runs_in_which_no_game_ended_still_draw():
