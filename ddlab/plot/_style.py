@@ -87,7 +87,9 @@ def count_ticks(axis: Axis) -> None:
 
 
 def games(runs: Any) -> str:
-    return f"{len(runs):,} game{'s' * (len(runs) != 1)}{' (partial)' * runs.partial}"
+    """How many games were played, for a title."""
+    count = "1 game" if len(runs) == 1 else f"{len(runs):,} games"
+    return f"{count} (partial)" if runs.partial else count
 
 
 def by_name(given: T | Mapping[str, T], kinds: Any, example: str) -> list[tuple[str, T]]:
