@@ -10,13 +10,15 @@ from pathlib import Path
 import ddlab
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
+_USAGE = """ddlab [--folder FOLDER] [Jupyter's options]
+       ddlab deal [options]
+       ddlab war [options]"""
 
 
 def _launcher_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="ddlab",
-        usage="ddlab [--folder FOLDER] [Jupyter's options]\n       ddlab deal [options]\n"
-        "       ddlab war [options]",
+        usage=_USAGE,
         description="Copy the notebooks to a working folder, "
         "and open the first in Jupyter Notebook.",
         epilog="Other options go to Jupyter, such as --port=8890 or --no-browser. `ddlab deal` and "
@@ -29,14 +31,25 @@ def _launcher_parser() -> argparse.ArgumentParser:
         default=Path("ddlab-notebooks"),
         help="where your copies go (default: %(default)s)",
     )
+    _add_version(parser)
     return parser
 
 
-def _deal_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="ddlab deal",
-        description="Play Deal or No Deal in this terminal. "
-        "Type save at any question of the game to save it.",
+def _commands_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="ddlab", usage=_USAGE, add_help=False)
+    commands = parser.add_subparsers(prog="ddlab", metavar="command", required=True)
+    _add_deal(commands.add_parser("deal"))
+    _add_war(commands.add_parser("war"))
+    return parser
+
+
+def _add_version(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--version", action="version", version=f"ddlab {ddlab.__version__}")
+
+
+def _add_deal(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Play Deal or No Deal in this terminal. Type save at any question of the game to save it."
     )
     parser.add_argument("--seed", type=int, help="a whole number that fixes the game")
     parser.add_argument("--board", metavar="FILE", help="a board file, or 16 … 26, us or uk")
@@ -47,11 +60,12 @@ def _deal_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--load", metavar="FILE", help="go on with a saved game, under its own rules"
     )
-    return parser
+    _add_version(parser)
+    parser.set_defaults(play=_play_deal)
 
 
-def _war_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="ddlab war", description="Play War in this terminal.")
+def _add_war(parser: argparse.ArgumentParser) -> None:
+    parser.description = "Play War in this terminal."
     parser.add_argument("--seed", type=int, help="a whole number that fixes the game")
     parser.add_argument("--deck", metavar="FILE", help="a deck file")
     parser.add_argument("--full", action="store_true", help="play until one player has every card")
@@ -65,28 +79,30 @@ def _war_parser() -> argparse.ArgumentParser:
         "--short", help="too few cards for a war: lose (default), draw, last_card or match"
     )
     full.add_argument("--max-rounds", type=int, metavar="N", help="where to stop (100000)")
-    return parser
+    _add_version(parser)
+    parser.set_defaults(play=_play_war)
+
+
+# Each program is imported only when it runs, which keeps --help quick.
+def _play_deal(options: argparse.Namespace) -> None:
+    from ddlab._console.deal_program import play_deal
+
+    play_deal(options)
+
+
+def _play_war(options: argparse.Namespace) -> None:
+    from ddlab._console.war_program import play_war
+
+    play_war(options)
 
 
 def _run(arguments: list[str]) -> None:
-    program = arguments[0] if arguments[:1] in (["deal"], ["war"]) else ""
-    parser = {"deal": _deal_parser, "war": _war_parser, "": _launcher_parser}[program]()
-    parser.add_argument("--version", action="version", version=f"ddlab {ddlab.__version__}")
-    # Each program is imported only when it runs, which keeps --help quick.
-    if program == "deal":
-        options = parser.parse_args(arguments[1:])
-        from ddlab._console.deal_program import play_deal
-
-        play_deal(options)
-    elif program == "war":
-        options = parser.parse_args(arguments[1:])
-        from ddlab._console.war_program import play_war
-
-        play_war(options)
+    # The launcher has its own parser: one with commands would take the 8890 of --port 8890 for one.
+    if arguments and not arguments[0].startswith("-"):
+        options = _commands_parser().parse_args(arguments)
+        options.play(options)
     else:
-        options, for_jupyter = parser.parse_known_args(arguments)
-        if arguments and not arguments[0].startswith("-"):
-            parser.error(f"there is no command {arguments[0]!r}. Use deal, war, or none at all.")
+        options, for_jupyter = _launcher_parser().parse_known_args(arguments)
         from ddlab._console.launcher import launch
 
         launch(options.folder, for_jupyter)

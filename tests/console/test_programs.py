@@ -1,17 +1,22 @@
 """Both text programs and the launcher's copying, through real processes."""
 
+import dataclasses
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
 import ddlab
 from ddlab import deal, war
 from ddlab._console.launcher import copy_notebooks, jupyter_options
+from ddlab._console.main import main
+from ddlab.war._full.rules import PICKUPS, SHORTS
 from ddlab.war._wording import result
 from tests.support.games import to_offer
 
@@ -181,7 +186,35 @@ def test_help_version_and_bad_flags(run):
         assert run(f"{program} --version") == f"ddlab {ddlab.__version__}\n"
     assert "seed must be" in run("deal --seed -1", status=2)
     assert "pickup must be" in run("war --pickup mine", status=2)
-    assert "no command 'dael'" in run("dael", status=2)
+    assert "invalid choice: 'dael'" in run("dael", status=2)
+    assert "unrecognized arguments: --port" in run("war --port 8890", status=2)
+
+
+def test_help_names_every_war_rule(run):
+    words = re.findall(r"[\w-]+", run("war --help"))
+    flags = [f"--{option.name.replace('_', '-')}" for option in dataclasses.fields(war.Rules)]
+    assert {*flags, *PICKUPS, *SHORTS} <= set(words)
+
+
+@pytest.mark.parametrize("command", ["", "deal", "war"])
+def test_help_loads_no_heavy_library(run, command):
+    imports = run(f"{command} --help", PYTHONPROFILEIMPORTTIME="1")
+    assert "argparse" in imports and "numpy" not in imports
+
+
+@pytest.mark.parametrize(
+    ("line", "folder", "for_jupyter"),
+    [
+        ("", "ddlab-notebooks", ""),
+        ("--port 8890", "ddlab-notebooks", "--port 8890"),
+        ("--no-browser --folder war --port=8890", "war", "--no-browser --port=8890"),
+        ("--folder=deal --fold x", "deal", "--fold x"),
+    ],
+)
+def test_unknown_options_go_to_jupyter(line, folder, for_jupyter, monkeypatch):
+    launched = []
+    monkeypatch.setattr("ddlab._console.launcher.launch", lambda *given: launched.append(given))
+    assert main(line.split()) == 0 and launched == [(Path(folder), for_jupyter.split())]
 
 
 def test_notebooks_are_copied_without_outputs_and_never_over_work(tmp_path):
