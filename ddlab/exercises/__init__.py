@@ -5,6 +5,8 @@ exercises.hint("banker_offer")
 exercises.solution("banker_offer")
 """
 
+from __future__ import annotations
+
 import difflib
 
 from ddlab._core.errors import DdlabError, brief
@@ -19,7 +21,7 @@ from ddlab.exercises import (
 )
 from ddlab.exercises._exercise import Exercise, Verdict
 
-__all__ = ["check", "hint", "solution"]
+__all__ = ["Verdict", "check", "hint", "solution"]
 
 _BY_NAME: dict[str, Exercise] = {
     exercise.name: exercise
@@ -37,17 +39,46 @@ _BY_NAME: dict[str, Exercise] = {
 
 
 def check(name: str, attempt: object) -> Verdict:
-    """Try your function on some inputs. The result says "correct", "wrong" or "not attempted"."""
+    """Try your function on some inputs, and say whether it is right.
+
+    Args:
+        name: The name of the function that the exercise asks for.
+        attempt: Your function itself, without brackets after it.
+
+    Example:
+        >>> def draw_error(draws, games):
+        ...     return (draws / games * (1 - draws / games) / games) ** 0.5
+        >>> exercises.check("draw_error", draw_error)
+        ✓ Correct.
+    """
     return _find(name).mark(attempt)
 
 
 def hint(name: str) -> None:
-    """Print a nudge towards the answer."""
+    """Print a nudge towards the answer.
+
+    Args:
+        name: The name of the function that the exercise asks for.
+
+    Example:
+        >>> exercises.hint("draw_error")
+        First find share = draws / games. The whole fraction goes under the square root.
+    """
     print(_find(name).hint)
 
 
 def solution(name: str) -> None:
-    """Print one right answer. Yours may differ and be just as right."""
+    """Print one right answer. Yours may differ and be just as right.
+
+    Args:
+        name: The name of the function that the exercise asks for.
+
+    Example:
+        >>> exercises.solution("draw_error")
+        def draw_error(draws: int, games: int) -> float:
+            ...
+            return math.sqrt(share * (1 - share) / games)
+    """
     print(_find(name).source)
 
 

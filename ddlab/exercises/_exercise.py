@@ -1,5 +1,7 @@
 """What an exercise is, and how an attempt at one is marked."""
 
+from __future__ import annotations
+
 import copy
 import dis
 import inspect
@@ -11,21 +13,31 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 Function = Callable[..., Any]
+Status = Literal["correct", "wrong", "not attempted"]
 _LONGEST_QUOTE = 160
 _LOOKS = {"correct": ("✓", "#1a7f4b"), "wrong": ("✗", "#c4381c"), "not attempted": ("○", "#888888")}
 
 
 @dataclass(frozen=True, repr=False)
 class Verdict:
-    """The result of a check. `status` is "correct", "wrong" or "not attempted"."""
+    """The result of `exercises.check`. In an `if`, it is true only when correct.
 
-    status: str
+    Attributes:
+        status: "correct", "wrong" or "not attempted".
+        message: What went wrong, or what to do next.
+
+    Example:
+        >>> exercises.check("play_winner", lambda card_one, card_two: "one").status
+        'wrong'
+    """
+
+    status: Status
     message: str
 
     def __bool__(self) -> bool:
@@ -104,13 +116,13 @@ class Exercise:
         ):
             call = f"{self.name}({', '.join(map(quote, case))})"
             if isinstance(answer, Exception):
-                power = "\nPowers are written with **, not ^." * ("for ^" in str(answer))
+                power = "\nPowers are written with **, not ^." if "for ^" in str(answer) else ""
                 return f"{call} raised {type(answer).__name__}: {answer}{power}"
             if answer is None and right is not None:
                 return f"{call} returned nothing. Is a `return` missing? Printing is not enough."
             if not self.judge and not _same(answer, right):
                 percent = isinstance(right, float) and right < 1 and _same(answer, 100 * right)
-                advice = "\nGive a share of 1, not a percentage." * percent
+                advice = "\nGive a share of 1, not a percentage." if percent else ""
                 return f"{call} should give {quote(right)}, and yours gave {quote(answer)}.{advice}"
         try:
             return self.judge(attempt) if self.judge else None
