@@ -30,7 +30,7 @@ def play_war(options: argparse.Namespace) -> None:
     else:
         game = Game(deck).finish()
         print(_row(["One's card", "Two's card", "One's total", "Two's total"]))
-        for play in game._record:
+        for play in game.record.plays:
             print(_row(play))
     print(f"\n{result(game)}\n")
     prompts.save_file("deck", deck.save)
@@ -43,15 +43,12 @@ def _row(cells: Iterable[object]) -> str:
 def _print_battles(game: FullGame) -> None:
     print(_row(["One's card", "Two's card", "One holds", "Two holds"]))
     hidden = range(_MOST_ROWS // 2, game.battles - _MOST_ROWS // 2)
-    for number, battle in enumerate(game._battles):
+    for number, battle in enumerate(game.record.battles):
         if number not in hidden:
             row = _row([battle.card_one, battle.card_two, battle.held_one, battle.held_two])
-            down = f"  after {battle.down_one} and {battle.down_two} face down"
-            print(
-                row
-                + down * bool(battle.down_one or battle.down_two)
-                + "  War!" * (not battle.winner)
-            )
+            if battle.down_one or battle.down_two:
+                row += f"  after {battle.down_one} and {battle.down_two} face down"
+            print(row if battle.winner else f"{row}  War!")
         elif number == hidden.start:
             print(f"    … {len(hidden):,} more battles …")
     print(

@@ -1,5 +1,7 @@
 """Charts of War."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,40 +14,60 @@ from ddlab._core import checks
 from ddlab.plot import _style as style
 from ddlab.war._cards.shuffle_check import ShuffleCheck, Shuffler, check_shuffle
 from ddlab.war._full.game import FullGame
-from ddlab.war._full.results import FullRuns
+from ddlab.war._full.results import FullResults
 from ddlab.war._one_pass.exact import exact_points
-from ddlab.war._one_pass.game import PLAYS, Game
-from ddlab.war._one_pass.simulate import Runs
+from ddlab.war._one_pass.game import ALL_POINTS, Game
+from ddlab.war._one_pass.simulate import OUTCOME_BY_POINTS, Results
 
 _SIMULATE_FULL = "war.simulate_full()"
 
 
-def points(runs: Runs, *, exact: bool = True, ax: Axes | None = None) -> Axes:
-    """Player one's points in one-pass War as bars, with the `exact` chances laid over them."""
-    runs = checks.instance("runs", runs, Runs, "war.simulate()")
+def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes:
+    """Draw player one's points in one-pass War, as bars.
+
+    Args:
+        runs: The result of `war.simulate`.
+        exact: Whether to lay the exact chances over the bars.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> plot.points(war.simulate(games=1_000, seed=3)).get_title()
+        "Player one's points in 1,000 games of War"
+    """
+    runs = checks.instance("runs", runs, Results, "war.simulate()")
     ax, shares = style.axes(ax), runs.distribution()
-    for part, colour, name in (
-        (shares.iloc[:PLAYS], style.ORANGE, "two wins"),
-        (shares.iloc[PLAYS : PLAYS + 1], style.GREY, "draw"),
-        (shares.iloc[PLAYS + 1 :], style.BLUE, "one wins"),
+    for outcome, colour, name in (
+        ("two", style.ORANGE, "two wins"),
+        ("draw", style.GREY, "draw"),
+        ("one", style.BLUE, "one wins"),
     ):
+        part = shares[np.asarray(OUTCOME_BY_POINTS) == outcome]
         ax.bar(part.index, part, 0.85, color=colour, label=f"{name}: {part.sum():.1%}")
     if checks.flag("exact", exact):
         chances = exact_points().astype(float)
         ax.plot(
             chances.index, chances, "o", color="black", ms=3.5, mfc="white", label="exact chance"
         )
-    ax.set_xticks(range(2, 52, 4))
-    ax.set_xlim(-1, 53)
+    ax.set_xticks(range(2, ALL_POINTS, 4))
+    ax.set_xlim(-1, ALL_POINTS + 1)
     style.percent_ticks(ax.yaxis)
     style.legend(ax, loc="upper right")
     title = f"Player one's points in {style.games(runs)} of War"
-    return style.finished(ax, title, "Player one's points, out of 52", "Share of games")
+    return style.finished(ax, title, f"Player one's points, out of {ALL_POINTS}", "Share of games")
 
 
-def wars(runs: Runs | FullRuns, *, ax: Axes | None = None) -> Axes:
-    """How many wars (ties) each game had, in one-pass or full War."""
-    kinds: Any = Runs | FullRuns
+def wars(runs: Results | FullResults, *, ax: Axes | None = None) -> Axes:
+    """Draw how many wars (ties) each game had.
+
+    Args:
+        runs: The result of `war.simulate` or `war.simulate_full`.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> plot.wars(war.simulate(games=1_000, seed=3)).get_title()
+        'Wars per game, in 1,000 games'
+    """
+    kinds: Any = Results | FullResults
     checks.instance("runs", runs, kinds, f"war.simulate() or {_SIMULATE_FULL}")
     ax, shares = style.axes(ax), runs.distribution("wars")
     ax.bar(shares.index, shares, 0.85, color=style.BLUE)
@@ -56,28 +78,35 @@ def wars(runs: Runs | FullRuns, *, ax: Axes | None = None) -> Axes:
     style.whole_ticks(ax.xaxis)
     style.percent_ticks(ax.yaxis)
     style.legend(ax)
-    what = "Share of games" if isinstance(runs, Runs) else "Share of the games that ended"
+    what = "Share of games" if isinstance(runs, Results) else "Share of the games that ended"
     return style.finished(ax, f"Wars per game, in {style.games(runs)}", "Wars in the game", what)
 
 
 def lead(
-    games: Game | FullGame | Runs | FullRuns, *, samples: int = 5, ax: Axes | None = None
+    games: Game | FullGame | Results | FullResults, *, samples: int = 5, ax: Axes | None = None
 ) -> Axes:
-    """Player one's lead over time: in one game, or in the first `samples` games of a simulation."""
-    kinds: Any = Game | FullGame | Runs | FullRuns
+    """Draw player one's lead over time.
+
+    Args:
+        games: One game of either kind, or the result of a simulation.
+        samples: How many of a simulation's games to draw, from its first.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> ax = plot.lead(war.Game(seed=3).finish())
+        >>> int(ax.lines[0].get_ydata()[-1])  # The lead at the end.
+        -2
+    """
+    kinds: Any = Game | FullGame | Results | FullResults
     checks.instance("games", games, kinds, "war.Game() or war.simulate()")
     samples = checks.whole_number("samples", samples, 1, 500)
-    if isinstance(games, Runs | FullRuns):
+    if isinstance(games, Results | FullResults):
         shown = [games.replay(row) for row in range(min(samples, len(games)))]
     else:
         shown = [games]
     ax = style.axes(ax)
     for index, game in enumerate(shown):
-        if isinstance(game, Game):
-            leads = [0, *(play.points_one - play.points_two for play in game._record)]
-        else:
-            one, two = map(len, game._start[:2])
-            leads = [one - two, *(battle.held_one - battle.held_two for battle in game._battles)]
+        leads = _leads(game)
         if len(shown) > 7:
             ax.plot(leads, color=style.BLUE, lw=0.8, alpha=max(0.08, 4 / len(shown)))
         else:
@@ -93,9 +122,20 @@ def lead(
     return style.finished(ax, "The lead over time", x, f"One's {unit} less two's")
 
 
-def lengths(runs: FullRuns, *, unit: str = "rounds", ax: Axes | None = None) -> Axes:
-    """How long games of full War last, in "rounds", "battles" or "plays", on a log scale."""
-    runs = checks.instance("runs", runs, FullRuns, _SIMULATE_FULL)
+def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) -> Axes:
+    """Draw how long games of full War last, on a log scale.
+
+    Args:
+        runs: The result of `war.simulate_full`.
+        unit: What to count: "rounds", "battles" or "plays".
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> ax = plot.lengths(war.simulate_full(games=1_000, seed=3))
+        >>> [line.get_label() for line in ax.lines]
+        ['median 182', 'mean 237.6']
+    """
+    runs = checks.instance("runs", runs, FullResults, _SIMULATE_FULL)
     shares = runs.distribution(checks.one_of("unit", unit, ("rounds", "battles", "plays")))
     ax = style.axes(ax)
     if shares.any():
@@ -118,9 +158,19 @@ def lengths(runs: FullRuns, *, unit: str = "rounds", ax: Axes | None = None) -> 
     return style.finished(ax, title, f"{unit.title()} (log scale)", "Share of games per doubling")
 
 
-def aces(runs: FullRuns, *, ax: Axes | None = None) -> Axes:
-    """Player one's chance of winning full War by the aces they were dealt, with 95% intervals."""
-    table = checks.instance("runs", runs, FullRuns, _SIMULATE_FULL).wins_by_aces()
+def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:
+    """Draw player one's chance of winning full War by the aces dealt, with 95% intervals.
+
+    Args:
+        runs: The result of `war.simulate_full`.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> ax = plot.aces(war.simulate_full(games=1_000, seed=3))
+        >>> [text.get_text() for text in ax.texts]  # With 0, 1, 2, 3 and 4 aces.
+        ['20.0%', '35.2%', '51.1%', '70.4%', '81.2%']
+    """
+    table = checks.instance("runs", runs, FullResults, _SIMULATE_FULL).wins_by_aces()
     ax, wins = style.axes(ax), table["one_wins"]
     margins = [wins - table["low"], table["high"] - wins]
     ax.axhline(0.5, color=style.GREY, lw=1, ls=":")
@@ -137,9 +187,22 @@ def aces(runs: FullRuns, *, ax: Axes | None = None) -> Axes:
     )
 
 
-def variants(runs: Mapping[str, FullRuns], *, ax: Axes | None = None) -> Axes:
-    """Game lengths under different rules, from a dict of `war.simulate_full` results."""
-    named: list[tuple[str, FullRuns]] = style.by_name(runs, FullRuns, _SIMULATE_FULL)
+def variants(runs: Mapping[str, FullResults], *, ax: Axes | None = None) -> Axes:
+    """Draw the lengths of full War under different rules, one above another.
+
+    Args:
+        runs: A dict from names to results of `war.simulate_full`.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> runs = {
+        ...     pickup: war.simulate_full(war.Rules(pickup=pickup), games=1_000, seed=3)
+        ...     for pickup in ("random", "winner")
+        ... }
+        >>> [text.get_text() for text in plot.variants(runs).texts]  # The medians.
+        ['182', '144']
+    """
+    named: list[tuple[str, FullResults]] = style.by_name(runs, FullResults, _SIMULATE_FULL)
     ax = style.axes(ax, height=max(2.6, 1.5 + 0.55 * len(named)))
     for row, (_, each) in enumerate(named):
         shares = each.distribution()
@@ -162,7 +225,18 @@ def variants(runs: Mapping[str, FullRuns], *, ax: Axes | None = None) -> Axes:
 
 
 def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> Axes:
-    """Where each card lands, from `war.check_shuffle` or straight from a function that shuffles."""
+    """Draw where each card lands after a shuffle, as a heat map.
+
+    Args:
+        check: The result of `war.check_shuffle`, or a function that shuffles a list.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> check = war.check_shuffle(sorted, cards=5, trials=100)
+        >>> print(plot.shuffle_check(check).get_title())
+        sorted: biased
+        χ² = 1,600; a fair shuffle gives about 16
+    """
     if not isinstance(check, ShuffleCheck):
         check = check_shuffle(check)
     ax, counts = style.axes(ax, height=5.2), check.counts.to_numpy()
@@ -188,11 +262,20 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
     )
 
 
-def _percentile(shares: "pd.Series[float]", percent: float) -> int:
+def _leads(game: Game | FullGame) -> list[int]:
+    """Player one's lead at the start, and after each play or battle."""
+    if isinstance(game, Game):
+        return [0, *(play.points_one - play.points_two for play in game.record.plays)]
+    record = game.record
+    one, two = map(len, record.hands)
+    return [one - two, *(battle.held_one - battle.held_two for battle in record.battles)]
+
+
+def _percentile(shares: pd.Series[float], percent: float) -> int:
     return min(int(np.searchsorted(shares.cumsum(), percent / 100)), len(shares) - 1)
 
 
-def _unfinished(runs: FullRuns) -> str:
+def _unfinished(runs: FullResults) -> str:
     chances = runs.summary()["estimate"]
     found = [(chances[name], name) for name in ("cycle", "capped") if chances[name]]
     return ", ".join(f"{100 * chance:.3g}% {name}" for chance, name in found)

@@ -33,4 +33,4 @@ def result(game: Game | FullGame) -> str:
 
 
 def _rounds(count: int) -> str:
-    return f"{count:,} round{'s' * (count != 1)}"
+    return "1 round" if count == 1 else f"{count:,} rounds"

@@ -1,3 +1,4 @@
+import dataclasses
 import itertools
 from collections import Counter
 
@@ -8,6 +9,7 @@ from scipy.stats import binomtest, chisquare
 
 from ddlab import DdlabError, IllegalMove, war
 from ddlab.war import FullGame, Rules
+from ddlab.war._full import side_by_side
 from ddlab.war._full.rules import PICKUPS, SHORTS
 from ddlab.war._wording import result
 from tests.support.games import seeds
@@ -72,10 +74,12 @@ def test_running_short_of_cards(short, one, two, expected):
 @pytest.mark.parametrize("options", [{}, {"pickup": "seat", "reshuffle": True}])
 def test_chance_puts_a_pot_in_every_order_equally_often(options):
     def pot(seed, one, two):
-        game = FullGame.from_hands([*one, 0, 0], [*two], Rules(face_down=0, **options), seed=seed)
-        while not game.rounds:
+        # Two wins the first pot, and then lays it out card by card against one's zeros.
+        size, rules = len(one + two), Rules(face_down=0, **options)
+        game = FullGame.from_hands(one + [0] * size, two, rules, seed=seed)
+        for _ in range(len(two) + size):
             game.step()
-        return (*game._hands[1], *game._dice.shuffled(game._piles[1]))
+        return tuple(battle.card_two for battle in game.record.battles[-size:])
 
     for one, two, orders in ([3], [4], 2), (["5H", 3], ["5S", 4], 24):
         seen = Counter(pot(seed, one, two) for seed in range(1_200))
@@ -186,6 +190,9 @@ def test_cycles_and_capped_games_are_kept_out_of_the_lengths():
         (lambda: Rules(face_down=-1), "face_down"),
         (lambda: Rules(reshuffle="no"), "True or False"),
         (lambda: FullGame(Rules()), "deck must be"),
+        (lambda: FullGame(war.Deck(), hands=([2], [3])), "not both"),
+        (lambda: FullGame(hands=[[2]]), "two lists"),
+        (lambda: FullGame(war.Deck(), number=-1), "number must be"),
         (lambda: FullGame.from_hands([2.5], [3]), "rank must be"),
         (lambda: FullGame.from_hands(itertools.count(), [3]), "at most"),
         (lambda: war.simulate_full(hands=[[2]]), "two lists"),
@@ -210,7 +217,32 @@ def test_games_side_by_side_are_the_games_played_one_by_one(short, face_down, ca
             war.simulate_full(rules, decks=[all_ties], seed=3).games,
         ]
 
-    side_by_side = play()
-    monkeypatch.setattr("ddlab.war._full.simulate.can_compile", lambda: False)
-    monkeypatch.setattr("ddlab.war._full.simulate._UNCOMPILED_BATCH", 5_000)
-    assert all(fast.equals(plain) for fast, plain in zip(side_by_side, play(), strict=True))
+    with monkeypatch.context() as patch:
+        patch.setattr("ddlab.war._full.simulate._BATCH", None)  # Only the other way needs this.
+        with_it = play()
+    monkeypatch.setattr(side_by_side, "can_play", lambda rules: False)
+    monkeypatch.delattr(side_by_side, "play_side_by_side")
+    assert all(fast.equals(plain) for fast, plain in zip(with_it, play(), strict=True))
+
+
+@pytest.mark.parametrize("options", [{}, {"pickup": "winner", "reshuffle": True}])
+def test_a_seed_and_a_number_give_that_row_of_a_simulation(options):
+    rules = Rules(**options)
+    rows = war.simulate_full(rules, games=8, seed=5).games[COUNTS].to_numpy().tolist()
+    assert [counts(FullGame(None, rules, seed=5, number=k).finish()) for k in range(8)] == rows
+    deck = war.Deck.shuffled(5, number=7)
+    from_hands = FullGame.from_hands(deck[::2], deck[1::2], rules, seed=5, number=7)
+    assert counts(from_hands.finish()) == rows[7]
+
+
+@pytest.mark.parametrize("deal", [{}, {"hands": ([14, 2, 9, 9], ["9H", "3C", "KD"])}])
+def test_a_record_stays_as_it_was_and_starts_the_same_game_again(deal):
+    game = FullGame(rules=Rules(face_down=1), seed=5, number=7, **deal)
+    dealt, before = game.hands, game.record
+    after = game.finish().record
+    assert (before.battles, len(after.battles)) == ((), game.battles)
+    assert (after.rules, after.seed, after.number) == (Rules(face_down=1), 5, 7)
+    assert (after.hands, after.deck) == (dealt, game.deck)
+    assert after.restart().record == before and after.restart().finish().record == after
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        after.seed = 6

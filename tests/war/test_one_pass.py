@@ -188,3 +188,21 @@ def test_the_checkers_statistic_is_calibrated():
 def test_a_broken_shuffle_is_explained(shuffle):
     with pytest.raises(DdlabError, match=r"lost or doubled|raised IndexError|Give a function"):
         war.check_shuffle(shuffle)
+
+
+def test_a_seed_and_a_number_give_that_row_of_a_simulation():
+    rows = war.simulate(games=9, seed=5).games[["points_one", "wars"]].to_numpy().tolist()
+    games = [war.Game(seed=5, number=number).finish() for number in range(9)]
+    assert [[game.points[0], game.wars] for game in games] == rows
+    with pytest.raises(DdlabError, match="a deck or a number"):
+        war.Game(war.Deck(), number=1)
+
+
+def test_a_record_stays_as_it_was_and_starts_the_same_game_again():
+    game = war.Game(seed=5, number=7)
+    first, record = game.step(), game.record
+    game.finish()
+    assert record == war.Record(war.Deck.shuffled(5, number=7), 5, 7, (first,))
+    assert record.restart().plays == 0 and record.restart().finish().record == game.record
+    own = war.Game(war.Deck(record.deck)).record
+    assert (own.seed, own.number) == (None, None)

@@ -11,6 +11,7 @@ from ddlab._widgets.common.uploads import deck_upload
 from ddlab._widgets.war import card_pictures as cards
 from ddlab._widgets.war.scenes import Scene, full_scene, one_pass_scene
 from ddlab.war import Deck, FullGame, Game
+from ddlab.war._outcomes import PLAYERS
 from ddlab.war._wording import result
 
 _MOST_CARDS_DRAWN = 13
@@ -115,19 +116,20 @@ class WarBoard(Screen):
 
 
 def from_the_start(game: Game | FullGame) -> Game | FullGame:
-    return game._restarted() if isinstance(game, FullGame) else Game(game.deck)
+    return game.record.restart()
 
 
 def _seat(scene: Scene, player: int) -> str:
-    name = ("one", "two")[player]
+    name = PLAYERS[player]
     pile: Sequence[str] = scene.piles[player][-_MOST_CARDS_DRAWN:] or [
         cards.BACK if scene.can_play[player] else cards.SPACE
     ]
     score = scene.scores[player]
+    unit = scene.unit if score == 1 else f"{scene.unit}s"
     return (
         f'<div class="dd-seat dd-{name}">{tag("dd-caption", f"Player {name}")}'
-        f"<div>{tag('dd-big', score, 'span')} {scene.unit}{'s' * (score != 1)}</div>"
-        f'<div class="dd-pile{" dd-won" * (scene.winner == name)}">'
+        f"<div>{tag('dd-big', score, 'span')} {unit}</div>"
+        f'<div class="dd-pile{" dd-won" if scene.winner == name else ""}">'
         f"{''.join(f'<span>{card}</span>' for card in pile)}</div></div>"
     )
 
@@ -138,7 +140,7 @@ def _record(scene: Scene) -> str:
         for name in ("One's card", "Two's card", f"One's {scene.unit}s", f"Two's {scene.unit}s")
     )
     rows = "".join(
-        f'<tr class="{"dd-tie" * row.tie}"><td>{cards.small(row.card_one)}</td>'
+        f'<tr class="{"dd-tie" if row.tie else ""}"><td>{cards.small(row.card_one)}</td>'
         f"<td>{cards.small(row.card_two)}</td>"
         f"<td>{row.one}</td><td>{row.two}</td></tr>"
         for row in scene.rows

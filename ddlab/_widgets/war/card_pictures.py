@@ -4,7 +4,7 @@ import functools
 
 from ddlab._widgets.common.kit import tag
 from ddlab.war import Card
-from ddlab.war._cards.card import ACE, LOWEST_RANK, RANK_NAMES, SUIT_NAMES, SUITS
+from ddlab.war._cards.card import ACE, RANK_NAMES, SUIT_NAMES, SUIT_SIGNS
 
 _SHAPES = {  # Each is about 20 wide, centred on the origin.
     "H": "M0 10C-4 4-10 1-10-4A5 5 0 0 1 0-5A5 5 0 0 1 10-4C10 1 4 4 0 10Z",
@@ -12,7 +12,7 @@ _SHAPES = {  # Each is about 20 wide, centred on the origin.
     "C": "M-4 11L-1 3A5 5 0 1 1-3.5-2.6A5 5 0 1 1 3.5-2.6A5 5 0 1 1 1 3L4 11Z",
     "S": "M0-11C4-5 10-2 10 3A4.6 4.6 0 0 1 1 4L4 11H-4L-1 4A4.6 4.6 0 0 1-10 3C-10-2-4-5 0-11Z",
 }
-_SIGNS = dict(zip(SUITS, "♥♦♣♠", strict=True))
+_RED_SUITS = "HD"
 _PIPS = {  # By rank: the heights of the pips in the two side columns, and in the middle one.
     2: ((), (-40, 40)),
     3: ((), (-40, 0, 40)),
@@ -91,8 +91,8 @@ def face(card: Card | int) -> str:
         places = [(x, y) for x in (-17, 17) for y in sides] + [(0, y) for y in centre]
         middle = "".join(pip(x, y, 0.92, y > 0) for x, y in places)
     corner = _text(_rank_text(card), -38, -51, 16) + pip(-38, -40, 0.55)
-    colour = "#c1121f" if card.suit in "HD" else "#16161d"
-    name = f"{RANK_NAMES[card.rank - LOWEST_RANK]} of {SUIT_NAMES[SUITS.index(card.suit)]}"
+    colour = "#c1121f" if card.suit in _RED_SUITS else "#16161d"
+    name = f"{RANK_NAMES[str(card)[0]]} of {SUIT_NAMES[card.suit]}"
     return _svg(
         name,
         f'{_BLANK}<g fill="{colour}">{middle}{corner}<g transform="rotate(180)">{corner}</g></g>',
@@ -105,7 +105,7 @@ def small(card: Card | int) -> str:
         return tag("dd-pip", card, "span")
     # U+FE0E asks for the plain sign, not the emoji.
     return tag(
-        "dd-pip" + " dd-red" * (card.suit in "HD"),
-        f"{_rank_text(card)}{_SIGNS[card.suit]}\ufe0e",
+        "dd-pip dd-red" if card.suit in _RED_SUITS else "dd-pip",
+        f"{_rank_text(card)}{SUIT_SIGNS[card.suit][0]}\ufe0e",
         "span",
     )

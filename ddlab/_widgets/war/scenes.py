@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab._widgets.war import card_pictures as cards
-from ddlab.war import Card, FullGame, Game
+from ddlab.war import Card, FullGame, FullRecord, Game, Record
 from ddlab.war._full.rules import changed_options
 from ddlab.war._one_pass.game import PLAYS
+from ddlab.war._outcomes import Player, higher
 
 _LAST_BATTLES = 17
 
@@ -28,7 +29,7 @@ class Scene:
     unit: str
     piles: tuple[list[str], list[str]]  # Pictures of the cards that each has laid in this pot.
     can_play: tuple[bool, bool]
-    winner: str | None  # Of the pot.
+    winner: Player | None  # Of the pot.
     commentary: str
     record_title: str
     rows: list[Row]
@@ -36,7 +37,11 @@ class Scene:
 
 
 def one_pass_scene(game: Game) -> Scene:
-    rows = [Row(*play, play.card_one.rank == play.card_two.rank) for play in game._record]
+    record = game.record
+    rows = [
+        Row(p.card_one, p.card_two, p.points_one, p.points_two, p.card_one.rank == p.card_two.rank)
+        for p in record.plays
+    ]
     first = max(len(rows) - 1, 0)
     while first and rows[first - 1].tie:
         first -= 1
@@ -49,16 +54,14 @@ def one_pass_scene(game: Game) -> Scene:
             f"so the next win is worth {2 * len(pot) + 2}."
         )
     else:
-        winner = "one" if game._record[-1].card_one.rank > game._record[-1].card_two.rank else "two"
-        commentary = (
-            f"Player {winner} {'wins the war and ' * (len(pot) > 1)}takes {2 * len(pot)} cards."
-        )
+        winner = higher(record.plays[-1].card_one.rank, record.plays[-1].card_two.rank)
+        commentary = _takes(winner, 2 * len(pot), after_war=len(pot) > 1)
     leads = [0, *(row.one - row.two for row in rows)]
     step = round_step(max(10, *map(abs, leads)), 2)
     line = Line("one's points less two's", "var(--gold)", list(enumerate(leads)))
     return Scene(
         title="War",
-        detail=f"Play {game.plays} of {PLAYS}" + f" · seed {game.seed}" * (game.seed is not None),
+        detail=_joined(f"Play {game.plays} of {PLAYS}", _origin(record)),
         scores=game.points,
         unit="point",
         piles=(
@@ -75,29 +78,25 @@ def one_pass_scene(game: Game) -> Scene:
 
 
 def full_scene(game: FullGame) -> Scene:
-    battles, held = game._battles, (len(game.hands[0]), len(game.hands[1]))
+    record = game.record
+    battles, held = record.battles, (len(game.hands[0]), len(game.hands[1]))
     this_round = [b for b in battles[-500:] if b.round == battles[-1].round]
     piles: tuple[list[str], list[str]] = ([], [])
     for battle in this_round:
         piles[0].extend([*[cards.BACK] * battle.down_one, cards.face(battle.card_one)])
         piles[1].extend([*[cards.BACK] * battle.down_two, cards.face(battle.card_two)])
-    for pile, laid in zip(piles, game._laid, strict=True):  # Laid by a player who then ran out.
-        pile.extend([cards.BACK] * (len(laid) - len(pile)))
+    if battles:  # Cards may have been laid since, in a war for which a player then ran out.
+        piles[0].extend([cards.BACK] * (battles[-1].held_one - held[0]))
+        piles[1].extend([cards.BACK] * (battles[-1].held_two - held[1]))
     winner = battles[-1].winner if battles else None
     if not battles:
         commentary = "Win every card to win the game. Press Next battle."
     elif winner is None:
         commentary = f"War! Each lays {game.rules.face_down} face down and turns up one more."
     else:
-        commentary = (
-            f"Player {winner} {'wins the war and ' * (len(this_round) > 1)}"
-            f"takes {sum(map(len, piles))} cards."
-        )
-    start = len(game._start[0]), len(game._start[1])
-    marks = [
-        *range(0, len(battles), len(battles) // 400 + 1),
-        *([len(battles) - 1] * bool(battles)),
-    ]
+        commentary = _takes(winner, sum(map(len, piles)), after_war=len(this_round) > 1)
+    start = [len(hand) for hand in record.hands]
+    marks = [*range(0, len(battles), len(battles) // 400 + 1), len(battles) - 1] if battles else []
     lines = [
         Line("one", "var(--one)", [(0, start[0]), *((k + 1, battles[k].held_one) for k in marks)]),
         Line(
@@ -113,11 +112,11 @@ def full_scene(game: FullGame) -> Scene:
         changed_options(game.rules),
         f"{game.rounds:,} rounds",
         f"{game.wars:,} wars",
-        f"seed {game.seed}",
+        _origin(record),
     )
     return Scene(
         title="Full War",
-        detail=" · ".join(filter(None, details)),
+        detail=_joined(*details),
         scores=held,
         unit="card",
         piles=piles,
@@ -131,3 +130,18 @@ def full_scene(game: FullGame) -> Scene:
         ],
         chart=line_chart("Cards held", lines, "Battle", max(len(battles), 50), ticks),
     )
+
+
+def _takes(winner: Player | None, count: int, *, after_war: bool) -> str:
+    return f"Player {winner} {'wins the war and takes' if after_war else 'takes'} {count} cards."
+
+
+def _origin(record: Record | FullRecord) -> str:
+    """What someone would need to play this game again."""
+    if record.seed is None:
+        return ""
+    return f"seed {record.seed}, number {record.number}" if record.number else f"seed {record.seed}"
+
+
+def _joined(*details: str) -> str:
+    return " · ".join(filter(None, details))

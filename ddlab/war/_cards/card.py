@@ -1,29 +1,34 @@
 """Playing cards as the numbers 0 to 51, and the many ways of writing them."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief
 
-RANKS, SUITS = "23456789TJQKA", "HDCS"
+# In the order of the cards' numbers.
+RANK_NAMES = {
+    "2": "two", "3": "three", "4": "four", "5": "five", "6": "six", "7": "seven", "8": "eight",
+    "9": "nine", "T": "ten", "J": "jack", "Q": "queen", "K": "king", "A": "ace",
+}  # fmt: skip
+SUIT_NAMES = {"H": "hearts", "D": "diamonds", "C": "clubs", "S": "spades"}
+SUIT_SIGNS = {"H": "♥♡❤", "D": "♦♢", "C": "♣♧", "S": "♠♤"}  # The usual sign first.
+RANKS, SUITS = "".join(RANK_NAMES), "".join(SUIT_NAMES)
 DECK_SIZE = len(RANKS) * len(SUITS)
-LOWEST_RANK, ACE = 2, 14
-RANK_NAMES = (
-    *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
-    *("jack", "queen", "king", "ace"),
-)
-SUIT_NAMES = ("hearts", "diamonds", "clubs", "spades")
+LOWEST_RANK = 2
+ACE = LOWEST_RANK + RANKS.index("A")
 
 RANK_SPELLINGS = {
     spelling: index
-    for index, (letter, name) in enumerate(zip(RANKS.lower(), RANK_NAMES, strict=True))
-    for spelling in (letter, name, str(index + LOWEST_RANK))
+    for index, (letter, name) in enumerate(RANK_NAMES.items())
+    for spelling in (letter.lower(), name, str(index + LOWEST_RANK))
 } | {"0": RANKS.index("T")}
 SUIT_SPELLINGS = {
     spelling: index
-    for index, (name, signs) in enumerate(zip(SUIT_NAMES, ("♥♡❤", "♦♢", "♣♧", "♠♤"), strict=True))
-    for spelling in (name, name[:-1], name[0], *signs)
+    for index, (letter, name) in enumerate(SUIT_NAMES.items())
+    for spelling in (letter.lower(), name, name.removesuffix("s"), *SUIT_SIGNS[letter])
 }
 _WORDS = [word for word in (*RANK_SPELLINGS, *SUIT_SPELLINGS, "of") if not word.isdigit()]
 _PART = re.compile("|".join(["-?[0-9]{1,9}", *sorted(_WORDS, key=len, reverse=True)]))
@@ -46,14 +51,22 @@ def card_number(first: str, second: str) -> int | None:
 
 @dataclass(frozen=True, init=False, repr=False)
 class Card:
-    """A playing card: `Card(12)`, `Card("AH")` and `Card("ace of hearts")` are the same one.
+    """A playing card.
 
     `int(card)` is its number n from 0 to 51: `n % 13` gives the rank and `n // 13` the suit.
+
+    Args:
+        card: A number from 0 to 51, or a name such as "AH", "10♦" or "ace of hearts".
+
+    Example:
+        >>> card = war.Card("ace of hearts")
+        >>> card, card.rank, card.suit, int(card)
+        (AH, 14, 'H', 12)
     """
 
     _number: int
 
-    def __init__(self, card: "int | str | Card") -> None:
+    def __init__(self, card: int | str | Card) -> None:
         number: int | None = None
         if isinstance(card, str):
             parts = parts_of(re.sub(r"[\s\ufe0f]", "", card)) or []

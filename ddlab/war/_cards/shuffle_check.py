@@ -3,6 +3,8 @@
 # Students' shuffles do use NumPy's global generator, so it has to be seeded.
 # ruff: noqa: NPY002
 
+from __future__ import annotations
+
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,10 +30,19 @@ _BATCH = 500
 class ShuffleCheck:
     """The verdict on a shuffle, as returned by `war.check_shuffle`.
 
-    counts               how often each card (column) landed in each position (row)
-    statistic, p_value   the chi-squared test of those counts; a fair shuffle gives about `expected`
-    order_p_value        a second test, of the order in which cards 0, 1 and 2 come out
-    passed               whether neither test found a fault
+    Attributes:
+        name: The name of the function that shuffled.
+        counts: How often each card (column) landed in each position (row).
+        statistic: The chi-squared statistic of those counts.
+        expected: About what a fair shuffle gives for `statistic`.
+        p_value: The chance that a fair shuffle gives a statistic this large.
+        order_p_value: The same for a second test, of the order in which cards 0, 1 and 2 come out.
+        seed: The seed that gives this check again.
+
+    Example:
+        >>> check = war.check_shuffle(sorted, cards=3, trials=30)
+        >>> check.passed, check.counts[0].tolist()
+        (False, [30, 0, 0])
     """
 
     name: str
@@ -44,6 +55,7 @@ class ShuffleCheck:
 
     @property
     def passed(self) -> bool:
+        """Whether neither test found a fault."""
         return min(self.p_value, self.order_p_value) > _FALSE_ALARMS / 2
 
     def __repr__(self) -> str:
@@ -64,10 +76,21 @@ def check_shuffle(
     seed: int | None = None,
     progress: bool = True,
 ) -> ShuffleCheck:
-    """Shuffle the list 0, 1, 2 … many times and test the results. `plot.shuffle_check` draws them.
+    """Shuffle the list 0, 1, 2 … many times, and test whether the results are fair.
 
-    `shuffle` may change its list or return a new one. `seed` seeds Python's and NumPy's global
-    random numbers for the test only. A fair shuffle fails one time in a thousand.
+    A fair shuffle fails one time in a thousand. `plot.shuffle_check` draws the results.
+
+    Args:
+        shuffle: A function that takes a list, and shuffles it or returns a shuffled copy.
+        cards: The length of the list, from 3 to 200.
+        trials: How many times to shuffle: at least ten times `cards`.
+        seed: Seeds Python's and NumPy's global random numbers, for this test only.
+        progress: Whether a long check shows how far it has got.
+
+    Example:
+        >>> import random
+        >>> war.check_shuffle(random.shuffle, cards=5, trials=1_000, seed=1).passed
+        True
     """
     if not callable(shuffle):
         raise DdlabError(f"Give a function that shuffles a list, not {brief(shuffle)}.")

@@ -13,7 +13,7 @@ from ddlab._core import checks, files
 from ddlab._core.chance import game_keys, shuffle_many
 from ddlab._core.errors import BadFile, DdlabError
 from ddlab.war._cards.card import DECK_SIZE
-from ddlab.war._cards.deck import Deck, shuffled_cards
+from ddlab.war._cards.deck import Deck
 
 DeckList = files.FilePath | Iterable[Deck | files.FilePath | Iterable[int]]
 _DEFAULT_GAMES = 10_000
@@ -48,7 +48,7 @@ class Decks:
 
     def deck(self, game: int) -> Deck:
         if self._own is None:
-            return Deck(shuffled_cards(self.seed, game))
+            return Deck.shuffled(self.seed, number=game)
         return Deck(self._own[game % len(self._own)])
 
     def name_column(self, games: int) -> dict[str, object]:

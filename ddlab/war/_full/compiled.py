@@ -13,19 +13,39 @@ from numpy.typing import NDArray
 
 from ddlab._core.chance import Keys, shuffle, word
 from ddlab._core.kernels import helper, kernel
-from ddlab.war._full.rules import MOST_IN_HAND, OUTCOMES, PICKUPS, SHORTS, Rules
+from ddlab.war._full.rules import MOST_IN_HAND, PICKUPS, SHORTS, Rules
+from ddlab.war._outcomes import OUTCOMES
 
-Cards = NDArray[np.int16]
+Ranks = NDArray[np.int16]
 
-RANDOM, WINNER, SEAT, ALTERNATE, HIGH = range(len(PICKUPS))
-LOSE, DRAWN, LAST_CARD, MATCH = range(len(SHORTS))
-ONE, TWO, DRAW, CYCLE, CAPPED = range(len(OUTCOMES))
+# Compiled code works in numbers, so each name has a code.
+RANDOM = PICKUPS.index("random")
+WINNER = PICKUPS.index("winner")
+ALTERNATE = PICKUPS.index("alternate")
+HIGH = PICKUPS.index("high")
+SHORT_LOSES = SHORTS.index("lose")
+SHORT_DRAWS = SHORTS.index("draw")
+SHORT_MATCHES = SHORTS.index("match")
+ONE = OUTCOMES.index("one")
+TWO = OUTCOMES.index("two")
+DRAW = OUTCOMES.index("draw")
+CYCLE = OUTCOMES.index("cycle")
+CAPPED = OUTCOMES.index("capped")
 GOING = -1
+
+# Results have a row for each of these, and a column for each game.
+RESULT_ROWS = ("outcome", "rounds", "battles", "plays", "wars")
+OUTCOME_ROW = RESULT_ROWS.index("outcome")
+ROUNDS_ROW = RESULT_ROWS.index("rounds")
+BATTLES_ROW = RESULT_ROWS.index("battles")
+PLAYS_ROW = RESULT_ROWS.index("plays")
+WARS_ROW = RESULT_ROWS.index("wars")
+
 _CREEP = 2 * MOST_IN_HAND  # How far a hand moves before it is put back at the start.
 _STRETCH = 8 * MOST_IN_HAND  # Room for that, every card, the largest pot and 64 plain rounds.
 
 
-class Options(NamedTuple):
+class RuleCodes(NamedTuple):
     face_down: int
     pickup: int
     reshuffle: bool
@@ -45,22 +65,22 @@ class Position(NamedTuple):
     outcome: int
     rounds: int
     wars: int
-    face_down: int  # Plays that were not battles.
-    draws: int
+    down_plays: int  # Plays that were not battles.
+    draws: int  # Random numbers used by shuffles.
 
 
-def options_for(rules: Rules) -> Options:
+def rule_codes(rules: Rules) -> RuleCodes:
     face_down = min(rules.face_down, 2 * MOST_IN_HAND)  # Any more acts the same.
     pickup, short = PICKUPS.index(rules.pickup), SHORTS.index(rules.short)
-    return Options(face_down, pickup, rules.reshuffle, short, rules.max_rounds)
+    return RuleCodes(face_down, pickup, rules.reshuffle, short, rules.max_rounds)
 
 
 @kernel
 def play_games(
-    ones: Cards, twos: Cards, shuffles: Keys, coins: Keys, options: Options
+    ones: Ranks, twos: Ranks, shuffles: Keys, coins: Keys, options: RuleCodes
 ) -> NDArray[np.int64]:
-    """Rows of outcomes, rounds, battles, plays and wars, for hands given one row a game."""
-    results = np.empty((5, len(coins)), np.int64)
+    """The `RESULT_ROWS`, for hands given one row a game."""
+    results = np.empty((len(RESULT_ROWS), len(coins)), np.int64)
     cards = np.empty(2 * _STRETCH, np.int16)
     for game in range(len(coins)):
         start = _deal(cards, ones[game], twos[game])
@@ -71,10 +91,10 @@ def play_games(
 
 @kernel
 def play_games_that_may_cycle(
-    ones: Cards, twos: Cards, shuffles: Keys, coins: Keys, options: Options
+    ones: Ranks, twos: Ranks, shuffles: Keys, coins: Keys, options: RuleCodes
 ) -> NDArray[np.int64]:
     """Like `play_games`, but a game stops at the first position that repeats."""
-    results = np.empty((5, len(coins)), np.int64)
+    results = np.empty((len(RESULT_ROWS), len(coins)), np.int64)
     cards, old_cards = np.empty(2 * _STRETCH, np.int16), np.empty(2 * _STRETCH, np.int16)
     for game in range(len(coins)):
         hands, keys = (ones[game], twos[game]), (shuffles[game], coins[game])
@@ -87,7 +107,7 @@ def play_games_that_may_cycle(
 
 @helper
 def _find_period(
-    cards: Cards, old_cards: Cards, hands: Any, keys: Any, options: Options
+    cards: Ranks, old_cards: Ranks, hands: Any, keys: Any, options: RuleCodes
 ) -> tuple[Position, int]:
     """The last position, and the length of the cycle or else 0.
 
@@ -109,7 +129,7 @@ def _find_period(
 
 @helper
 def _first_repeat(
-    cards: Cards, old_cards: Cards, hands: Any, keys: Any, options: Options, period: int
+    cards: Ranks, old_cards: Ranks, hands: Any, keys: Any, options: RuleCodes, period: int
 ) -> Position:
     """Play again up to the cap. A copy that is one period behind first matches at the repeat."""
     now, old = _deal(cards, *hands), _deal(old_cards, *hands)
@@ -118,12 +138,12 @@ def _first_repeat(
         if 0 < period <= now.rounds:
             old = _play(old_cards, old, keys, options, now.rounds - period)
             if _same(cards, now, old_cards, old):
-                return Position(now.one, now.two, CYCLE, now.rounds, now.wars, now.face_down, 0)
+                return Position(now.one, now.two, CYCLE, now.rounds, now.wars, now.down_plays, 0)
     return now
 
 
 @helper
-def _same(cards: Cards, now: Position, old_cards: Cards, old: Position) -> bool:
+def _same(cards: Ranks, now: Position, old_cards: Ranks, old: Position) -> bool:
     if now.one.end - now.one.top != old.one.end - old.one.top:
         return False
     for hand, old_hand in ((now.one, old.one), (now.two, old.two)):
@@ -135,15 +155,15 @@ def _same(cards: Cards, now: Position, old_cards: Cards, old: Position) -> bool:
 
 @helper
 def _write_result(results: NDArray[np.int64], game: int, end: Position) -> None:
-    results[0, game] = CAPPED if end.outcome == GOING else end.outcome
-    results[1, game] = end.rounds
-    results[2, game] = end.rounds + end.wars
-    results[3, game] = end.rounds + end.wars + end.face_down
-    results[4, game] = end.wars
+    results[OUTCOME_ROW, game] = CAPPED if end.outcome == GOING else end.outcome
+    results[ROUNDS_ROW, game] = end.rounds
+    results[BATTLES_ROW, game] = end.rounds + end.wars
+    results[PLAYS_ROW, game] = end.rounds + end.wars + end.down_plays
+    results[WARS_ROW, game] = end.wars
 
 
 @helper
-def _deal(cards: Cards, ones: Cards, twos: Cards) -> Position:
+def _deal(cards: Ranks, ones: Ranks, twos: Ranks) -> Position:
     for place in range(len(ones)):
         cards[place] = ones[place]
     for place in range(len(twos)):
@@ -153,10 +173,12 @@ def _deal(cards: Cards, ones: Cards, twos: Cards) -> Position:
 
 
 @helper
-def _play(cards: Cards, start: Position, keys: Any, options: Options, last_round: int) -> Position:
+def _play(
+    cards: Ranks, start: Position, keys: Any, options: RuleCodes, last_round: int
+) -> Position:
     """Play until the game ends, or `last_round` is done."""
-    one, two, outcome, rounds, wars, face_down, draws = start
-    coins = np.int64(0)
+    one, two, outcome, rounds, wars, down_plays, draws = start
+    (shuffle_key, coin_key), coins = keys, np.int64(0)
     while outcome == GOING:
         if one.top == one.end or two.top == two.end:
             outcome = who_has_more(one.end - one.top, two.end - two.top)
@@ -166,27 +188,29 @@ def _play(cards: Cards, start: Position, keys: Any, options: Options, last_round
         if one.top > _CREEP or two.top > _STRETCH + _CREEP:
             one, two = _moved(cards, one, 0), _moved(cards, two, _STRETCH)
         if options.reshuffle:
-            one, draws = _ready(cards, one, 1, keys[0], draws)
-            two, draws = _ready(cards, two, 1, keys[0], draws)
+            one, draws = _ready(cards, one, 1, shuffle_key, draws)
+            two, draws = _ready(cards, two, 1, shuffle_key, draws)
 
         if cards[uint64(one.top)] != cards[uint64(two.top)]:
-            plays = rounds + wars + face_down
+            plays = rounds + wars + down_plays
             most = min(last_round - rounds, 64 - (plays & 63))  # A word holds 64 coins.
             if options.reshuffle:
                 most = min(most, one.pile - one.top, two.pile - two.top)
             if options.pickup == RANDOM:
-                coins = np.int64(word(keys[1], plays >> 6)) >> (plays & 63)
+                coins = np.int64(word(coin_key, plays >> 6)) >> (plays & 63)
             one, two, played = _plain_rounds(cards, one, two, most, coins, options)
             rounds += played
         else:
-            now = Position(one, two, outcome, rounds, wars, face_down, draws)
-            one, two, outcome, rounds, wars, face_down, draws = _war(cards, now, keys[0], options)
-    return Position(one, two, outcome, rounds, wars, face_down, draws)
+            now = Position(one, two, outcome, rounds, wars, down_plays, draws)
+            one, two, outcome, rounds, wars, down_plays, draws = _war(
+                cards, now, shuffle_key, options
+            )
+    return Position(one, two, outcome, rounds, wars, down_plays, draws)
 
 
 @helper
 def _plain_rounds(
-    cards: Cards, one: Hand, two: Hand, most: int, coins: Any, options: Options
+    cards: Ranks, one: Hand, two: Hand, most: int, coins: Any, options: RuleCodes
 ) -> tuple[Hand, Hand, int]:
     """Play up to `most` rounds, stopping at a tie or an empty hand.
 
@@ -212,9 +236,9 @@ def _plain_rounds(
 
 
 @helper
-def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
+def _war(cards: Ranks, start: Position, key: Any, options: RuleCodes) -> Position:
     """Play a round that begins with a tie. Cards laid stay where they are until it is won."""
-    one, two, _, rounds, wars, face_down, draws = start
+    one, two, _, rounds, wars, down_plays, draws = start
     needed, laid_one, laid_two = options.face_down + 1, 1, 1
     mine = yours = 0
     while mine == yours:
@@ -223,17 +247,17 @@ def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
         more_two = min(two.end - two.top - laid_two, needed)
         fewest = min(more_one, more_two)
         if fewest < needed:
-            if options.short == DRAWN:
-                return Position(one, two, DRAW, rounds, wars, face_down, draws)
-            if options.short == LOSE or fewest == 0:
+            if options.short == SHORT_DRAWS:
+                return Position(one, two, DRAW, rounds, wars, down_plays, draws)
+            if options.short == SHORT_LOSES or fewest == 0:
                 outcome = who_has_more(more_one, more_two)
-                return Position(one, two, outcome, rounds, wars, face_down + fewest, draws)
-            if options.short == MATCH:
+                return Position(one, two, outcome, rounds, wars, down_plays + fewest, draws)
+            if options.short == SHORT_MATCHES:  # Under "last_card", each lays what they can.
                 more_one = more_two = fewest
-        laid_one, laid_two, face_down = (
+        laid_one, laid_two, down_plays = (
             laid_one + more_one,
             laid_two + more_two,
-            face_down + fewest - 1,
+            down_plays + fewest - 1,
         )
         if options.reshuffle:
             one, draws = _ready(cards, one, laid_one, key, draws)
@@ -247,11 +271,11 @@ def _war(cards: Cards, start: Position, key: Any, options: Options) -> Position:
         draws = shuffle(cards, under, size, key, draws)
     one = Hand(one.top + laid_one, one.pile, one.end + size - size * two_wins)
     two = Hand(two.top + laid_two, two.pile, two.end + size * two_wins)
-    return Position(one, two, GOING, rounds + 1, wars, face_down, draws)
+    return Position(one, two, GOING, rounds + 1, wars, down_plays, draws)
 
 
 @helper
-def _collect(cards: Cards, under: int, ones: Any, twos: Any, two_wins: int, pickup: int) -> None:
+def _collect(cards: Ranks, under: int, ones: Any, twos: Any, two_wins: int, pickup: int) -> None:
     """Copy the pot to `under`. `ones` and `twos` say where each one's cards are, and how many."""
     (top_one, laid_one), (top_two, laid_two) = ones, twos
     if pickup in (ALTERNATE, RANDOM):
@@ -260,6 +284,7 @@ def _collect(cards: Cards, under: int, ones: Any, twos: Any, two_wins: int, pick
         for k in range(laid_two):
             cards[under + k + min(k + 1, laid_one)] = cards[top_two + k]
         return
+    # "seat" puts one's cards first. "winner" may change that, and "high" sorts them afterwards.
     two_first = (pickup == WINNER) * two_wins
     _copy(cards, top_one, under + laid_two * two_first, laid_one)
     _copy(cards, top_two, under + laid_one * (1 - two_first), laid_two)
@@ -271,13 +296,13 @@ def _collect(cards: Cards, under: int, ones: Any, twos: Any, two_wins: int, pick
 
 
 @helper
-def _copy(cards: Cards, source: int, target: int, count: int) -> None:
+def _copy(cards: Ranks, source: int, target: int, count: int) -> None:
     for k in range(count):
         cards[uint64(target + k)] = cards[uint64(source + k)]
 
 
 @helper
-def _ready(cards: Cards, hand: Hand, count: int, key: Any, draws: int) -> tuple[Hand, int]:
+def _ready(cards: Ranks, hand: Hand, count: int, key: Any, draws: int) -> tuple[Hand, int]:
     """The hand with its won pile shuffled in, if laying `count` cards would reach it."""
     if hand.top + count <= hand.pile:
         return hand, draws
@@ -286,7 +311,7 @@ def _ready(cards: Cards, hand: Hand, count: int, key: Any, draws: int) -> tuple[
 
 
 @helper
-def _moved(cards: Cards, hand: Hand, start: int) -> Hand:
+def _moved(cards: Ranks, hand: Hand, start: int) -> Hand:
     _copy(cards, hand.top, start, hand.end - hand.top)
     return Hand(start, start + hand.pile - hand.top, start + hand.end - hand.top)
 

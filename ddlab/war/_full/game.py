@@ -1,35 +1,55 @@
-"""Full War, battle by battle. `_full_loop.py` plays the same game fast."""
+"""Full War, battle by battle. This is the definition, which the faster loops must agree with."""
+
+from __future__ import annotations
 
 from array import array
 from collections import deque
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from ddlab._core import watchers
 from ddlab._core.chance import RandomStream, branch, game_keys, resolve_seed
-from ddlab._core.errors import IllegalMove
+from ddlab._core.errors import DdlabError, IllegalMove
 from ddlab.war._cards.card import Card, rank_of
-from ddlab.war._cards.deck import Deck, resolve_deck
-from ddlab.war._full.rules import Hand, Rules, checked_hand, has_chance, leader, resolve_rules
+from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
+from ddlab.war._full.rules import Cards, Hand, Rules, checked_hands, has_chance, resolve_rules
+from ddlab.war._outcomes import PLAYERS, Outcome, Player, higher, leader
 
-Cards = tuple[Card | int, ...]
-# The streams of a game's key. The key itself shuffles the deck.
-SHUFFLES, COINS, HAND_ONE, HAND_TWO = range(4)
+# The random streams of a game's key, whose numbers never change. The key itself shuffles the deck.
+SHUFFLES = 0
+COINS = 1
+HAND_ONE = 2
+HAND_TWO = 3
 
 
 class Battle(NamedTuple):
-    """One face-up comparison. `winner` is None for a tie; `held_one` and `held_two` come after."""
+    """One face-up comparison in full War, as listed in `game.record.battles`.
+
+    Attributes:
+        round: Which round it belongs to, counted from 1.
+        card_one: The card that player one turned up.
+        card_two: The card that player two turned up.
+        down_one: How many cards player one laid face down before it.
+        down_two: The same for player two.
+        winner: "one" or "two", or None for a tie.
+        held_one: How many cards player one held afterwards.
+        held_two: The same for player two.
+
+    Example:
+        >>> battle = war.FullGame.from_hands(["KH"], ["2C"]).finish().record.battles[0]
+        >>> battle.card_one, battle.winner, battle.held_one
+        (KH, 'one', 2)
+    """
 
     round: int
     card_one: Card | int
     card_two: Card | int
     down_one: int
     down_two: int
-    winner: str | None
+    winner: Player | None
     held_one: int
     held_two: int
 
@@ -37,60 +57,74 @@ class Battle(NamedTuple):
 class FullGame:
     """War played until one player holds every card.
 
-        game = FullGame(Deck.shuffled(seed=3), Rules(pickup="winner"), seed=3)
-        game.step()        # one battle
-        game.finish()      # the rest
-
     A *round* is a pot collected, a *battle* a face-up comparison, and a *play* a card laid by each
-    player. `seed` decides random pick-ups and reshuffles, and the deck if none is given.
+    player.
+
+    Args:
+        deck: The cards, dealt to each player in turn. Left out, a deck is shuffled.
+        rules: A `war.Rules`. Left out, the default rules.
+        seed: A whole number that fixes that shuffle, random pick-ups and reshuffles.
+        number: Which game of that seed to play: row `number` of `war.simulate_full`.
+        hands: Two hands to play in place of a deck, in the order given, as in `from_hands`.
+
+    Example:
+        >>> game = war.FullGame(rules=war.Rules(pickup="winner"), seed=3)
+        >>> game.step()  # One battle.
+        >>> game.finish()
+        <Full War after 122 rounds: 0 cards to 44; outcome two>
     """
 
     def __init__(
-        self, deck: Deck | None = None, rules: Rules | None = None, *, seed: int | None = None
-    ) -> None:
-        seed = resolve_seed(seed)
-        deck = resolve_deck(deck, seed)
-        self._deal(deck[::2], deck[1::2], rules, seed, deck=deck)
-
-    @classmethod
-    def from_hands(
-        cls, one: Hand, two: Hand, rules: Rules | None = None, *, seed: int | None = None
-    ) -> "FullGame":
-        """A game from two hands, top first: ranks like `[14, 2]`, or cards like `["AH", "2C"]`."""
-        hands = checked_hand("Hand one", one), checked_hand("Hand two", two)
-        return cls.__new__(cls)._deal(*hands, rules, resolve_seed(seed))
-
-    def _deal(
         self,
-        one: Sequence[Card | int],
-        two: Sequence[Card | int],
-        rules: Rules | None,
-        seed: int,
-        number: int = 0,
         deck: Deck | None = None,
-    ) -> "FullGame":
-        """Start afresh, with the chance of row `number` of a simulation."""
-        self._rules, self._seed, self._deck = resolve_rules(rules), seed, deck
-        self._start = (tuple(one), tuple(two), self._rules, seed, number, deck)
-        key: np.uint64 = game_keys(seed, number, 1)[0]
-        self._shuffles, self._coins = (
-            RandomStream(branch(key, SHUFFLES)),
-            RandomStream(branch(key, COINS)),
-        )
+        rules: Rules | None = None,
+        *,
+        seed: int | None = None,
+        number: int = 0,
+        hands: tuple[Hand, Hand] | None = None,
+    ) -> None:
+        self._seed, self._number = resolve_seed(seed), checked_number(number)
+        if hands is None:
+            deck = resolve_deck(deck, self._seed, self._number)
+            hands = deck[::2], deck[1::2]
+        elif deck is not None:
+            raise DdlabError("Give a deck or hands, not both.")
+        self._deck, self._rules = deck, resolve_rules(rules)
+        self._dealt = one, two = checked_hands(hands)
+        key = game_keys(self._seed, self._number, 1)[0]
+        self._shuffles = RandomStream(branch(key, SHUFFLES))
+        self._coins = RandomStream(branch(key, COINS))
         self._hands = (deque(one), deque(two))
         self._piles: tuple[list[Card | int], ...] = ([], [])
         self._laid: tuple[list[Card | int], ...] = ([], [])
         self._battles: list[Battle] = []
         self._rounds = self._plays = 0
-        self._outcome: str | None = None
+        self._outcome: Outcome | None = None
         self._period: int | None = None
         self._seen: dict[bytes, int] = {}
         self._codes = {rank: code for code, rank in enumerate({*map(rank_of, (*one, *two))}, 1)}
         self._judge_position()
-        return self
 
-    def _restarted(self) -> "FullGame":
-        return FullGame.__new__(FullGame)._deal(*self._start)
+    @classmethod
+    def from_hands(
+        cls,
+        one: Hand,
+        two: Hand,
+        rules: Rules | None = None,
+        *,
+        seed: int | None = None,
+        number: int = 0,
+    ) -> FullGame:
+        """A game from two hands of your own.
+
+        Args:
+            one: Player one's hand, top first: ranks like `[14, 2]`, or cards like `["AH", "2C"]`.
+            two: Player two's hand.
+            rules: A `war.Rules`. Left out, the default rules.
+            seed: A whole number that fixes random pick-ups and reshuffles.
+            number: Which game of that seed they come from.
+        """
+        return cls(rules=rules, seed=seed, number=number, hands=(one, two))
 
     @property
     def rules(self) -> Rules:
@@ -108,6 +142,12 @@ class FullGame:
         return self._deck
 
     @property
+    def record(self) -> FullRecord:
+        """The game so far, as a value that later battles do not change."""
+        battles = tuple(self._battles)
+        return FullRecord(self._rules, self._seed, self._number, self._deck, self._dealt, battles)
+
+    @property
     def hands(self) -> tuple[Cards, Cards]:
         """Each player's cards, top first, with any won pile last."""
         return (*self._hands[0], *self._piles[0]), (*self._hands[1], *self._piles[1])
@@ -118,7 +158,7 @@ class FullGame:
         return (*self._laid[0], *self._laid[1])
 
     @property
-    def outcome(self) -> str | None:
+    def outcome(self) -> Outcome | None:
         """How it ended: "one", "two", "draw", "cycle" or "capped". None until then."""
         return self._outcome
 
@@ -154,7 +194,7 @@ class FullGame:
         self._battle()
         watchers.notify(self)
 
-    def finish(self) -> "FullGame":
+    def finish(self) -> FullGame:
         """Play to the end, and return the game."""
         while not self._outcome:
             self._battle()
@@ -186,13 +226,11 @@ class FullGame:
         if self._outcome:
             return
         one, two = self._laid[0][-1], self._laid[1][-1]
-        winner = None if rank_of(one) == rank_of(two) else int(rank_of(two) > rank_of(one))
-        number = self._rounds + 1
-        if winner is not None:
-            self._collect(winner)
-        name = None if winner is None else ("one", "two")[winner]
-        downs = counts[0] - 1, counts[1] - 1
-        self._battles.append(Battle(number, one, two, *downs, name, self._held(0), self._held(1)))
+        winner, this_round = higher(rank_of(one), rank_of(two)), self._rounds + 1
+        if winner:
+            self._collect(PLAYERS.index(winner))
+        downs, held = (counts[0] - 1, counts[1] - 1), (self._held(0), self._held(1))
+        self._battles.append(Battle(this_round, one, two, *downs, winner, *held))
 
     def _cards_for_war(self) -> tuple[int, int]:
         """How many cards each lays, the face-up one included. Having too few may end the game."""
@@ -252,3 +290,36 @@ class FullGame:
                 return
         if self._rounds >= self._rules.max_rounds:
             self._outcome = "capped"
+
+
+@dataclass(frozen=True)
+class FullRecord:
+    """A game of full War at one moment, as given by `game.record`.
+
+    Attributes:
+        rules: The options of the game.
+        seed: The seed that decides random pick-ups and reshuffles.
+        number: Which game of that seed it is.
+        deck: The deck that was dealt, or None for a game from hands.
+        hands: Player one's cards and player two's before the first battle, top first.
+        battles: Each `Battle` so far, oldest first.
+
+    Example:
+        >>> record = war.FullGame.from_hands([14, 9], [2, 3], seed=3).finish().record
+        >>> record.hands, len(record.battles)
+        (((14, 9), (2, 3)), 2)
+        >>> record.restart()
+        <Full War after 0 rounds: 2 cards to 2>
+    """
+
+    rules: Rules
+    seed: int
+    number: int
+    deck: Deck | None = field(repr=False)
+    hands: tuple[Cards, Cards] = field(repr=False)
+    battles: tuple[Battle, ...] = field(repr=False)
+
+    def restart(self) -> FullGame:
+        """The same game afresh, before its first battle."""
+        hands = self.hands if self.deck is None else None
+        return FullGame(self.deck, self.rules, seed=self.seed, number=self.number, hands=hands)

@@ -1,5 +1,7 @@
 """The result of simulating full War."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,9 +14,9 @@ from ddlab._core.batches import Columns, Played
 from ddlab._core.estimates import Estimate, add_counts, shares, summary_table, wilson_interval
 from ddlab._core.results import Simulated
 from ddlab.war._cards.sources import Decks
-from ddlab.war._full.compiled import CYCLE, ONE
 from ddlab.war._full.game import FullGame
-from ddlab.war._full.rules import OUTCOMES, Rules, changed_options
+from ddlab.war._full.rules import Rules, changed_options
+from ddlab.war._outcomes import ENDINGS, OUTCOMES, summary_name
 
 LENGTHS = ("rounds", "battles", "plays", "wars")
 Counts = NDArray[np.int64]
@@ -27,26 +29,34 @@ class Tally:
     counts: dict[str, Counts]
 
     @classmethod
-    def of(cls, batch: Columns) -> "Tally":
+    def of(cls, batch: Columns) -> Tally:
         outcome, aces = batch["outcome"], batch["aces_one"]
-        ended = outcome < CYCLE
+        ended = np.isin(outcome, [OUTCOMES.index(ending) for ending in ENDINGS])
         counts = {name: np.bincount(batch[name][ended]) for name in LENGTHS}
         counts["outcome"] = np.bincount(outcome, minlength=len(OUTCOMES))
         counts["ended_by_aces"] = np.bincount(aces[ended])
-        counts["won_by_aces"] = np.bincount(aces[outcome == ONE])
+        counts["won_by_aces"] = np.bincount(aces[outcome == OUTCOMES.index("one")])
         return cls(counts)
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: Tally) -> Tally:
         return Tally(
             {name: add_counts(each, other.counts[name]) for name, each in self.counts.items()}
         )
 
 
-class FullRuns(Simulated[Tally]):
+class FullResults(Simulated[Tally]):
     """Simulated games of full War, as returned by `war.simulate_full`.
 
-    `games` is a DataFrame with a row a game. `summary()` gives the main figures with their
-    standard errors, and `replay(i)` gives row i as a game.
+    Example:
+        >>> results = war.simulate_full(games=3, seed=3)
+        >>> results.games
+             outcome  rounds  battles  plays  wars  aces_one
+        game
+        0        one      94      102    126     8         3
+        1        two      39       45     62     6         3
+        2        one     116      122    140     6         3
+        >>> results.replay(2)
+        <Full War after 116 rounds: 52 cards to 0; outcome one>
     """
 
     def __init__(
@@ -78,17 +88,20 @@ class FullRuns(Simulated[Tally]):
         Cycles and capped games are counted apart, and are never averaged into a length.
         """
         counts = self._played.tally.counts
-        names = ("one_wins", "two_wins", *OUTCOMES[2:])
         estimates = {
-            name: Estimate.of_share(hits, len(self))
-            for name, hits in zip(names, counts["outcome"], strict=True)
+            summary_name(outcome): Estimate.of_share(counts["outcome"][code], len(self))
+            for code, outcome in enumerate(OUTCOMES)
         }
         return summary_table(
             estimates | {name: Estimate.of_counts(counts[name]) for name in LENGTHS}
         )
 
-    def distribution(self, column: str = "rounds") -> "pd.Series[float]":
-        """Of the games that ended, the share with each number of rounds, battles, plays or wars."""
+    def distribution(self, column: str = "rounds") -> pd.Series[float]:
+        """Of the games that ended, the share with each value of a column.
+
+        Args:
+            column: "rounds", "battles", "plays" or "wars".
+        """
         return shares({name: self._played.tally.counts[name] for name in LENGTHS}, column)
 
     def wins_by_aces(self) -> pd.DataFrame:
@@ -102,7 +115,11 @@ class FullRuns(Simulated[Tally]):
         return pd.DataFrame(columns, index=pd.Index(aces, name="aces_one"))
 
     def replay(self, row: int) -> FullGame:
-        """Game number `row`, counted from 0, played to its end."""
+        """One of the games, played to its end.
+
+        Args:
+            row: Its row in `games`, counted from 0.
+        """
         return self._start(self._played.row_number(row)).finish()
 
     def _report(self) -> tuple[str, pd.DataFrame]:

@@ -1,39 +1,50 @@
 """The options of full War."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from typing import Literal, get_args
 
 from ddlab._core import checks
+from ddlab._core.errors import DdlabError
 from ddlab.war._cards.card import Card
 
-# The compiled loop knows an option by its place in these lists.
-PICKUPS = ("random", "winner", "seat", "alternate", "high")
-SHORTS = ("lose", "draw", "last_card", "match")
-OUTCOMES = ("one", "two", "draw", "cycle", "capped")
+Pickup = Literal["random", "winner", "seat", "alternate", "high"]
+Short = Literal["lose", "draw", "last_card", "match"]
+PICKUPS: tuple[Pickup, ...] = get_args(Pickup)
+SHORTS: tuple[Short, ...] = get_args(Short)
 MOST_IN_HAND = 500
 MOST_ROUNDS = 1_000_000
 
-Hand = Iterable[int | str | Card]
+Hand = Iterable[int | str | Card]  # As a user gives it.
+Cards = tuple[Card | int, ...]  # Cards, or the bare ranks of a made-up hand.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """The options of full War.
 
-    face_down    cards each player lays face down in a war
-    pickup       the order in which a pot goes under the winner's hand: "random"; "winner" (the
-                 winner's cards, then the loser's); "seat" (one's, then two's); "alternate" (one's
-                 first, two's first, one's second…); "high" (highest rank first)
-    reshuffle    whether won cards wait in a pile, shuffled in when the hand runs out
-    short        too few cards for a war: "lose" (first out loses); "draw"; "last_card" (the short
-                 player turns up their last); "match" (both lay fewer)
-    max_rounds   where a game is stopped, as "capped"
+    Args:
+        face_down: How many cards each player lays face down in a war.
+        pickup: The order in which a pot goes under the winner's hand: "random"; "winner" (the
+            winner's cards, then the loser's); "seat" (one's, then two's); "alternate" (one's
+            first, two's first, one's second…); or "high" (highest rank first).
+        reshuffle: Whether won cards wait in a pile, to be shuffled in when the hand runs out.
+        short: What happens with too few cards for a war: "lose" (the first out loses); "draw";
+            "last_card" (the short player turns up their last); or "match" (both lay fewer).
+        max_rounds: After how many rounds a game is stopped, as "capped".
+
+    Example:
+        >>> rules = war.Rules(pickup="winner", face_down=1)
+        >>> war.FullGame(rules=rules, seed=3).finish()
+        <Full War after 168 rounds: 0 cards to 48; outcome two>
     """
 
     face_down: int = 3
-    pickup: str = "random"
+    pickup: Pickup = "random"
     reshuffle: bool = False
-    short: str = "lose"
+    short: Short = "lose"
     max_rounds: int = 100_000
 
     def __post_init__(self) -> None:
@@ -55,22 +66,24 @@ def has_chance(rules: Rules) -> bool:
     return rules.pickup == "random" or rules.reshuffle
 
 
-def leader(one: int, two: int) -> str:
-    """The outcome if these points, or these cards held, decide the game."""
-    return "draw" if one == two else "one" if one > two else "two"
-
-
 def changed_options(rules: Rules) -> str:
     """The options that differ from the default, as they would be typed."""
     changed = [each.name for each in fields(rules) if getattr(rules, each.name) != each.default]
     return ", ".join(f"{name}={getattr(rules, name)!r}" for name in changed)
 
 
-def checked_hand(name: str, hand: Hand) -> list[Card | int]:
-    """A hand of cards, or of bare ranks."""
-    return [
+def checked_hands(hands: tuple[Hand, Hand]) -> tuple[Cards, Cards]:
+    both = checks.listed("hands", hands, 2)
+    if len(both) != 2:
+        raise DdlabError("hands must be two lists, like hands=([14, 14], [2, 3, 4]).")
+    one, two = both
+    return _checked_hand("Hand one", one), _checked_hand("Hand two", two)
+
+
+def _checked_hand(name: str, hand: Hand) -> Cards:
+    return tuple(
         Card(card)
         if isinstance(card, str | Card)
         else checks.whole_number("A rank", card, 0, 10**9)
         for card in checks.listed(name, hand, MOST_IN_HAND)
-    ]
+    )

@@ -1,4 +1,6 @@
-"""Full War for many games side by side: the fast path for the default rules and their like.
+"""Optional: a faster way to simulate the default rules and their like. A reader can skip it.
+
+It gives just what `compiled.py` gives, and is used only where `can_play` says so.
 
 At each *tick*, every game (a *lane*) lays one card from each hand. The top cards of all lanes are
 thus in the same row of `cards`, and the processor compares dozens of them in one instruction.
@@ -11,14 +13,28 @@ Place k of player p's hand is row top + 2 × k + p. Indexes are cast with `uint6
 need not test them for being negative.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from numpy import uint8, uint64
 from numpy.typing import NDArray
 
 from ddlab._core.chance import Keys, below, below_many, skipping, word
-from ddlab._core.kernels import helper, kernel
+from ddlab._core.kernels import can_compile, helper, kernel
 from ddlab.war._cards.card import DECK_SIZE
-from ddlab.war._full.compiled import CAPPED, DRAW, GOING, who_has_more
+from ddlab.war._full.compiled import (
+    BATTLES_ROW,
+    CAPPED,
+    DRAW,
+    GOING,
+    OUTCOME_ROW,
+    PLAYS_ROW,
+    RESULT_ROWS,
+    ROUNDS_ROW,
+    WARS_ROW,
+    who_has_more,
+)
+from ddlab.war._full.rules import Rules
 
 Bytes = NDArray[np.uint8]
 Counts = NDArray[np.int64]
@@ -28,9 +44,18 @@ _CREEP = 64  # How far the top moves before every hand is put back at the start.
 _OUT_OF_THE_WAY = 4 * DECK_SIZE  # A row past any hand with a pot under it.
 _ROWS = 2 * _CREEP + _OUT_OF_THE_WAY + 4
 _IDLE = 255  # The rest of a lane that has no game.
-# The rows of `lanes`, with a byte for each lane, and of `games`, with a whole number.
-HELD_ONE, HELD_TWO, REST, WAITED, COINS, FIRST, SECOND, UNDER, LAID = range(9)
-NUMBER, START, WARS, FACE_DOWN, DRAWS = range(5)
+# The rows of `lanes`, with a byte for each lane. Row p is the number of cards that player p holds.
+_LANE_ROWS = 9
+HELD_ONE, HELD_TWO, REST, WAITED, NEXT_COINS, FIRST, SECOND, UNDER, LAID = range(_LANE_ROWS)
+# The rows of `games`, with a whole number for each lane.
+_GAME_ROWS = 5
+NUMBER, START, WARS, DOWN_PLAYS, DRAWS = range(_GAME_ROWS)
+
+
+def can_play(rules: Rules) -> bool:
+    """Whether only options known here differ from the default. A new rule thus never comes here."""
+    known = replace(Rules(), face_down=rules.face_down, max_rounds=rules.max_rounds)
+    return rules in (known, replace(known, short="draw")) and can_compile()
 
 
 @kernel
@@ -43,9 +68,10 @@ def play_side_by_side(
     Only plays are watched, so CAPPED means only that a game got as far as `max_rounds` plays.
     """
     shuffles, coins = keys
-    results = np.empty((5, len(coins)), np.int64)
+    results = np.empty((len(RESULT_ROWS), len(coins)), np.int64)
     cards = np.zeros((_ROWS, _LANES), np.uint8)
-    lanes, games = np.zeros((9, _LANES), np.uint8), np.zeros((5, _LANES), np.int64)
+    lanes = np.zeros((_LANE_ROWS, _LANES), np.uint8)
+    games = np.zeros((_GAME_ROWS, _LANES), np.int64)
     coin_keys, pot_keys = np.zeros(_LANES, np.uint64), np.zeros(_LANES, np.uint64)
     pot_lanes, partners = np.zeros(_LANES, np.uint8), np.zeros((DECK_SIZE, _LANES), np.uint8)
     waiting, free = np.zeros(_LANES + 1, np.uint8), np.arange(_LANES)
@@ -61,7 +87,7 @@ def play_side_by_side(
                 lane = free[idle - 1]
                 _deal(cards, tick, lanes, lane, decks, dealt)
                 games[NUMBER, lane], games[START, lane] = dealt, tick
-                games[WARS, lane] = games[FACE_DOWN, lane] = games[DRAWS, lane] = 0
+                games[WARS, lane] = games[DOWN_PLAYS, lane] = games[DRAWS, lane] = 0
                 coin_keys[lane], idle, dealt = coins[dealt], idle - 1, dealt + 1
             _toss_coins(lanes, games, coin_keys, tick, max_rounds)
         for _ in range(wait):
@@ -82,10 +108,10 @@ def play_side_by_side(
                 games[DRAWS, lane] += 2 * laid - 1
                 pots += 1
             else:
-                wars, battles = games[WARS, lane], plays - games[FACE_DOWN, lane]
-                results[0, number], results[1, number] = outcome, battles - wars
-                results[2, number], results[3, number] = battles, plays
-                results[4, number] = wars
+                wars, battles = games[WARS, lane], plays - games[DOWN_PLAYS, lane]
+                results[OUTCOME_ROW, number], results[ROUNDS_ROW, number] = outcome, battles - wars
+                results[BATTLES_ROW, number], results[PLAYS_ROW, number] = battles, plays
+                results[WARS_ROW, number] = wars
                 lanes[REST, lane], lanes[WAITED, lane] = _IDLE, 0
                 free[idle], idle = lane, idle + 1
         _draw_partners(lanes, pot_lanes, pot_keys[:pots], face_down, partners)
@@ -121,7 +147,7 @@ def _toss_coins(lanes: Bytes, games: Counts, keys: Keys, tick: int, max_rounds: 
     """The coins of the next eight plays, as `RandomStream.coin` gives them."""
     for lane in range(_LANES):
         plays = tick - games[START, lane]
-        lanes[COINS, lane] = (word(keys[lane], plays >> 6) >> uint64(plays & 63)) & uint64(255)
+        lanes[NEXT_COINS, lane] = (word(keys[lane], plays >> 6) >> uint64(plays & 63)) & uint64(255)
         if plays >= max_rounds:
             lanes[HELD_ONE, lane] = 0  # An empty hand brings the game to the main loop's notice.
 
@@ -135,7 +161,7 @@ def _compare(cards: Bytes, tick: int, lanes: Bytes) -> None:
         rest, waited = lanes[REST, lane], lanes[WAITED, lane]
         held_one, held_two = lanes[HELD_ONE, lane], lanes[HELD_TWO, lane]
         plain = (rest == 0) & (waited == 0) & (one != two) & (held_one != 0) & (held_two != 0)
-        two_wins, flip = two > one, (lanes[COINS, lane] & coin) != 0
+        two_wins, flip = two > one, (lanes[NEXT_COINS, lane] & coin) != 0
         lanes[FIRST, lane], lanes[SECOND, lane] = (two if flip else one), (one if flip else two)
         under = uint8(2 * held_two + 1) if two_wins else uint8(2 * held_one)
         lanes[UNDER, lane] = under if plain else uint8(_OUT_OF_THE_WAY)
@@ -179,10 +205,10 @@ def _fight(
         if laid + needed > fewest:
             if short_draws:
                 return DRAW, laid
-            games[FACE_DOWN, lane] += fewest - laid
+            games[DOWN_PLAYS, lane] += fewest - laid
             return has_more, int(fewest)
         laid += needed
-        games[FACE_DOWN, lane] += needed - 1
+        games[DOWN_PLAYS, lane] += needed - 1
         if table[uint64(2 * laid - 2), lane] != table[uint64(2 * laid - 1), lane]:
             return GOING, laid
 

@@ -1,33 +1,35 @@
 """Simulates many games of full War."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
 from concurrent.futures import Executor
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core import checks
 from ddlab._core.batches import Columns, Job, Options, play_all
 from ddlab._core.chance import Keys, RandomStream, branch, game_keys, resolve_seed, shuffle
 from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import can_compile, kernel
 from ddlab._core.tasks import Task, finish
-from ddlab.war._cards.card import ACE, LOWEST_RANK, RANKS, Card, rank_of
+from ddlab.war._cards.card import ACE, LOWEST_RANK, RANKS, rank_of
 from ddlab.war._cards.sources import DeckList, Decks
+from ddlab.war._full import side_by_side
 from ddlab.war._full.compiled import (
     CAPPED,
-    Cards,
-    options_for,
+    OUTCOME_ROW,
+    RESULT_ROWS,
+    Ranks,
     play_games,
     play_games_that_may_cycle,
+    rule_codes,
 )
 from ddlab.war._full.game import COINS, HAND_ONE, HAND_TWO, SHUFFLES, FullGame
-from ddlab.war._full.results import LENGTHS, FullRuns, Tally
-from ddlab.war._full.rules import Hand, Rules, checked_hand, has_chance, resolve_rules
-from ddlab.war._full.side_by_side import play_side_by_side
+from ddlab.war._full.results import FullResults, Tally
+from ddlab.war._full.rules import Cards, Hand, Rules, checked_hands, has_chance, resolve_rules
 
-_LOCKSTEP_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
+_SIDE_BY_SIDE_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
 _RANKS_A_SUIT = len(RANKS)
 _ROUNDS_A_BATCH = 15_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
 
@@ -43,13 +45,24 @@ def simulate_full(
     executor: Executor | None = None,
     progress: bool = True,
     keep_games: bool = True,
-) -> FullRuns:
-    """Play many games of full War, 10,000 unless `games` says otherwise.
+) -> FullResults:
+    """Play many games of full War.
 
-        runs = war.simulate_full(war.Rules(pickup="seat"), games=100_000, seed=3)
+    Args:
+        rules: A `war.Rules`. Left out, the default rules.
+        games: How many games to play. Left out, it is 10,000, or one for each of `decks`.
+        seed: A whole number. The same seed always gives the same games.
+        hands: Player one's ranks or cards and player two's, each shuffled for every game.
+        decks: Your own decks, played in turn: a list of decks or files, or a folder.
+        workers: How many threads to use. It never changes the games.
+        executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
+        progress: Whether a long simulation shows how far it has got.
+        keep_games: False keeps only summaries and distributions, which saves memory.
 
-    `hands=(one, two)` gives each player those ranks or cards, shuffled for every game. `decks`
-    is as in `war.simulate`, and the other options as in `deal.simulate`.
+    Example:
+        >>> results = war.simulate_full(war.Rules(pickup="seat"), games=1_000, seed=3)
+        >>> results.summary().loc["cycle"].round(3).to_dict()
+        {'estimate': 0.358, 'standard_error': 0.015}
     """
     if hands is not None and decks is not None:
         raise DdlabError("Give hands or decks, not both.")
@@ -60,11 +73,11 @@ def simulate_full(
 
 def full_simulation(
     rules: Rules | None, decks: Decks, hands: tuple[Hand, Hand] | None, options: Options
-) -> Task[FullRuns]:
+) -> Task[FullResults]:
     options = options.checked()
     table = _Table(resolve_rules(rules), decks, hands)
     played = yield from play_all(Job(table.play, Tally.of, table.batch_size()), options)
-    return FullRuns(table.rules, decks, table.start, played)
+    return FullResults(table.rules, decks, table.start, played)
 
 
 class _Table:
@@ -72,21 +85,13 @@ class _Table:
 
     def __init__(self, rules: Rules, decks: Decks, hands: tuple[Hand, Hand] | None) -> None:
         self.rules, self._decks = rules, decks
-        self._hands: list[list[Card | int]] = []
-        if hands is not None:
-            self._hands = [
-                checked_hand("Each hand", hand) for hand in checks.listed("hands", hands, 2)
-            ]
-            if len(self._hands) != 2:
-                raise DdlabError("hands must be two lists, like hands=([14, 14], [2, 3, 4]).")
-        is_usual = (
-            rules.pickup == "random" and not rules.reshuffle and rules.short in ("lose", "draw")
-        )
-        self._in_lockstep = is_usual and hands is None and can_compile()
+        self._hands = None if hands is None else checked_hands(hands)
+        # The one place that chooses the optional loop. With False here, only the speed changes.
+        self._is_side_by_side = hands is None and side_by_side.can_play(rules)
 
     def batch_size(self) -> int:
-        if self._in_lockstep:
-            return _LOCKSTEP_BATCH
+        if self._is_side_by_side:
+            return _SIDE_BY_SIDE_BATCH
         if not can_compile():
             return _UNCOMPILED_BATCH
         if self._hands or not has_chance(self.rules):  # Every game may play on to the cap.
@@ -94,14 +99,13 @@ class _Table:
         return _BATCH
 
     def start(self, row: int) -> FullGame:
-        seed, game = self._decks.seed, FullGame.__new__(FullGame)
+        seed = self._decks.seed
         if not self._hands:
-            deck = self._decks.deck(row)
-            return game._deal(deck[::2], deck[1::2], self.rules, seed, row, deck)
+            return FullGame(self._decks.deck(row), self.rules, seed=seed, number=row)
         key = game_keys(seed, row, 1)[0]
         one = RandomStream(branch(key, HAND_ONE)).shuffled(self._hands[0])
         two = RandomStream(branch(key, HAND_TWO)).shuffled(self._hands[1])
-        return game._deal(one, two, self.rules, seed, row)
+        return FullGame.from_hands(one, two, self.rules, seed=seed, number=row)
 
     def play(self, first: int, count: int) -> Columns:
         keys = game_keys(self._decks.seed, first, count)
@@ -112,39 +116,36 @@ class _Table:
             aces = np.full(count, sum(rank_of(card) == ACE for card in self._hands[0]))
         else:
             ranks = _ranks_of(self._decks.cards(first, count))
-            if self._in_lockstep:
+            if self._is_side_by_side:
                 results = self._side_by_side(ranks, keys)
             else:
                 results = self._one_by_one(ranks[::2].T, ranks[1::2].T, keys)
             aces = (ranks[::2] == ACE - LOWEST_RANK).sum(axis=0, dtype=np.uint8)
-        outcome, *lengths = results
         return {
-            "outcome": outcome.astype(np.int8),
-            **dict(zip(LENGTHS, lengths, strict=True)),
+            **{name: results[row] for row, name in enumerate(RESULT_ROWS)},
+            "outcome": results[OUTCOME_ROW].astype(np.int8),
             "aces_one": aces.astype(np.int64),
         }
 
     def _one_by_one(self, ones: NDArray[Any], twos: NDArray[Any], keys: Keys) -> NDArray[np.int64]:
         loop = play_games if has_chance(self.rules) else play_games_that_may_cycle
         ones, twos = ones.astype(np.int16, order="C"), twos.astype(np.int16, order="C")
-        return loop(
-            ones, twos, branch(keys, SHUFFLES), branch(keys, COINS), options_for(self.rules)
-        )
+        return loop(ones, twos, branch(keys, SHUFFLES), branch(keys, COINS), rule_codes(self.rules))
 
     def _side_by_side(self, ranks: NDArray[np.uint8], keys: Keys) -> NDArray[np.int64]:
         rules, chance = self.rules, (branch(keys, SHUFFLES), branch(keys, COINS))
-        face_down = options_for(rules).face_down
-        results = play_side_by_side(
+        face_down = rule_codes(rules).face_down
+        results = side_by_side.play_side_by_side(
             ranks, chance, face_down, rules.short == "draw", rules.max_rounds
         )
-        if len(again := np.flatnonzero(results[0] == CAPPED)):
+        if len(again := np.flatnonzero(results[OUTCOME_ROW] == CAPPED)):
             results[:, again] = self._one_by_one(
                 ranks[::2, again].T, ranks[1::2, again].T, keys[again]
             )
         return results
 
 
-def _as_small_numbers(hands: Sequence[Sequence[Card | int]]) -> list[Cards]:
+def _as_small_numbers(hands: tuple[Cards, Cards]) -> list[Ranks]:
     ranks = sorted({rank_of(card) for hand in hands for card in hand})
     return [np.searchsorted(ranks, [*map(rank_of, hand)]).astype(np.int16) for hand in hands]
 
@@ -159,7 +160,7 @@ def _ranks_of(cards: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 @kernel
-def _shuffled_copies(hand: Cards, keys: Keys) -> Cards:
+def _shuffled_copies(hand: Ranks, keys: Keys) -> Ranks:
     copies = np.empty((len(keys), len(hand)), np.int16)
     for game in range(len(keys)):
         for place in range(len(hand)):

@@ -1,5 +1,7 @@
 """The exact distribution of the points in one-pass War."""
 
+from __future__ import annotations
+
 from fractions import Fraction
 from math import comb, prod
 from typing import Any
@@ -12,11 +14,18 @@ from ddlab._core.errors import DdlabError
 _MOST_CARDS = 104
 
 
-def exact_points(*, ranks: int = 13, suits: int = 4) -> "pd.Series[Any]":
-    """The exact chance of each score for player one, as fractions, for a deck of up to 104 cards.
+def exact_points(*, ranks: int = 13, suits: int = 4) -> pd.Series[Any]:
+    """The exact chance of each score for player one in one-pass War, as fractions.
 
-    war.exact_points()[26]                # the chance of a draw
-    war.exact_points().astype(float)      # as decimals
+    Args:
+        ranks: How many ranks the deck has.
+        suits: How many cards of each rank. In all, there must be an even number, up to 104.
+
+    Example:
+        >>> war.exact_points(ranks=2, suits=2)[2]
+        Fraction(2, 3)
+        >>> round(float(war.exact_points()[26]), 4)  # The chance of a draw.
+        0.138
     """
     cards = checks.whole_number("ranks", ranks, 1) * checks.whole_number("suits", suits, 1)
     if cards > _MOST_CARDS or cards % 2:

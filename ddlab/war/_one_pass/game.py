@@ -1,5 +1,8 @@
 """One-pass War, play by play."""
 
+from __future__ import annotations
+
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,13 +11,25 @@ from ddlab._core import watchers
 from ddlab._core.errors import DdlabError, IllegalMove
 from ddlab.war._cards.card import DECK_SIZE, Card
 from ddlab.war._cards.deck import Deck, resolve_deck
-from ddlab.war._full.rules import leader
+from ddlab.war._outcomes import Ending, leader
 
 PLAYS = DECK_SIZE // 2
+ALL_POINTS = DECK_SIZE  # A card won is a point.
 
 
 class Play(NamedTuple):
-    """One row of the record: the two cards, and the totals after them."""
+    """One play of one-pass War, as returned by `game.step()`.
+
+    Attributes:
+        card_one: The card that player one turned up.
+        card_two: The card that player two turned up.
+        points_one: Player one's total after the play.
+        points_two: Player two's total after the play.
+
+    Example:
+        >>> war.Game(seed=3).step()
+        Play(card_one=KD, card_two=JH, points_one=2, points_two=0)
+    """
 
     card_one: Card
     card_two: Card
@@ -25,18 +40,27 @@ class Play(NamedTuple):
 class Game:
     """One pass through a deck: 26 plays, in which the higher card takes the pot.
 
-        game = Game(Deck.shuffled(seed=3))
-        game.step()        # one play
-        game.finish()      # the rest
+    Args:
+        deck: The cards to play. Left out, a deck is shuffled.
+        seed: A whole number that fixes that shuffle.
+        number: Which game of that seed to play: row `number` of `war.simulate`.
 
-    Without a deck, one is shuffled from `seed`.
+    Example:
+        >>> game = war.Game(seed=3)
+        >>> game.step()
+        Play(card_one=KD, card_two=JH, points_one=2, points_two=0)
+        >>> game.finish()
+        <War after 26 of 26 plays: 25–27; player two wins>
     """
 
-    def __init__(self, deck: Deck | None = None, *, seed: int | None = None) -> None:
-        if deck is not None and seed is not None:
-            raise DdlabError("A deck settles the whole game. Give a deck or a seed, not both.")
-        self._deck = resolve_deck(deck, seed)
-        self._record: list[Play] = []
+    def __init__(
+        self, deck: Deck | None = None, *, seed: int | None = None, number: int = 0
+    ) -> None:
+        if deck is not None and (seed is not None or number != 0):
+            extra = "number" if seed is None else "seed"
+            raise DdlabError(f"A deck settles the whole game. Give a deck or a {extra}, not both.")
+        self._deck = resolve_deck(deck, seed, number)
+        self._plays: list[Play] = []
 
     @property
     def deck(self) -> Deck:
@@ -49,16 +73,19 @@ class Game:
         return self._deck.seed
 
     @property
+    def record(self) -> Record:
+        """The game so far, as a value that later plays do not change."""
+        return Record(self._deck, self._deck.seed, self._deck.number, tuple(self._plays))
+
+    @property
     def plays(self) -> int:
         """How many of the 26 plays have been made."""
-        return len(self._record)
+        return len(self._plays)
 
     @property
     def points(self) -> tuple[int, int]:
         """Player one's points and player two's."""
-        return (
-            (self._record[-1].points_one, self._record[-1].points_two) if self._record else (0, 0)
-        )
+        return (self._plays[-1].points_one, self._plays[-1].points_two) if self._plays else (0, 0)
 
     @property
     def pot(self) -> tuple[Card, ...]:
@@ -68,10 +95,10 @@ class Game:
     @property
     def wars(self) -> int:
         """How many plays were ties."""
-        return sum(play.card_one.rank == play.card_two.rank for play in self._record)
+        return sum(play.card_one.rank == play.card_two.rank for play in self._plays)
 
     @property
-    def outcome(self) -> str | None:
+    def outcome(self) -> Ending | None:
         """Who won: "one", "two" or "draw". None until the end."""
         return leader(*self.points) if self.plays == PLAYS else None
 
@@ -81,9 +108,9 @@ class Game:
             raise IllegalMove("The deck is used up and the game is over. Start a new game.")
         self._play()
         watchers.notify(self)
-        return self._record[-1]
+        return self._plays[-1]
 
-    def finish(self) -> "Game":
+    def finish(self) -> Game:
         """Make all the plays that are left, and return the game."""
         while not self.outcome:
             self._play()
@@ -92,7 +119,7 @@ class Game:
 
     def history(self) -> pd.DataFrame:
         """The record, a row a play: card_one, card_two, points_one, points_two."""
-        rows = [(str(one), str(two), *points) for one, two, *points in self._record]
+        rows = [(str(one), str(two), *points) for one, two, *points in self._plays]
         table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="play"), list(Play._fields))
         return table.astype({"points_one": "int64", "points_two": "int64"})
 
@@ -106,10 +133,38 @@ class Game:
             two += pot
         elif self.plays + 1 == PLAYS:  # The deck ends in a war: each takes their own cards back.
             one, two = one + pot // 2, two + pot // 2
-        self._record.append(Play(card_one, card_two, one, two))
+        self._plays.append(Play(card_one, card_two, one, two))
 
     def __repr__(self) -> str:
         ending = {None: "", "draw": "; a draw"}.get(self.outcome, f"; player {self.outcome} wins")
         return (
             f"<War after {self.plays} of {PLAYS} plays: {self.points[0]}–{self.points[1]}{ending}>"
         )
+
+
+@dataclass(frozen=True)
+class Record:
+    """A game of one-pass War at one moment, as given by `game.record`.
+
+    Attributes:
+        deck: The deck as it was before the first play.
+        seed: The seed that shuffled the deck, or None for a deck of your own.
+        number: Which game of that seed it is, or None for a deck of your own.
+        plays: Each `Play` so far, oldest first.
+
+    Example:
+        >>> record = war.Game(seed=3).finish().record
+        >>> record.plays[-1]
+        Play(card_one=7C, card_two=7H, points_one=25, points_two=27)
+        >>> record.restart()
+        <War after 0 of 26 plays: 0–0>
+    """
+
+    deck: Deck = field(repr=False)
+    seed: int | None
+    number: int | None
+    plays: tuple[Play, ...] = field(repr=False)
+
+    def restart(self) -> Game:
+        """The same game afresh, before its first play."""
+        return Game(self.deck)

@@ -1,5 +1,7 @@
 """Simulates many games of one-pass War."""
 
+from __future__ import annotations
+
 import functools
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -14,12 +16,17 @@ from ddlab._core.estimates import Estimate, shares, summary_table
 from ddlab._core.kernels import kernel
 from ddlab._core.results import Simulated
 from ddlab._core.tasks import Task, finish
-from ddlab.war._cards.card import DECK_SIZE, RANKS
+from ddlab.war._cards.card import RANKS
 from ddlab.war._cards.sources import DeckList, Decks
-from ddlab.war._one_pass.game import PLAYS, Game
+from ddlab.war._one_pass.game import ALL_POINTS, PLAYS, Game
+from ddlab.war._outcomes import ENDINGS, leader, summary_name
 
 _BATCH = 32_768
-_RANKS = np.uint8(len(RANKS))
+_RANKS_A_SUIT = np.uint8(len(RANKS))
+# The outcome for each score that player one can have.
+OUTCOME_BY_POINTS = pd.Categorical(
+    [leader(points, ALL_POINTS - points) for points in range(ALL_POINTS + 1)], ENDINGS
+)
 
 
 @kernel
@@ -29,7 +36,7 @@ def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint
     for play in range(PLAYS):
         ones, twos = decks[2 * play], decks[2 * play + 1]
         for game in range(len(points)):
-            one, two = np.uint8(ones[game] % _RANKS), np.uint8(twos[game] % _RANKS)
+            one, two = np.uint8(ones[game] % _RANKS_A_SUIT), np.uint8(twos[game] % _RANKS_A_SUIT)
             at_stake = np.uint8(pot[game] + 2)
             points[game] += at_stake * (one > two)
             pot[game] = at_stake * (one == two)
@@ -50,19 +57,27 @@ class _Tally:
     wars: NDArray[np.int64]
 
     @classmethod
-    def of(cls, batch: Columns) -> "_Tally":
-        points = np.bincount(batch["points_one"], minlength=DECK_SIZE + 1)
+    def of(cls, batch: Columns) -> _Tally:
+        points = np.bincount(batch["points_one"], minlength=ALL_POINTS + 1)
         return cls(points, np.bincount(batch["wars"], minlength=PLAYS + 1))
 
-    def __add__(self, other: "_Tally") -> "_Tally":
+    def __add__(self, other: _Tally) -> _Tally:
         return _Tally(self.points + other.points, self.wars + other.wars)
 
 
-class Runs(Simulated[_Tally]):
+class Results(Simulated[_Tally]):
     """Simulated games of one-pass War, as returned by `war.simulate`.
 
-    `games` is a DataFrame with a row a game. `summary()` gives the main figures with their
-    standard errors, and `replay(i)` gives row i as a game.
+    Example:
+        >>> results = war.simulate(games=3, seed=3)
+        >>> results.games
+              points_one  points_two  wars outcome
+        game
+        0             25          27     4     two
+        1             22          30     3     two
+        2             26          26     1    draw
+        >>> results.replay(2)
+        <War after 26 of 26 plays: 26–26; a draw>
     """
 
     def __init__(self, decks: Decks, played: Played[_Tally]) -> None:
@@ -73,15 +88,14 @@ class Runs(Simulated[_Tally]):
     def games(self) -> pd.DataFrame:
         """A row a game: points_one, points_two, wars (tied plays) and outcome."""
         rows = self._played.rows()
-        points = rows["points_one"]
-        codes = (points < PLAYS).view(np.int8) + 2 * (points == PLAYS).view(np.int8)
+        # Full-size integers, so that a student's arithmetic on them cannot overflow.
+        points = rows["points_one"].astype(np.int64)
         return self._played.frame(
             {
-                # Full-size integers, so that a student's arithmetic on them cannot overflow.
-                "points_one": points.astype(np.int64),
-                "points_two": (DECK_SIZE - points).astype(np.int64),
+                "points_one": points,
+                "points_two": ALL_POINTS - points,
                 "wars": rows["wars"].astype(np.int64),
-                "outcome": pd.Categorical.from_codes(codes, pd.Index(["one", "two", "draw"])),
+                "outcome": OUTCOME_BY_POINTS[points],
                 **self._decks.name_column(len(self)),
             }
         )
@@ -89,19 +103,31 @@ class Runs(Simulated[_Tally]):
     def summary(self) -> pd.DataFrame:
         """The chance of each outcome, and the mean points and wars, with standard errors."""
         points = self._played.tally.points
-        wins = {"one_wins": points[PLAYS + 1 :], "two_wins": points[:PLAYS], "draw": points[PLAYS]}
-        estimates = {name: Estimate.of_share(hits.sum(), len(self)) for name, hits in wins.items()}
+        estimates = {
+            summary_name(ending): Estimate.of_share(
+                points[ending == OUTCOME_BY_POINTS].sum(), len(self)
+            )
+            for ending in ENDINGS
+        }
         estimates["points_one"] = Estimate.of_counts(points)
         estimates["wars"] = Estimate.of_counts(self._played.tally.wars)
         return summary_table(estimates)
 
-    def distribution(self, column: str = "points_one") -> "pd.Series[float]":
-        """The share of games with each value of "points_one" or "wars"."""
+    def distribution(self, column: str = "points_one") -> pd.Series[float]:
+        """The share of games with each value of a column.
+
+        Args:
+            column: "points_one" or "wars".
+        """
         tally = self._played.tally
         return shares({"points_one": tally.points, "wars": tally.wars}, column)
 
     def replay(self, row: int) -> Game:
-        """Game number `row`, counted from 0, played to its end."""
+        """One of the games, played to its end.
+
+        Args:
+            row: Its row in `games`, counted from 0.
+        """
         return Game(self._decks.deck(self._played.row_number(row))).finish()
 
     def _report(self) -> tuple[str, pd.DataFrame]:
@@ -117,20 +143,33 @@ def simulate(
     executor: Executor | None = None,
     progress: bool = True,
     keep_games: bool = True,
-) -> Runs:
-    """Play many games of one-pass War, 10,000 unless `games` says otherwise.
+) -> Results:
+    """Play many games of one-pass War.
 
-        runs = war.simulate(games=100_000, seed=3)
+    Args:
+        games: How many games to play. Left out, it is 10,000, or one for each of `decks`.
+        seed: A whole number. The same seed always gives the same games.
+        decks: Your own decks, played in turn: a list of decks or files, or a folder.
+        workers: How many threads to use. It never changes the games.
+        executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
+        progress: Whether a long simulation shows how far it has got.
+        keep_games: False keeps only summaries and distributions, which saves memory.
 
-    `decks` plays your own decks in turn, once each by default: a list of decks or files, or a
-    folder. `workers`, `executor`, `progress` and `keep_games` are as in `deal.simulate`.
+    Example:
+        >>> war.simulate(games=1_000, seed=3).summary().round(3)
+                    estimate  standard_error
+        one_wins       0.418           0.016
+        two_wins       0.439           0.016
+        draw           0.143           0.011
+        points_one    25.931           0.174
+        wars           1.512           0.038
     """
     source = Decks(resolve_seed(seed), decks)
     options = Options(source.games(games), workers, executor, keep_games)
     return finish(simulation(source, options), "Simulating", progress)
 
 
-def simulation(decks: Decks, options: Options) -> Task[Runs]:
+def simulation(decks: Decks, options: Options) -> Task[Results]:
     options = options.checked()
     job = Job(functools.partial(_play, decks), _Tally.of, batch_size(_BATCH))
-    return Runs(decks, (yield from play_all(job, options)))
+    return Results(decks, (yield from play_all(job, options)))
