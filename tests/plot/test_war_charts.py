@@ -1,0 +1,227 @@
+"""Reads back what each War chart draws, and works it out afresh from the games themselves."""
+
+import itertools
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from pytest import approx
+from scipy.stats import binomtest
+
+from ddlab import plot, war
+
+GAMES = 2_001  # No percentile then falls between two games.
+SEAT = war.Rules(pickup="seat", max_rounds=1_500)  # Some games cycle, and some are capped.
+
+
+@pytest.fixture(scope="module")
+def one_pass():
+    return war.simulate(games=GAMES, seed=1)
+
+
+@pytest.fixture(scope="module")
+def full():
+    return war.simulate_full(SEAT, games=GAMES, seed=1)
+
+
+def drawn(chart, *arguments, **options):
+    return chart(*arguments, ax=Figure().add_subplot(), **options)
+
+
+def legend(ax):
+    """Each entry's text, with the one thing on the chart that has that label and colour."""
+
+    def colour(thing):
+        if hasattr(thing, "get_color"):
+            return to_hex(thing.get_color())
+        return to_hex(getattr(thing, "patches", [thing])[0].get_facecolor())
+
+    box, entries = ax.get_legend(), {}
+    for text, key in zip(box.get_texts(), box.legend_handles, strict=True):
+        (thing,) = [each for each in (*ax.lines, *ax.containers) if colour(each) == colour(key)]
+        assert thing.get_label() == text.get_text()
+        entries[text.get_text()] = thing
+    return entries
+
+
+def bars(patches):
+    return {round(bar.get_center()[0], 9): bar.get_height() for bar in patches if bar.get_height()}
+
+
+def shares(values, total):
+    return approx({value: count / total for value, count in Counter(values).items()})
+
+
+def ended(runs):
+    return runs.games[~runs.games["outcome"].isin(["cycle", "capped"])]
+
+
+def unfinished(runs):
+    counts = Counter(runs.games["outcome"])
+    return (
+        f"{100 * counts['cycle'] / GAMES:.3g}% cycle, {100 * counts['capped'] / GAMES:.3g}% capped"
+    )
+
+
+def percentile(values, percent):
+    return int(np.percentile(values, percent, method="inverted_cdf"))
+
+
+def in_view(limits, values):
+    return min(limits) <= min(values) and max(values) <= max(limits)
+
+
+def test_points(one_pass):
+    ax, games = drawn(plot.points, one_pass), one_pass.games
+    entries, points = legend(ax), games["points_one"]
+    for name, rows in ("two wins", points < 26), ("draw", points == 26), ("one wins", points > 26):
+        assert bars(entries.pop(f"{name}: {rows.mean():.1%}")) == shares(points[rows], GAMES)
+    scores, chances = map(np.asarray, entries.pop("exact chance").get_data())
+    assert not entries and list(scores) == list(range(53)) and in_view(ax.get_xlim(), scores)
+    assert chances[26] == approx(0.138024, abs=1e-6) and chances == approx(chances[::-1])
+    assert chances == approx([float(chance) for chance in war.exact_points()])
+    assert ax.get_title() == "Player one's points in 2,001 games of War"
+    assert (ax.get_xlabel(), ax.get_ylabel()) == (
+        "Player one's points, out of 52",
+        "Share of games",
+    )
+    assert ax.yaxis.get_major_formatter()(0.25) == "25%"
+    assert not drawn(plot.points, one_pass, exact=False).lines
+
+
+def test_wars(one_pass, full):
+    for runs, wars, of in (
+        (one_pass, one_pass.games["wars"], "games"),
+        (full, ended(full)["wars"], "the games that ended"),
+    ):
+        ax = drawn(plot.wars, runs)
+        assert bars(ax.patches) == shares(wars, len(wars))
+        ((text, line),) = legend(ax).items()
+        assert text == f"mean {wars.mean():.2f}" and line.get_xdata() == approx([wars.mean()] * 2)
+        assert in_view(ax.get_xlim(), [0, percentile(wars, 99.9)])
+        assert ax.get_title() == "Wars per game, in 2,001 games"
+        assert (ax.get_xlabel(), ax.get_ylabel()) == ("Wars in the game", f"Share of {of}")
+        assert ax.yaxis.get_major_formatter()(0.25) == "25%"
+
+
+def one_pass_leads(deck):
+    leads, pot = [0], 0
+    for one, two in zip(deck[::2], deck[1::2], strict=True):
+        pot += 2
+        leads.append(leads[-1] + pot * np.sign(one.rank - two.rank))
+        pot = pot if one.rank == two.rank else 0
+    return leads
+
+
+@pytest.mark.parametrize("samples", [3, 9])
+def test_the_lead_in_one_pass_games(one_pass, samples):
+    ax = drawn(plot.lead, one_pass, samples=samples)
+    *lines, level = ax.lines
+    assert len(lines) == samples and list(level.get_ydata()) == [0, 0]
+    for row, line in enumerate(lines):
+        leads = one_pass_leads(war.Deck.shuffled(1, number=row))
+        assert line.get_xydata().tolist() == [[play, lead] for play, lead in enumerate(leads)]
+        assert leads[-1] == 2 * one_pass.games["points_one"][row] - 52
+        assert in_view(ax.get_ylim(), leads)
+    if samples == 3:
+        assert legend(ax) == {f"game {row}": line for row, line in enumerate(lines)}
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Play", "One's points less two's")
+
+
+def test_the_lead_in_a_full_game_worked_by_hand():
+    # One wins 9 to 3. The fives tie. Two wins that war, 8 to 4, and then loses 14 to 5.
+    rules = war.Rules(face_down=1, pickup="seat", max_rounds=3)
+    ax = drawn(plot.lead, war.FullGame.from_hands([9, 5, 2, 4, 14], [3, 5, 7, 8], rules).finish())
+    assert ax.lines[0].get_xydata().tolist() == [[0, 1], [1, 3], [2, 3], [3, -3], [4, -1]]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("Battle", "One's cards less two's")
+
+
+def test_the_lead_in_simulated_full_games_ends_with_the_winner():
+    runs = war.simulate_full(games=4, seed=1)
+    *lines, _ = drawn(plot.lead, runs, samples=5).lines
+    for line, game in zip(lines, runs.games.itertuples(), strict=True):
+        battles, lead = line.get_xydata()[-1]
+        assert battles == game.battles and (lead > 0) == (game.outcome == "one")
+
+
+@pytest.mark.parametrize("unit", ["rounds", "battles", "plays"])
+def test_lengths(full, unit):
+    ax, lengths = drawn(plot.lengths, full, unit=unit), ended(full)[unit]
+    heights, edges, _ = ax.patches[0].get_data()
+    assert in_view(edges, lengths) and in_view(ax.get_xlim(), lengths)
+    assert heights == approx(
+        [lengths.between(a, b).mean() / math.log2(b / a) for a, b in itertools.pairwise(edges)]
+    )
+    median, mean = percentile(lengths, 50), lengths.mean()
+    assert {text: line.get_xdata()[0] for text, line in legend(ax).items()} == approx(
+        {f"median {median:,}": median, f"mean {mean:,.1f}": mean}
+    )
+    assert ax.get_title() == f"Length of 2,001 games of full War\nNot shown: {unfinished(full)}"
+    assert (ax.get_xscale(), ax.get_xlabel()) == ("log", f"{unit.title()} (log scale)")
+    assert ax.yaxis.get_major_formatter()(0.25) == "25%"
+
+
+def test_aces(full):
+    ax, games = drawn(plot.aces, full), ended(full)
+    line, _, (error_bars,) = ax.containers[0]
+    ticks = ax.get_xticklabels()
+    marks = zip(line.get_xydata(), error_bars.get_segments(), ax.texts, ticks, strict=True)
+    for aces, (point, bar, note, tick) in zip(range(5), marks, strict=True):
+        won = games[games["aces_one"] == aces]["outcome"] == "one"
+        low, high = binomtest(won.sum(), len(won)).proportion_ci(method="wilson")
+        assert point == approx([aces, won.mean()])
+        assert bar.ravel() == approx([aces, low, aces, high]) and in_view(ax.get_ylim(), bar[:, 1])
+        assert note.get_text() == f"{won.mean():.1%}" and note.xy == approx((aces, high))
+        assert (tick.get_position()[0], tick.get_text()) == (aces, f"{aces}\n({len(won):,})")
+    assert list(ax.lines[0].get_ydata()) == [0.5, 0.5]
+    assert ax.get_ylabel() == "Player one wins" and ax.yaxis.get_major_formatter()(0.25) == "25%"
+
+
+def test_variants(full):
+    usual = war.simulate_full(games=GAMES, seed=1)
+    ax = drawn(plot.variants, {"seat": full, "usual": usual})
+    rows = {tick.get_text(): tick.get_position()[1] for tick in ax.get_yticklabels()}
+    assert len(rows) == len(ax.texts) == 2 and ax.get_xscale() == "log"
+    for name, runs in (f"seat\n{unfinished(full)}", full), ("usual", usual):
+        low, left, median, right, high = (
+            percentile(ended(runs)["rounds"], percent) for percent in (5, 25, 50, 75, 95)
+        )
+        thin, thick, dot = (line for line in ax.lines if set(line.get_ydata()) == {rows[name]})
+        assert list(thin.get_xdata()) == [low, high] and list(thick.get_xdata()) == [left, right]
+        assert thin.get_linewidth() < thick.get_linewidth() and list(dot.get_xdata()) == [median]
+        assert (f"{median:,}", (median, rows[name])) in [(t.get_text(), t.xy) for t in ax.texts]
+
+
+def checked(orders):
+    """The chart of a shuffle that gives these orders in turn."""
+    turns = itertools.cycle(orders)
+
+    def shuffle(cards):
+        return list(next(turns))
+
+    return drawn(plot.shuffle_check, war.check_shuffle(shuffle, cards=3, trials=600))
+
+
+def test_a_biased_shuffle_worked_by_hand():
+    # Card 1 always comes first: three times its fair share. The others share the other places.
+    ax = checked([(1, 0, 2), (1, 2, 0)])
+    (image,) = ax.images
+    assert image.get_array().tolist() == [[-1, 2, -1], [0.5, -1, 0.5], [0.5, -1, 0.5]]
+    assert image.get_clim() == (-1, 1) and image.colorbar.extend == "max"
+    assert image.colorbar.ax.yaxis.get_major_formatter()(0.5) == "50%"
+    # 200 × (4 × 1 + 4 + 4 × 0.25) × 2 / 3
+    assert ax.get_title().startswith("shuffle: biased\nχ² = 1,200; a fair shuffle gives about 4")
+    assert ax.get_xlabel().startswith("Card") and ax.get_ylabel() == "Place after"
+
+
+def test_a_fair_shuffle_and_a_mere_cut_are_both_pale_and_told_apart():
+    fair = checked(list(itertools.permutations(range(3))))
+    cut = checked([(0, 1, 2), (1, 2, 0), (2, 0, 1)])
+    for (image,) in fair.images, cut.images:
+        assert not image.get_array().any() and image.get_clim() == (-0.3, 0.3)
+    figures = "χ² = 0; a fair shuffle gives about 4"
+    assert fair.get_title() == f"shuffle: no sign of bias\n{figures}"
+    assert cut.get_title() == f"shuffle: biased\n{figures}\nThe order of cards 0, 1 and 2 is biased"
