@@ -1,3 +1,5 @@
+"""What all charts have in common. Their numbers are tested in a file for each game."""
+
 import functools
 import io
 import random
@@ -46,11 +48,6 @@ def drawn(chart, *arguments, **options):
     return ax
 
 
-def line(ax, label):
-    (found,) = [each for each in ax.lines if each.get_label().startswith(label)]
-    return found
-
-
 @pytest.mark.parametrize("keep_games", [True, False])
 @pytest.mark.parametrize("name", plot.__all__)
 def test_every_chart_is_labelled_and_changes_nothing_global(name, keep_games):
@@ -58,6 +55,14 @@ def test_every_chart_is_labelled_and_changes_nothing_global(name, keep_games):
     ax = drawn(getattr(plot, name), results(keep_games)[name])
     assert ax.get_title() and ax.get_xlabel() and ax.get_ylabel() and ax.has_data()
     assert dict(mpl.rcParams) == style and plt.get_fignums() == figures
+
+
+@pytest.mark.parametrize("name", plot.__all__)
+def test_without_axes_a_chart_makes_one_figure(name):
+    figures = plt.get_fignums()
+    ax = getattr(plot, name)(results()[name])
+    assert plt.get_fignums() == [*figures, ax.figure.number] and ax.has_data()
+    plt.close(ax.figure)
 
 
 @pytest.mark.parametrize("name", plot.__all__)
@@ -72,20 +77,6 @@ def test_the_wrong_thing_is_explained_before_a_figure_is_made(name):
 def test_a_users_name_reaches_the_legend_as_typed(chart):
     ax = drawn(chart, results()["deal_rates"])
     assert [text.get_text().strip() for text in ax.get_legend().get_texts()] == [NAME, "other"]
-
-
-def test_bars_hold_every_game():
-    for name, total in ("points", 1), ("wars", 1):
-        ax = drawn(getattr(plot, name), results()[name])
-        assert sum(bar.get_height() for bar in ax.patches) == pytest.approx(total)
-    heights, edges, _ = drawn(plot.lengths, results()["lengths"]).patches[0].get_data()
-    assert heights @ np.diff(np.log2(edges)) == pytest.approx(1)
-
-
-def test_points_lay_the_exact_chances_over_the_bars():
-    ax = plot.points(results()["points"])
-    assert line(ax, "exact").get_ydata()[26] == pytest.approx(0.138024, abs=1e-6)
-    plt.close(ax.figure)
 
 
 def test_runs_in_which_no_game_ended_still_draw():
