@@ -14,6 +14,7 @@ from ddlab._core.errors import BadFile, DdlabError, IllegalMove
 __version__ = "0.1.0"
 __all__ = [
     "BadFile",
+    "Board",
     "DdlabError",
     "IllegalMove",
     "deal",
@@ -26,10 +27,15 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ddlab import deal, exercises, plot, war
+    from ddlab._widgets.common.cells import Board
     from ddlab._widgets.lab.lab import lab
     from ddlab._widgets.play import play
 
-_HOMES = {"lab": "ddlab._widgets.lab.lab", "play": "ddlab._widgets.play"}
+_HOMES = {
+    "Board": "ddlab._widgets.common.cells",
+    "lab": "ddlab._widgets.lab.lab",
+    "play": "ddlab._widgets.play",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,9 +1,7 @@
-"""The package as a whole: its public names and its installation."""
+"""The package as a whole: what it loads, and its installation."""
 
-import inspect
 import json
 import os
-import re
 import subprocess
 import sys
 import zipfile
@@ -11,11 +9,7 @@ from pathlib import Path
 
 import pytest
 
-import ddlab
-from ddlab import deal, exercises, plot, war
-
 ROOT = Path(__file__).parent.parent
-MODULES = [ddlab, deal, deal.bankers, deal.players, deal.utilities, war, plot, exercises]
 SAMPLE = """
 import json, ddlab
 from ddlab import deal, war
@@ -55,42 +49,6 @@ def test_heavy_libraries_load_only_when_used():
     assert not {"numpy", "pandas", "ipywidgets"} & set(python(f"import ddlab; {loaded}").split())
     used = "from ddlab import deal, war, plot; deal.Game().choose(1); war.FullGame().finish()"
     assert not {"numba", "scipy", "matplotlib.pyplot"} & set(python(f"{used}; {loaded}").split())
-
-
-def public_things():
-    for module in MODULES:
-        for name in module.__all__:
-            yield f"{module.__name__}.{name}", getattr(module, name)
-    small = deal.Rules([1, 2, 3], [1, 1])
-    made = [
-        deal.simulate(games=1),
-        war.simulate(games=1),
-        war.simulate_full(games=1),
-        deal.solve(small),
-        deal.design(small, games=9),
-    ]
-    for result in [
-        *made,
-        deal.Game(),
-        small,
-        deal.Game().view,
-        war.Game(),
-        war.FullGame(),
-        war.Deck(),
-        war.Card(0),
-    ]:
-        assert " object at 0x" not in repr(result)
-        for kind in (each for each in type(result).__mro__ if each.__module__.startswith("ddlab")):
-            for name, member in vars(kind).items():
-                if not name.startswith("_"):
-                    yield f"{type(result).__name__}.{name}", member
-
-
-def test_every_public_name_has_a_docstring_and_is_in_the_reference():
-    reference = (ROOT / "docs/api.md").read_text(encoding="utf-8")
-    for name, thing in public_things():
-        assert len(inspect.getdoc(thing) or "") > 15, name
-        assert re.search(rf"[`.]{name.split('.')[-1]}\b", reference), name
 
 
 def test_the_results_are_the_same_without_numba(sample):

@@ -12,9 +12,10 @@ from ddlab._console import prompts
 from ddlab._console.deal_screens import amount_text
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError, brief
+from ddlab._core.words import counted
 from ddlab.deal import Game, Rules
 from ddlab.deal._board.rules import STANDARD_BOARDS
-from ddlab.deal._engine.wording import offer_arithmetic, times
+from ddlab.deal._engine.wording import offer_arithmetic, times, typed_offer
 from ddlab.deal._wager.quiz import read_quiz
 
 T = TypeVar("T")
@@ -52,16 +53,15 @@ def _new_game(options: argparse.Namespace) -> Game:
         rules = prompts.read_file(
             "board", lambda name: Rules.read(name, cases=options.cases, **extras), options.board
         )
-    game = Game(rules, seed=seed)
-    if options.quiz is not None:
-        game._quiz = prompts.read_file("quiz", read_quiz, options.quiz)
-    return game
+    quiz = None if options.quiz is None else prompts.read_file("quiz", read_quiz, options.quiz)
+    return Game(rules, seed=seed, quiz=quiz)
 
 
 def _play(game: Game) -> None:
     turns = {
         "choose": _choose,
         "open": _open_round,
+        "call": _call,
         "offer": _offer,
         "swap": _swap,
         "wager": _wager,
@@ -104,7 +104,7 @@ def _choose(game: Game) -> None:
 
 def _open_round(game: Game) -> None:
     print(f"\nWe are in Round {game.round}.")
-    print(f"You must choose {game.to_open} case{'s' * (game.to_open > 1)} in this round.")
+    print(f"You must choose {counted(game.to_open, 'case')} in this round.")
     while game.phase == "open":
         print(f"\n{screens.case_grid(game)}\n")
         amount = _ask(
@@ -115,6 +115,11 @@ def _open_round(game: Game) -> None:
             f"\n{opened} The unopened cases "
             f"contain the following values\n\n{screens.money_board(game)}"
         )
+
+
+def _call(game: Game) -> None:
+    """Only a saved game of Be the banker comes here."""
+    _ask(game, "\nYou are the banker. Your offer:", lambda text: game.make_offer(typed_offer(text)))
 
 
 def _offer(game: Game) -> None:
@@ -158,13 +163,13 @@ def _wager(game: Game) -> None:
         elif challenge.kind == "sort":
             print("  " + " ".join(map(str, challenge.choices)))
         marked = _ask(game, "Your answer:", game.answer)
-        right = f" The answer is: {marked.solution}." * (marked.kind == "quiz")
+        right = f" The answer is: {marked.solution}." if marked.kind == "quiz" else ""
         print("Right!" if marked.passed else f"Not quite.{right}", marked.explanation)
         if marked.passed or not game.challenge:
             print(f"\n{screens.wheels(game)}")
     multiple = _ask(game, "\nWhich wheel? (steady, bold or wild)", game.spin)
     if sys.stdout.isatty():
-        _show_spin(game.wheels[game._moves[-1].argument], game._slot())
+        _show_spin(game.wheels[game.moves[-1].argument], game.moves[-1].slot or 0)
     print(f"The wheel stops on {times(multiple)}.")
 
 

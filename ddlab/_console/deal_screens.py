@@ -23,7 +23,7 @@ def case_grid(game: Game) -> str:
 def money_board(game: Game) -> str:
     def column(entries: list[tuple[float, bool]]) -> list[str]:
         width = max(len(amount_text(game, amount)) for amount, _ in entries)
-        return [(amount_text(game, amount) * left).rjust(width) for amount, left in entries]
+        return [(amount_text(game, each) if left else "").rjust(width) for each, left in entries]
 
     entries, half = remaining_flags(game), (game.rules.cases + 1) // 2
     rows = zip_longest(column(entries[:half]), column(entries[half:]), fillvalue="")

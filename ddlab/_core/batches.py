@@ -16,6 +16,7 @@ from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import can_compile
 from ddlab._core.tasks import Task
+from ddlab._core.words import counted
 
 MOST_GAMES = 10**12
 MOST_ROWS = 20_000_000
@@ -77,7 +78,7 @@ class Played(Generic[T]):
     """The games finished so far: their rows if those are kept, and their tally either way."""
 
     def __init__(self, job: Job[T], options: Options) -> None:
-        self._digest, self._batch_size = job.digest, job.batch_size
+        self._job = job
         self._asked = options.games
         self._rows: Columns = {}
         self._originals: list[pd.DataFrame] = []
@@ -113,6 +114,12 @@ class Played(Generic[T]):
         end = len(self) if count is None else min(first + count, len(self))
         return {name: values[..., first:end] for name, values in self._rows.items()}
 
+    def only(self, count: int, rows: Columns) -> "Played[T]":
+        """Some of these games, as a run of their own."""
+        played = Played(self._job, Options(count))
+        played.add_rows(count, rows)
+        return played
+
     def frame(self, data: Any, columns: "pd.Index[Any] | None" = None) -> pd.DataFrame:
         """Kept rows as a DataFrame that shares their memory."""
         index = pd.RangeIndex(len(self), name="game")
@@ -127,8 +134,8 @@ class Played(Generic[T]):
         if (tally := self._so_far[1]) is not None:
             return tally
         # The same batches as with keep_games=False, so that both round alike.
-        starts = range(0, len(self), self._batch_size)
-        tallies = (self._digest(self.rows(first, self._batch_size)) for first in starts)
+        starts = range(0, len(self), self._job.batch_size)
+        tallies = (self._job.digest(self.rows(first, self._job.batch_size)) for first in starts)
         return functools.reduce(lambda left, right: left + right, tallies)
 
     def row_number(self, row: int) -> int:
@@ -136,7 +143,7 @@ class Played(Generic[T]):
 
     def headline(self, game: str, seed: int) -> str:
         stopped = f" (partial: stopped before {self._asked:,})" if self.partial else ""
-        return f"{len(self):,} game{'s' * (len(self) != 1)} of {game}, seed {seed}{stopped}"
+        return f"{counted(len(self), 'game')} of {game}, seed {seed}{stopped}"
 
 
 def batch_size(compiled: int) -> int:

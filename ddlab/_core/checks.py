@@ -11,6 +11,7 @@ import numpy as np
 from ddlab._core.errors import DdlabError, brief
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 
 
 def as_float(value: object) -> float:
@@ -63,7 +64,7 @@ def flag(name: str, value: object) -> bool:
     raise DdlabError(f"{name} must be True or False, not {brief(value)}.")
 
 
-def one_of(name: str, value: object, choices: Iterable[str]) -> str:
+def one_of(name: str, value: object, choices: Iterable[Word]) -> Word:
     """`value`, if it is among `choices`."""
     choices = list(choices)
     if isinstance(value, str) and value in choices:

@@ -4,19 +4,44 @@ import reprlib
 
 
 class DdlabError(ValueError):
-    """Something given to ddlab cannot be used. The message says why, and what to do."""
+    """Something given to ddlab cannot be used. The message says why, and what to do.
+
+    Example:
+        >>> deal.Rules([5], [1])
+        Traceback (most recent call last):
+        ddlab.DdlabError: A board needs at least 2 amounts. Add some.
+    """
 
     __module__ = "ddlab"
 
 
 class IllegalMove(DdlabError):
-    """The rules do not allow this move now. The game is unchanged."""
+    """The rules do not allow this move now. The game is unchanged.
+
+    Example:
+        >>> deal.Game().deal()
+        Traceback (most recent call last):
+        ddlab.IllegalMove: You cannot deal now. Choose your own case.
+    """
 
     __module__ = "ddlab"
 
 
 class BadFile(DdlabError):
-    """A file cannot be read or written. `file`, `line` (or None) and `cause` give the details."""
+    """A file cannot be read or written.
+
+    Attributes:
+        file: The file's name.
+        line: The line at fault, or None.
+        cause: What is wrong, and how to mend it.
+
+    Example:
+        >>> try:
+        ...     deal.Rules.parse("1\\n5\\nten\\n\\n1\\n2")
+        ... except ddlab.BadFile as error:
+        ...     print(error.line, error.cause)
+        3 'ten' is not a number. Write it in digits, like 1000 or 0.50.
+    """
 
     __module__ = "ddlab"
 

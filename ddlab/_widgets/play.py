@@ -1,5 +1,7 @@
 """`ddlab.play`: a game, or the start screen, in a cell."""
 
+from __future__ import annotations
+
 from typing import Any
 
 from ddlab._core import checks
@@ -9,13 +11,20 @@ from ddlab._widgets.start import AnyGame, board_for, show_menu
 
 
 def play(game: AnyGame | None = None) -> Board:
-    """Show the start screen, or the board for a `deal.Game`, `war.Game` or `war.FullGame`.
-
-        game = deal.Game(seed=7)
-        ddlab.play(game)
+    """Show the start screen, or the board for a game.
 
     The board and the game stay in step, so a later cell can read `game.history()`. After
     `board = ddlab.play()`, `board.game` is whichever game is being played.
+
+    Args:
+        game: A `deal.Game`, `war.Game` or `war.FullGame`.
+
+    Example:
+        >>> game = deal.Game(seed=7)
+        >>> board = ddlab.play(game)
+        <Deal or No Deal, 26 cases, round 1 of 10. Choose your own case.>...
+        >>> board.game is game
+        True
     """
     if game is not None:
         kinds: Any = AnyGame

@@ -31,7 +31,8 @@ _BLURBS = {
 
 def board_for(frame: Frame, game: AnyGame) -> Screen:
     if isinstance(game, deal.Game):
-        return DealBoard(frame, game, _menu(frame))
+        board = DealBoard if callable(game.banker) else BankerBoard
+        return board(frame, game, _menu(frame))
     return WarBoard(frame, game, _menu(frame))
 
 
@@ -136,11 +137,11 @@ class StartScreen(Screen):
         rules = self._rules or deal.Rules.standard(choices.BOARDS[self._boards.chosen[0]])
         if self._chosen == DEAL:
             rules = replace(rules, twist=self._twist.value, swap=self._swap.value)
-            game = deal.Game(rules, banker=choices.strategy(self._banker.value), seed=seed)
-            game._quiz = self._quiz.questions if self._quiz else None
+            quiz = self._quiz.questions if self._quiz else None
+            game = deal.Game(rules, banker=self._banker.value.value, seed=seed, quiz=quiz)
             frame.show(DealBoard(frame, game, _menu(frame), adviser=self._adviser.value))
         elif self._chosen == BANKER:
-            frame.show(BankerBoard(frame, rules, seed, _menu(frame)))
+            frame.show(board_for(frame, deal.Game(rules, banker="person", seed=seed)))
         elif self._chosen == WAR:
             frame.show(board_for(frame, war.Game(self._deck or war.Deck.shuffled(seed))))
         else:
@@ -180,8 +181,5 @@ class StartScreen(Screen):
 def _preview(rules: deal.Rules) -> str:
     """Enough of an uploaded board to notice a slip in its file."""
     shut, counts = rules.cases - sum(rules.schedule), ", ".join(map(str, rules.schedule))
-    return (
-        f"Your board is ready: {describe(rules)}. Its rounds open {counts}"
-        + f", which leaves {shut} of its {rules.cases} cases shut at the end" * (shut > 1)
-        + "."
-    )
+    left = f", which leaves {shut} of its {rules.cases} cases shut at the end" if shut > 1 else ""
+    return f"Your board is ready: {describe(rules)}. Its rounds open {counts}{left}."

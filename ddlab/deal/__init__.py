@@ -7,17 +7,37 @@ best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(10_000))
 
 from ddlab.deal import bankers, players, utilities
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._design.design import design
+from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
+from ddlab.deal._engine.record import GameRecord, Move
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.table import read_offers, score
+from ddlab.deal._offers.score import score
+from ddlab.deal._offers.table import read_offers
 from ddlab.deal._simulation.compare import compare
+from ddlab.deal._simulation.results import Results
 from ddlab.deal._simulation.simulate import simulate
+from ddlab.deal._solver.solution import Advice, Solution
 from ddlab.deal._solver.solve import solve
+from ddlab.deal._strategy.banker import Banker, FittedBanker
+from ddlab.deal._strategy.player import Player, Population
+from ddlab.deal._wager.challenges import Challenge
+from ddlab.deal._wager.quiz import Question
 
 __all__ = [
+    "Advice",
+    "Banker",
+    "Challenge",
+    "Design",
+    "FittedBanker",
     "Game",
+    "GameRecord",
+    "Move",
+    "Player",
+    "Population",
+    "Question",
+    "Results",
     "Rules",
+    "Solution",
     "View",
     "bankers",
     "compare",

@@ -6,21 +6,19 @@ Pass `classic`, `fair`, `us` and `uk` as they are. The others make a banker from
     deal.simulate(banker=deal.bankers.wary(0.2))
 """
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
 
 import numpy as np
+import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.deal._model.view import View
-from ddlab.deal._strategy.banker import Banker, share_in
+from ddlab.deal._offers.fit import cross_validated, mean_shares, rho_settings
+from ddlab.deal._strategy.banker import Banker, FittedBanker, share_in
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from ddlab.deal._offers.fit import FittedBanker
 
 __all__ = ["classic", "fair", "fit", "noisy", "rho", "shares", "uk", "us", "wary"]
 
@@ -30,22 +28,54 @@ _UK_SHARES = (0.233, 0.338, 0.411, 0.455, 0.534, 0.680)
 
 
 def classic(view: View) -> float:
-    """Offers the mean × round / rounds."""
+    """Offers the mean × round / rounds.
+
+    Args:
+        view: The position.
+
+    Example:
+        >>> deal.bankers.classic(deal.View([0, 200], round=1, rounds=10))
+        10.0
+    """
     return view.mean * view.round / view.rounds
 
 
 def fair(view: View) -> float:
-    """Offers the mean of the amounts left."""
+    """Offers the mean of the amounts left.
+
+    Args:
+        view: The position.
+
+    Example:
+        >>> deal.bankers.fair(deal.View([0, 200], round=1, rounds=10))
+        100.0
+    """
     return view.mean
 
 
 def us(view: View) -> float:
-    """Offers the share of the mean that the US show did on average: 11% rising to 98%."""
+    """Offers the share of the mean that the US show did on average: 11% rising to 98%.
+
+    Args:
+        view: The position.
+
+    Example:
+        >>> deal.bankers.us(deal.View([0, 200], round=1, rounds=10))
+        10.6
+    """
     return view.mean * share_in(view, _US_SHARES)
 
 
 def uk(view: View) -> float:
-    """Offers the share of the mean that the UK show did on average: 23% rising to 68%."""
+    """Offers the share of the mean that the UK show did on average: 23% rising to 68%.
+
+    Args:
+        view: The position.
+
+    Example:
+        >>> deal.bankers.uk(deal.View([0, 200], round=1, rounds=10))
+        23.3
+    """
     return view.mean * share_in(view, _UK_SHARES)
 
 
@@ -53,6 +83,13 @@ def shares(by_round: Iterable[float]) -> Banker:
     """A banker who offers a share of the mean in each round, such as `shares([0.3, 0.6, 0.9])`.
 
     On a board with more or fewer offers, the list is stretched from its first share to its last.
+
+    Args:
+        by_round: The shares, first round first. 0.3 is 30%.
+
+    Example:
+        >>> deal.bankers.shares([0.3, 0.6, 0.9])(deal.View([0, 200], round=2, rounds=4))
+        60.0
     """
     listed = [checks.number("Each share", s, 0, 10) for s in checks.listed("shares", by_round, 99)]
     if not listed:
@@ -65,6 +102,14 @@ def rho(rho: float = 0.778, *, first: float = _US_SHARES[0]) -> Banker:
 
     The share of the mean starts at `first`. After round r it closes the gap to 100% by the
     fraction `rho ** (offers - r)`, where `offers` is the number of offers in the game.
+
+    Args:
+        rho: From 0 to 1. The higher it is, the sooner offers near the mean.
+        first: The share in round 1.
+
+    Example:
+        >>> deal.bankers.rho(0.5, first=0.2)(deal.View([0, 200], round=2, rounds=4))
+        40.0
     """
     rho, first = checks.number("rho", rho, 0, 1), checks.number("first", first, 0, 1)
 
@@ -78,8 +123,15 @@ def rho(rho: float = 0.778, *, first: float = _US_SHARES[0]) -> Banker:
 
 
 def wary(discount: float = 0.25) -> Banker:
-    """A banker who offers the mean less `discount` standard deviations, but at least the lowest
-    amount left."""
+    """A banker who offers less when the amounts are spread out, but at least the lowest one.
+
+    Args:
+        discount: How many standard deviations to take off the mean.
+
+    Example:
+        >>> float(deal.bankers.wary(0.25)(deal.View([0, 200], round=2, rounds=4)))
+        75.0
+    """
     discount = checks.number("discount", discount)
     return Banker(
         lambda view: np.maximum(view.mean - discount * view.std, view.low),
@@ -89,7 +141,17 @@ def wary(discount: float = 0.25) -> Banker:
 
 
 def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
-    """Another banker's offer, moved up or down at random by as much as `spread` (0.2 is 20%)."""
+    """Another banker's offer, moved up or down at random.
+
+    Args:
+        banker: The other banker.
+        spread: The largest move, as a share of the offer. 0.2 is 20%.
+
+    Example:
+        >>> unlucky = deal.View([0, 200], round=2, rounds=4, luck=0)
+        >>> deal.bankers.noisy(deal.bankers.fair, spread=0.2)(unlucky)
+        80.0
+    """
     check_strategy("banker", banker)
     spread = checks.number("spread", spread, 0, 1)
     return Banker(
@@ -100,15 +162,29 @@ def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
     )
 
 
-def fit(offers: "pd.DataFrame", *, model: str = "shares") -> "FittedBanker":
+def fit(offers: pd.DataFrame, *, model: str = "shares") -> FittedBanker:
     """A banker who imitates real offers from `deal.read_offers`.
 
-    `model` is "shares" (the mean share of each round) or "rho". The banker's `parameters` are
-    what was fitted, and its `error` is the median error on games that were left out of the fit.
-    """
-    from ddlab.deal._offers.fit import fit_banker
+    Its `parameters` are what was fitted, and its `error` is the median error on games that were
+    left out of the fit.
 
-    return fit_banker(offers, model)
+    Args:
+        offers: The real offers, of at least two games.
+        model: "shares" fits the mean share of each round, and "rho" the model of `rho`.
+
+    Example:
+        >>> import pandas as pd
+        >>> offers = pd.DataFrame(
+        ...     {"game": [1, 2], "round": 1, "remaining": [(0, 200)] * 2, "offer": [25, 50]}
+        ... )
+        >>> deal.bankers.fit(offers).parameters
+        {'by_round': [0.375]}
+    """
+    models: dict[str, Callable[[pd.DataFrame, int], Banker]] = {
+        "shares": lambda some, last: shares(mean_shares(some, last)),
+        "rho": lambda some, last: rho(**rho_settings(some, last)),
+    }
+    return cross_validated(models[checks.one_of("model", model, models)], offers)
 
 
 def __dir__() -> list[str]:

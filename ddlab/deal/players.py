@@ -5,18 +5,25 @@ Pass `never` as it is. The others make a player from your settings:
     deal.simulate(player=deal.players.share(0.7))
 """
 
+from __future__ import annotations
+
+import copy
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from ddlab._core import checks
+from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.errors import DdlabError
 from ddlab.deal import utilities
-from ddlab.deal._model.view import View, field, mean_of
+from ddlab.deal._board.amounts import (
+    mean_of,
+)
+from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import PlayerFunction, check_strategy
-from ddlab.deal._strategy.player import Player, Population, Wagering, adapted, as_population
+from ddlab.deal._strategy.player import Player, Population, adapted, as_population
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
-from ddlab.deal._wager.wheels import WHEELS, best_wheels, wheel_values
+from ddlab.deal._wager.wheels import WHEELS, richest_wheels
 
 __all__ = [
     "expected_utility",
@@ -35,25 +42,63 @@ _TIE = 1e-12  # Values closer than this share of their size differ only by round
 
 
 def never(view: View, offer: float) -> bool:
-    """Refuses every offer, and so wins whatever their case holds."""
+    """Refuses every offer, and so wins whatever their case holds.
+
+    Args:
+        view: The position.
+        offer: The banker's offer.
+
+    Example:
+        >>> deal.players.never(deal.View([0, 400], round=2, rounds=4), 1_000)
+        False
+    """
     return False
 
 
 def in_round(round: int) -> Player:
-    """A player who takes the offer of this round, whatever it is."""
+    """A player who takes the offer of this round, whatever it is.
+
+    Args:
+        round: The round, counted from 1.
+
+    Example:
+        >>> view = deal.View([0, 400], round=2, rounds=4)
+        >>> deal.players.in_round(2)(view, 5)
+        True
+    """
     round = checks.whole_number("round", round, 1)
     return _made(f"in_round({round})", lambda view, offer: view.round >= round)
 
 
 def share(of_mean: float) -> Player:
-    """A player who takes the first offer that reaches this share of the mean (0.7 is 70%)."""
+    """A player who takes the first offer that reaches this share of the mean.
+
+    Args:
+        of_mean: The share. 0.7 is 70%.
+
+    Example:
+        >>> view = deal.View([0, 400], round=2, rounds=4)
+        >>> player = deal.players.share(0.7)
+        >>> bool(player(view, 139)), bool(player(view, 140))
+        (False, True)
+    """
     of_mean = checks.number("The share", of_mean, 0, 10)
     least = of_mean * (1 - _TIE)  # So that mean × 7 / 10 always counts as 70%.
     return _made(f"share({of_mean:g})", lambda view, offer: offer >= least * view.mean)
 
 
 def target(amount: float) -> Player:
-    """A player who takes the first offer that reaches this amount."""
+    """A player who takes the first offer that reaches this amount.
+
+    Args:
+        amount: What they want to go home with.
+
+    Example:
+        >>> view = deal.View([0, 400], round=2, rounds=4)
+        >>> player = deal.players.target(150)
+        >>> bool(player(view, 149)), bool(player(view, 150))
+        (False, True)
+    """
     amount = checks.number("The target", amount)
     return _made(f"target({amount:.15g})", lambda view, offer: offer >= amount)
 
@@ -62,25 +107,41 @@ def expected_utility(utility: UtilityFunction) -> Player:
     """A player who deals when the offer is worth more to them than keeping the case to the end.
 
     They do not think of later offers. `deal.solve` gives a player who does.
+
+    Args:
+        utility: An increasing function of money, such as one from `deal.utilities`.
+
+    Example:
+        >>> view = deal.View([0, 400], round=2, rounds=4)
+        >>> player = deal.players.expected_utility(lambda x: x**0.5)
+        >>> bool(player(view, 99)), bool(player(view, 101))
+        (False, True)
     """
-    worth = Utility(utility)
+    measure = Utility(utility)
 
     def deals(view: View, offer: float) -> object:
-        case = mean_of([worth.of(amount) for amount in field(view, "columns")])
-        return worth.of(offer) > case + _TIE * abs(case)
+        case = mean_of([measure.of(amount) for amount in view.remaining])
+        return measure.of(offer) > case + _TIE * abs(case)
 
-    return _made(f"expected_utility({worth.name})", deals)
+    return _made(f"expected_utility({measure.name})", deals)
 
 
 def loss_averse(pain: float = 2.25) -> Player:
     """A player to whom ending below the offer hurts `pain` times as much as above it pleases.
 
-    2.25 is the estimate of Tversky and Kahneman (1992).
+    Args:
+        pain: The default is the estimate of Tversky and Kahneman (1992).
+
+    Example:
+        >>> view = deal.View([0, 400], round=2, rounds=4)
+        >>> player = deal.players.loss_averse(3)
+        >>> bool(player(view, 99)), bool(player(view, 101))
+        (False, True)
     """
     pain = checks.positive("pain", pain)
 
     def deals(view: View, offer: float) -> object:
-        amounts = field(view, "columns")
+        amounts = view.remaining
         loss = mean_of([np.maximum(offer - amount, 0) for amount in amounts])
         gain = view.mean - offer + loss
         return pain * loss > gain + _TIE * view.mean
@@ -96,6 +157,14 @@ def mixed(
     """A population: each game is played by one of `players`, drawn in proportion to `weights`.
 
     With no arguments it is an invented studio audience of five, from timid to daring.
+
+    Args:
+        players: Up to 100 players, as a list.
+        weights: A number for each player. Left out, all are equally likely.
+
+    Example:
+        >>> deal.players.mixed([deal.players.never, deal.players.target(500)]).weights
+        (0.5, 0.5)
     """
     if isinstance(players, Mapping):
         raise DdlabError("Give the players as a list, and their weights as weights=[...].")
@@ -109,8 +178,8 @@ def mixed(
     mixes = [as_population(player) for player in listed]
     return Population(
         "mixed",
-        [member for mix in mixes for member in mix._members],
-        [size * weight for size, mix in zip(sizes, mixes, strict=True) for weight in mix._weights],
+        [member for mix in mixes for member in mix.members],
+        [size * weight for size, mix in zip(sizes, mixes, strict=True) for weight in mix.weights],
     )
 
 
@@ -120,37 +189,58 @@ def wagering(
     skill: float,
     when: PlayerFunction | None = None,
     wheel: str | None = None,
-) -> PlayerFunction:
+) -> Player | Population:
     """`player`, wagering each offer they would have taken. It needs rules with `twist=True`.
 
-    `skill` is the chance of passing each challenge. With `when(view, offer)`, they wager where
-    that is True and otherwise answer as before. They spin `wheel`, or the one with the best mean.
+    Args:
+        player: Any player, or a mix.
+        skill: Their chance of passing each challenge.
+        when: A function of a view and an offer. If given, they wager where it says True, and
+            otherwise answer as before.
+        wheel: "steady", "bold" or "wild". Left out, the one with the best mean.
+
+    Example:
+        >>> view = deal.View([0, 400], round=2, rounds=4)
+        >>> deal.players.wagering(deal.players.target(150), skill=0.6)(view, 160)
+        'wager'
     """
     skill = checks.number("skill", skill, 0, 1)
     if when is not None:
         check_strategy("player", when)
-    by_passes = best_wheels(wheel_values(np.ones(1), np.asarray))
-    if wheel is not None:
-        by_passes[:] = list(WHEELS).index(checks.one_of("wheel", wheel, WHEELS))
+    number = None if wheel is None else list(WHEELS).index(checks.one_of("wheel", wheel, WHEELS))
+
+    def wheels(offers: Floats) -> Indexes:
+        richest = richest_wheels(offers)
+        return richest if number is None else np.full_like(richest, number)
 
     def change(member: Player) -> Player:
-        plan = Wagering(
-            member._deals if when is None else when,
-            skill,
-            lambda offers: np.repeat(by_passes, len(offers), axis=1),
+        return Player(
+            f"wagering({member.__name__}, skill={skill:g})",
+            never if when is None else member.deals,
+            wagers=member.deals if when is None else when,
+            skill=skill,
+            wheels=wheels,
+            swaps=member.swaps,
         )
-        name = f"wagering({member.__name__}, skill={skill:g})"
-        return Player(name, never if when is None else member._deals, plan, member._swaps)
 
     return adapted(player, "wagering", change)
 
 
-def swapping(player: PlayerFunction = never) -> PlayerFunction:
-    """`player`, taking the other case whenever the swap is offered (rules with `swap=True`)."""
+def swapping(player: PlayerFunction = never) -> Player | Population:
+    """`player`, taking the other case whenever the swap is offered (rules with `swap=True`).
+
+    Args:
+        player: Any player, or a mix.
+
+    Example:
+        >>> deal.players.swapping(deal.players.share(0.9))
+        <player swapping(share(0.9))>
+    """
 
     def change(member: Player) -> Player:
-        name = f"swapping({member.__name__})"
-        return Player(name, member._deals, member._wagering, swaps=True)
+        changed = copy.copy(member)
+        changed.__name__, changed.swaps = f"swapping({member.__name__})", True
+        return changed
 
     return adapted(player, "swapping", change)
 

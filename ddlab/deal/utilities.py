@@ -4,6 +4,8 @@ Any increasing function of money will do. One that bends downwards, like the squ
 to someone who prefers a sure sum to a gamble with the same mean.
 """
 
+from __future__ import annotations
+
 import numpy as np
 
 from ddlab._core import checks
@@ -13,12 +15,29 @@ __all__ = ["cara", "crra", "linear", "log"]
 
 
 def linear(amount: float) -> float:
-    """Every dollar is worth the same: this person cares only about the mean."""
+    """Every dollar is worth the same: this person cares only about the mean.
+
+    Args:
+        amount: A sum of money.
+
+    Example:
+        >>> deal.utilities.linear(250)
+        250
+    """
     return amount
 
 
 def log(wealth: float = 10_000) -> UtilityFunction:
-    """ln(wealth + amount): each doubling of what the person owns feels equally good."""
+    """ln(wealth + amount): each doubling of what the person owns feels equally good.
+
+    Args:
+        wealth: What the person owns before the game.
+
+    Example:
+        >>> utility = deal.utilities.log(10_000)
+        >>> print(f'{utility(10_000) - utility(0):.3f} {utility(30_000) - utility(10_000):.3f}')
+        0.693 0.693
+    """
     wealth = checks.number("wealth", wealth)
     return _named(f"log({wealth:g})", lambda amount: np.log(wealth + amount))
 
@@ -26,7 +45,13 @@ def log(wealth: float = 10_000) -> UtilityFunction:
 def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
     """Constant relative risk aversion: (wealth + amount) ** (1 - aversion) / (1 - aversion).
 
-    An `aversion` of 0 is linear, 0.5 the square root and 1 the logarithm. Below 0 it loves risk.
+    Args:
+        aversion: 0 is linear, 0.5 the square root and 1 the logarithm. Below 0 it loves risk.
+        wealth: What the person owns before the game.
+
+    Example:
+        >>> deal.utilities.crra(0.5)(100)
+        20.0
     """
     power = 1 - checks.number("aversion", aversion, -10, 20)
     wealth = checks.number("wealth", wealth)
@@ -39,7 +64,12 @@ def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
 def cara(aversion: float) -> UtilityFunction:
     """Constant absolute risk aversion: -exp(-aversion × amount), whatever the person owns.
 
-    `aversion` is per unit of money, so it is small: 1 / 100_000 suits the standard boards.
+    Args:
+        aversion: It is per unit of money, so it is small: 1 / 100_000 suits the standard boards.
+
+    Example:
+        >>> print(round(deal.utilities.cara(1 / 100_000)(100_000), 3))
+        -0.368
     """
     aversion = checks.number("aversion", aversion, 0, 1_000)
     if aversion == 0:

@@ -10,8 +10,7 @@ from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import money, rounded
 from ddlab.deal._design.design import Design
-from ddlab.deal._simulation.batched import NO_DEAL
-from ddlab.deal._solver.solve import Solution
+from ddlab.deal._solver.solution import Solution
 from ddlab.plot import _style as style
 
 _MEASURES = {
@@ -64,27 +63,14 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
 def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
     """Where the optimal player deals: a dot for each of a spread of positions in each round."""
     solution = checks.instance("solution", solution, Solution, "deal.solve()")
-    ax, induction = style.axes(ax), solution._induction
-    dots = []
-    for stage in induction.stages:
-        answers = induction.answers[stage.cases_left]
-        # Steps of the golden ratio sample evenly without falling into step with the layout.
-        steps = np.arange(_DOTS_A_ROUND) * 0.6180339887 % 1
-        chosen = np.unique((steps * len(answers)).astype(int))
-        for part, positions in induction.positions(stage):
-            here = chosen[(chosen >= part.start) & (chosen < part.stop)]
-            if len(here):
-                risks = (positions["std"] / np.maximum(positions["mean"], 1e-300))[
-                    here - part.start
-                ]
-                dots += [(stage.round, *dot) for dot in zip(risks, answers[here], strict=True)]
-    rounds, risks, answers = np.array(dots).reshape(-1, 3).T
-    spread = (np.arange(len(rounds)) * 0.7548776662 % 1 - 0.5) * 0.6
-    looks = ("no deal", style.SKY, "o"), ("deal", style.VERMILION, "s"), ("wager", "black", "^")
-    for answer, (name, colour, marker) in enumerate(looks, NO_DEAL):
-        if (these := answers == answer).any():
-            place = (rounds + spread)[these], risks[these]
-            ax.scatter(*place, s=9, c=colour, marker=marker, lw=0, alpha=0.75, label=name)
+    ax, dots = style.axes(ax), solution.policy(_DOTS_A_ROUND)
+    across = dots["round"] + (np.arange(len(dots)) * 0.7548776662 % 1 - 0.5) * 0.6
+    risks = dots["std"] / dots["mean"].clip(lower=1e-300)
+    looks = {"no deal": (style.SKY, "o"), "deal": (style.VERMILION, "s"), "wager": ("black", "^")}
+    for action, (colour, marker) in looks.items():
+        if (these := dots["action"] == action).any():
+            place = across[these], risks[these]
+            ax.scatter(*place, s=9, c=colour, marker=marker, lw=0, alpha=0.75, label=action)
     style.whole_ticks(ax.xaxis)
     style.legend(ax, loc="upper right", markerscale=2)
     return style.finished(

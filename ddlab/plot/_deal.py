@@ -12,14 +12,14 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Z_95
 from ddlab._core.money import money, short_money
 from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._simulation.results import Runs
+from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
 
 _SIMULATE = "deal.simulate()"
 
 
 def offer_curves(
-    runs: Runs | Mapping[str, Runs],
+    runs: Results | Mapping[str, Results],
     *,
     samples: int = 20,
     real: pd.DataFrame | None = None,
@@ -30,13 +30,13 @@ def offer_curves(
     Given a dict of simulations by name, it draws each one's expected offer and middle half.
     `real` adds offers from `deal.read_offers` as dots.
     """
-    named = style.by_name(runs, Runs, _SIMULATE)
+    named = style.by_name(runs, Results, _SIMULATE)
     samples = checks.whole_number("samples", samples, 0, 1_000)
     if any(each.rules.rounds == 1 for _, each in named):
         raise DdlabError("This board has one round, so it has no offers to draw. Add a round.")
     real = None if real is None else checked_offers(real)
     ax, first = style.axes(ax), named[0][1]
-    if isinstance(runs, Runs):
+    if isinstance(runs, Results):
         _one_banker(ax, runs, samples)
         title = f"The banker's offers in {style.games(runs)}"
     else:
@@ -58,19 +58,27 @@ def offer_curves(
     return style.finished(ax, title, "Round", "Offer")
 
 
-def _expected_offers(runs: Runs) -> list[float]:
-    return [offers.mean for offers in runs._tally.offers]
+def _expected_offers(runs: Results) -> list[float]:
+    return list(runs.summary()["estimate"].filter(like="offer_"))
 
 
-def _one_banker(ax: Axes, runs: Runs, samples: int) -> None:
+def _first_games(runs: Results, count: int) -> Results | None:
+    """None if they were not kept and cannot be played again."""
+    try:
+        return runs.head(count)
+    except DdlabError:
+        return None
+
+
+def _one_banker(ax: Axes, runs: Results, samples: int) -> None:
     bands = runs.offer_percentiles()
     rounds = bands.index
     for low, high, alpha, name in (5, 95, 0.13, "middle 90%"), (25, 75, 0.28, "middle half"):
         ax.fill_between(
             rounds, bands[low], bands[high], color=style.BLUE, alpha=alpha, lw=0, label=name
         )
-    lines = ax.plot(rounds, runs._first_offers(samples), color=style.GREY, lw=0.7, alpha=0.55)
-    if lines:
+    if samples and (first := _first_games(runs, samples)):
+        lines = ax.plot(rounds, first.offers.T, color=style.GREY, lw=0.7, alpha=0.55)
         lines[0].set_label(f"{len(lines)} sample game{'s' * (len(lines) > 1)}")
     ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
     expected = _expected_offers(runs)
@@ -79,9 +87,9 @@ def _one_banker(ax: Axes, runs: Runs, samples: int) -> None:
     )
 
 
-def winnings(runs: Runs, *, ax: Axes | None = None) -> Axes:
+def winnings(runs: Results, *, ax: Axes | None = None) -> Axes:
     """How often each amount was won, on a scale where each step is ten times the one before."""
-    runs = checks.instance("runs", runs, Runs, _SIMULATE)
+    runs = checks.instance("runs", runs, Results, _SIMULATE)
     ax, currency = style.axes(ax), runs.rules.currency
     shares = runs.distribution()
     amounts = shares.index.to_numpy(float)
@@ -92,7 +100,7 @@ def winnings(runs: Runs, *, ax: Axes | None = None) -> Axes:
     bars = shares.groupby(np.where(amounts > 0, steps, zero)).sum()
     ax.bar(bars.index / 3, bars, width=0.3, color=style.BLUE)
 
-    mean = runs._tally.winnings.mean
+    mean = runs.summary()["estimate"]["winnings"]
     median = amounts[np.searchsorted(shares.cumsum(), 0.5 - 1e-12)]
     for name, value, colour, dashes in (
         ("median", median, "black", ":"),
@@ -112,9 +120,9 @@ def winnings(runs: Runs, *, ax: Axes | None = None) -> Axes:
     )
 
 
-def deal_rates(runs: Runs | Mapping[str, Runs], *, ax: Axes | None = None) -> Axes:
+def deal_rates(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -> Axes:
     """The share of games that ended in a deal in each round, for a simulation or a dict."""
-    named = style.by_name(runs, Runs, _SIMULATE)
+    named = style.by_name(runs, Results, _SIMULATE)
     ax, width = style.axes(ax), 0.8 / len(named)
     last = max(each.rules.rounds for _, each in named)
     for index, (name, each) in enumerate(named):
@@ -129,24 +137,25 @@ def deal_rates(runs: Runs | Mapping[str, Runs], *, ax: Axes | None = None) -> Ax
     return style.finished(ax, "When players deal", "Round of the deal", "Share of games")
 
 
-def convergence(runs: Runs, *, exact: float | None = None, ax: Axes | None = None) -> Axes:
+def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = None) -> Axes:
     """The mean winnings as games are added, with its 95% interval, and the `exact` value if given.
 
     With `keep_games=False` it shows the first 100,000 games, played again, and the final figure.
     """
-    runs = checks.instance("runs", runs, Runs, _SIMULATE)
+    runs = checks.instance("runs", runs, Results, _SIMULATE)
     exact = None if exact is None else checks.number("exact", exact)
-    rows = runs._rows(0, len(runs) if runs._played.kept else 100_000)
-    values, final = np.empty(0) if rows is None else rows["winnings"], runs._tally.winnings
+    first = _first_games(runs, len(runs) if runs.keep_games else 100_000)
+    values = np.empty(0) if first is None else first.games["winnings"].to_numpy()
+    mean, standard_error = runs.summary().loc["winnings"].to_numpy()
     if len(runs) < 2:
         raise DdlabError("One game gives no interval. Simulate more games.")
     counts = np.unique(np.geomspace(min(10, len(runs)), len(runs), 400).astype(int))
     counts = counts[counts <= min(len(values), len(runs) - 1)]
-    gaps = values - final.mean  # Sums of small gaps lose fewer digits.
+    gaps = values - mean  # Sums of small gaps lose fewer digits.
     means = np.cumsum(gaps)[counts - 1] / counts
     variances = np.maximum(np.cumsum(gaps**2)[counts - 1] / counts - means**2, 0)
-    margins = Z_95 * np.append(np.sqrt(variances / (counts - 1)), final.standard_error)
-    counts, means = np.append(counts, len(runs)), np.append(means, 0) + final.mean
+    margins = Z_95 * np.append(np.sqrt(variances / (counts - 1)), standard_error)
+    counts, means = np.append(counts, len(runs)), np.append(means, 0) + mean
 
     ax, currency = style.axes(ax), runs.rules.currency
     ax.fill_between(

@@ -136,7 +136,7 @@ def solver():
     first_offers = [
         to_offer(deal.Game(deal.Rules.standard(b, twist=True), seed=1)) for b in STANDARD_BOARDS
     ]
-    slowest = max(seconds(_adviser.outlook, game, 1, 1.5) for game in first_offers)
+    slowest = max(seconds(_adviser.outlook, game.record, 1, 1.5) for game in first_offers)
     print(f"The slowest advice on a standard board: {1000 * slowest:.0f} ms")
 
 

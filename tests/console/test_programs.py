@@ -16,6 +16,7 @@ import ddlab
 from ddlab import deal, war
 from ddlab._console.launcher import copy_notebooks, jupyter_options
 from ddlab._console.main import main
+from ddlab.deal._engine.record import challenges_of
 from ddlab.war._full.rules import PICKUPS, SHORTS
 from ddlab.war._wording import result
 from tests.support.games import to_offer
@@ -102,7 +103,7 @@ def test_a_wager_saved_halfway_then_playing_on(run, tmp_path):
     (tmp_path / "b.txt").write_text("£1\n£20\n£300\n£4000\n\n3\n1\n1\n1\n")
     game = to_offer(deal.Game(deal.Rules.read(tmp_path / "b.txt", twist=True), seed=5))
     game.wager()
-    choice, order, _ = (challenge.solution for challenge in game._challenges)
+    choice, order, _ = (challenge.solution for challenge in challenges_of(game.record))
     first = run(
         "deal --board missing.txt --seed 5", "b.txt", 1, 4, "w", "z", choice, "save", "g.json"
     )

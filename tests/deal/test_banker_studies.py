@@ -8,6 +8,7 @@ import pytest
 
 from ddlab import BadFile, DdlabError, deal
 from ddlab.deal import View, bankers, players
+from ddlab.deal._simulation.layouts import Layouts
 from tests.support.games import to_offer
 
 SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
@@ -95,6 +96,22 @@ def test_a_design_matches_an_exhaustive_search(least_rounds):
     assert list(report.index) == ["designed", "classic", "us"]
     assert report["winnings"]["designed"] == pytest.approx(paid, rel=0.01)
     assert (np.diff(found.curve["winnings"]) > -0.01 * paid).all() and "fresh deals" in repr(found)
+
+
+def test_a_design_is_reported_on_deals_that_the_search_never_saw(monkeypatch):
+    dealt, deal_out = [], Layouts.__init__
+
+    def noting(self, rules, keys):
+        dealt.append(set(keys.tolist()))
+        deal_out(self, rules, keys)
+
+    monkeypatch.setattr(Layouts, "__init__", noting)
+    found = deal.design(SMALL, player=CROWD[0], games=77, seed=5)
+    (searched,) = [keys for keys in dealt if len(keys) == 77]
+    reported = set(np.random.PCG64(5).random_raw(770).tolist())
+    assert reported in dealt and not searched & reported
+    again = deal.simulate(SMALL, banker=found.banker, player=CROWD[0], games=770, seed=5)
+    assert found.report["winnings"][0] == pytest.approx(again.games["winnings"].mean())
 
 
 def test_an_impossible_length_is_explained():

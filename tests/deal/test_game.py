@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from ddlab import BadFile, DdlabError, IllegalMove, deal
 from ddlab._core import watchers
 from ddlab.deal._engine.wording import remaining_flags
+from ddlab.deal._model.view import FIELDS
 from ddlab.deal._wager.wheels import wheels_after
 from tests.support.games import (
     TINY,
@@ -27,6 +28,7 @@ EVERY_MOVE = [
     *[(name, case) for name in ("choose", "open") for case in (0, 1, 2, 9, "1", 1.5, True, None)],
     *[(name,) for name in ("deal", "no_deal", "wager", "swap", "keep", "play_on")],
     *[("spin", "bold"), ("spin", "lucky"), ("spin", []), ("answer", "?"), ("answer", None)],
+    ("make_offer", 5),
 ]
 
 
@@ -65,6 +67,8 @@ def test_any_game_keeps_to_the_rules(rules, seed, data):
     game, settled = deal.Game(rules, seed=seed), None
     while moves := legal_moves(game):
         before = state(game)
+        assert set(game.legal_moves) == {name for name, *_ in moves}
+        assert state(deal.Game.from_record(game.record)) == before
         for attempt in EVERY_MOVE:
             if repr(attempt) not in map(repr, moves):
                 with pytest.raises(IllegalMove):
@@ -80,7 +84,65 @@ def test_any_game_keeps_to_the_rules(rules, seed, data):
             assert game.offer == pytest.approx(plain[0] * game.round / rules.rounds)
         assert settled in (None, game.winnings)
         settled = game.winnings
-    assert game.case_amount in game.view.remaining and len(game._offers) == rules.rounds - 1
+    assert game.case_amount in game.view.remaining and len(game.offers) == rules.rounds - 1
+
+
+def test_a_record_stays_as_it_was():
+    game = to_offer(known())
+    record = game.record
+    game.deal()
+    assert len(record.moves) == len(game.moves) - 1 and hash(record) != hash(game.record)
+    with pytest.raises(AttributeError):
+        record.seed = 2
+
+
+def test_a_person_makes_the_offers(tmp_path):
+    game = deal.Game(TINY, banker="person", contents=[100, 1, 1000, 10])
+    assert (to_offer(game).phase, game.offer, game.legal_moves) == ("call", None, ("make_offer",))
+    for refused in game.deal, game.no_deal, lambda: game.make_offer(-1):
+        with pytest.raises(DdlabError):
+            refused()
+    game.make_offer(42)
+    game.no_deal()
+    to_offer(game).save(tmp_path / "game.json")
+    game = deal.Game.load(tmp_path / "game.json")
+    assert (game.banker, game.phase, game.view.last_offer) == ("person", "call", 42)
+    game.make_offer(7.5)
+    game.deal()
+    assert (game.winnings, game.offers) == (7.5, (42, 7.5))
+
+
+@pytest.mark.parametrize(
+    ("share", "level"), [(0, 1), (0.25, 1), (0.251, 2), (0.51, 2), (0.75, 2), (0.751, 3), (9, 3)]
+)
+def test_challenges_get_harder_above_a_quarter_and_three_quarters_of_the_mean(share, level):
+    quiz = tuple(deal.Question(each, f"Level {each}?", "yes", ("no",), "") for each in (1, 2, 3))
+    rules = deal.Rules([0, 100, 1100], [1, 1], twist=True)
+    for seed in range(20):
+        game = to_offer(deal.Game(rules, banker=lambda view: share * 400, quiz=quiz, seed=seed))
+        game.wager()
+        assert game.answer("yes").prompt == f"Level {level}?"
+        values = game.answer(game.challenge.choices).choices
+        low, high = {1: (1, 99), 2: (100, 999), 3: (-999, 999)}[level]
+        assert len(set(values)) == 4 + level and low <= min(values) and max(values) <= high
+        first, _, second = game.challenge.prompt.split()[2:5]
+        factors = {1: (3, 12, 3, 9), 2: (12, 29, 4, 9), 3: (21, 59, 11, 19)}[level]
+        assert factors[0] <= int(first) <= factors[1] and factors[2] <= int(second) <= factors[3]
+
+
+def test_a_view_is_a_plain_value():
+    seen = []
+    deal.simulate(TINY, player=lambda view, offer: bool(seen.append(view)), games=1, seed=1)
+    game = to_offer(deal.Game(TINY, seed=1))
+    game.no_deal()
+    live, simulated = to_offer(game).view, seen[1]
+    printed = repr(simulated)
+    for view in live, simulated, eval(f"deal.{printed}"), pickle.loads(pickle.dumps(simulated)):
+        assert [getattr(view, name) for name in FIELDS] == [getattr(live, name) for name in FIELDS]
+        assert (view, hash(view), repr(view)) == (live, hash(live), printed)
+        with pytest.raises(AttributeError):
+            view.mean = 1
+    assert seen[0] != live != deal.View(live.remaining, round=2, rounds=3)
 
 
 def test_a_banker_that_raises_changes_nothing():

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 
 from ddlab import DdlabError, deal
 from ddlab.deal import bankers, players
-from tests.support.games import TINY, boards, seeds
+from tests.support.games import TINY, boards, plain_tables, seeds, tables
 
 SLOW = "game by game"
 
@@ -82,7 +82,7 @@ def test_every_row_replays_on_any_board(rules, seed):
         assert (game.winnings, game.round, game.case_amount) == tuple(
             row[["winnings", "last_round", "case_amount"]]
         )
-    assert runs.replay(0)._contents == deal.Game(rules, seed=seed)._contents
+    assert tables(runs) == plain_tables(rules, bankers.noisy(), player, games=8, seed=seed)
     assert "winnings" in repr(runs) and runs.offers.shape == (8, rules.rounds - 1)
 
 
@@ -127,7 +127,7 @@ BANKERS = [
     (lambda v: np.max(v.remaining), SLOW),
     (lambda v: np.max(v.high), SLOW),
     (lambda v: np.mean([v.low, v.high]), SLOW),
-    (lambda v: v.remaining[-2] + sum(v.remaining), SLOW),
+    (lambda v: v.remaining[-2] + sum(v.remaining), "fast"),
     (lambda v: v.mean if isinstance(v.mean, float) else 0, SLOW),
     (lambda v: len(f"{v.mean}"), SLOW),
 ]
@@ -137,7 +137,7 @@ BANKERS = [
 def test_a_strategy_means_what_it_returns_for_one_game(banker, path):
     runs = deal.simulate(banker=banker, games=200, seed=5)
     plainly = deal.simulate(
-        banker=lambda view: float(banker(view)) if view.remaining else 0, games=200, seed=5
+        banker=lambda view: float(banker(view)) if view.high else 0, games=200, seed=5
     )
     assert (runs.path["banker"], plainly.path["banker"]) == (path, SLOW)
     assert np.allclose(runs.offers, plainly.offers, rtol=1e-12)

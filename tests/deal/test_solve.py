@@ -1,4 +1,3 @@
-import functools
 import itertools
 import math
 import random
@@ -12,7 +11,7 @@ from hypothesis import strategies as st
 from ddlab import DdlabError, deal
 from ddlab.deal import View, bankers, utilities
 from ddlab.deal._solver import adviser as _adviser
-from ddlab.deal._wager.wheels import wheels_after
+from ddlab.deal._solver import plain
 from tests.support.games import TINY, boards, to_offer
 
 UTILITIES = [utilities.linear, lambda x: x**0.5, utilities.log(10_000)]
@@ -39,38 +38,11 @@ def test_the_known_certainty_equivalents(board, utility, skill, known):
     assert best.certainty_equivalent == pytest.approx(known, abs=0.00501)
 
 
-def brute_force(rules, banker, utility, skill):
-    """The worth of playing round `number` with the amounts `left`, by trying everything."""
-
-    def wager(offer):
-        return fmean(
-            [
-                max(
-                    fmean(utility(offer * slot) for slot in slots)
-                    for slots in wheels_after(sum(passed)).values()
-                )
-                for passed in itertools.product([0, 1], repeat=3)
-            ],
-            [
-                math.prod(skill if p else 1 - skill for p in passed)
-                for passed in itertools.product([0, 1], repeat=3)
-            ],
-        )
-
-    def facing_offer(left, number):
-        offer = banker(View(left, round=number, rounds=rules.rounds))
-        return max(
-            utility(offer), playing(left, number + 1), wager(offer) if rules.twist else -math.inf
-        )
-
-    @functools.cache
-    def playing(left, number):
-        if number == rules.rounds:
-            return fmean(map(utility, left))
-        kept = itertools.combinations(left, len(left) - rules.schedule[number - 1])
-        return fmean(facing_offer(each, number) for each in kept)
-
-    return playing
+@pytest.mark.parametrize(("skill", "known"), [(None, 129_975.15), (0.5, 134_705.91)])
+def test_the_plain_recurrence_gives_the_known_certainty_equivalents(skill, known):
+    rules = deal.Rules.standard(16, twist=skill is not None)
+    value = plain.value(rules, bankers.classic, math.sqrt, skill, deal.Game(rules).view)
+    assert value**2 == pytest.approx(known, abs=0.00501)
 
 
 @settings(max_examples=60)
@@ -82,9 +54,13 @@ def brute_force(rules, banker, utility, skill):
     st.sampled_from([*UTILITIES, math.log1p, lambda x: x**2]),
     st.sampled_from([0, 0.4, 1]),
 )
-def test_any_tiny_board_against_brute_force(rules, banker, utility, skill):
+def test_any_tiny_board_against_the_plain_recurrence(rules, banker, utility, skill):
     best = deal.solve(rules, banker=banker, utility=utility, skill=skill if rules.twist else None)
-    playing = brute_force(rules, banker, utility, skill)
+
+    def playing(left, number):
+        view = View(left, round=number, rounds=rules.rounds)
+        return plain.value(rules, banker, utility, skill, view)
+
     assert utility(best.certainty_equivalent) == pytest.approx(
         playing(rules.amounts, 1), rel=1e-9, abs=1e-9
     )
@@ -119,6 +95,25 @@ def test_the_break_even_offer_is_where_the_advice_turns():
     ]
 
 
+def test_the_break_even_offer_is_the_least_that_will_do():
+    best = deal.solve(deal.Rules([0, 100, 400], [1, 1]), utility=lambda x: x // 50)
+    assert best.advice(View([0, 400], round=1, rounds=2)).break_even == pytest.approx(200)
+
+
+def test_a_small_policy_lists_every_position():
+    policy = deal.solve(TINY, banker=bankers.shares([0.1, 0.9]), utility=math.sqrt).policy()
+    last = policy[policy["round"] == 2]
+    assert len(policy) == 4 + 6 and sorted(last.itertuples(index=False, name=None)) == sorted(
+        (
+            2,
+            (a + b) / 2,
+            (b - a) / 2,
+            "deal" if 0.9 * (a + b) / 2 > (a**0.5 + b**0.5) ** 2 / 4 else "no deal",
+        )
+        for a, b in itertools.combinations(TINY.amounts, 2)
+    )
+
+
 def test_a_risk_neutral_player_never_deals_even_with_a_fair_banker():
     assert deal.solve(deal.Rules.standard(18), banker=bankers.fair).deal_chances.sum() == 0
 
@@ -126,13 +121,15 @@ def test_a_risk_neutral_player_never_deals_even_with_a_fair_banker():
 @pytest.mark.parametrize("twist", [False, True])
 def test_the_boards_adviser_agrees_with_the_whole_solution(twist):
     rules = deal.Rules.standard(16, twist=twist)
-    skill = _adviser.SKILL if twist else None
-    best = deal.solve(rules, utility=_adviser.attitude(rules, 2), skill=skill)
+    # As the manual has it: a wealth of a tenth of the board's mean, and a skill of 0.75.
+    best = deal.solve(
+        rules, utility=lambda x: -1 / (21_322.8125 + x), skill=0.75 if twist else None
+    )
     game = deal.Game(rules, seed=3)
     while to_offer(game).phase == "offer":
         view, found, whole = (
             game.view,
-            _adviser.outlook(game, game.round, 2),
+            _adviser.outlook(game.record, game.round, 2),
             best.advice(game.view),
         )
         assert (found.advice.action, found.advice.break_even) == (

@@ -9,7 +9,7 @@ import pytest
 
 from ddlab import DdlabError, deal
 from ddlab.deal import View, bankers, players, utilities
-from tests.support.games import to_offer
+from tests.support.games import plain_tables, tables
 
 RULES = deal.Rules(
     [0.01, 0.1, 5, 5, 750, 10_000, 35_000, 250_000, 1e6], [3, 2, 1, 1, 1], swap=True, twist=True
@@ -62,15 +62,7 @@ def test_live_play_and_both_paths_agree(banker, player, monkeypatch):
     assert set(fast.path.values()) == {"fast"} and set(slow.path.values()) == {"game by game"}
     assert fast.games.equals(slow.games) and fast.offers.equals(slow.offers)
 
-    for number, row in fast.games[:8].iterrows():
-        game = deal.Game(RULES, banker=banker, seed=11)
-        game._become_game(number)
-        answer = False
-        while to_offer(game).phase == "offer" and not (answer := player(game.view, game.offer)):
-            game.no_deal()
-        assert game._offers == fast.offers.loc[number].tolist()[: len(game._offers)]
-        assert (answer == "wager", bool(answer)) == (row["wagered"], row["dealt"] or row["wagered"])
-        assert (game.round if answer else RULES.rounds) == row["last_round"]
+    assert tables(fast.head(12)) == plain_tables(RULES, banker, player, games=12, seed=11)
 
 
 @pytest.mark.parametrize("name", sorted(set(BANKERS) - {"noisy"}))

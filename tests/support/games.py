@@ -6,6 +6,8 @@ from itertools import pairwise
 from hypothesis import strategies as st
 
 from ddlab import deal
+from ddlab.deal._engine.record import challenges_of, decisions_of
+from ddlab.deal._simulation import plain
 
 TINY = deal.Rules([1, 10, 100, 1000], [1, 1, 1])
 seeds = st.integers(0, 2**64)
@@ -25,17 +27,33 @@ def known(**options):
     return deal.Game(replace(TINY, **options), contents=[100, 1, 1000, 10], seed=1)
 
 
-def to_offer(game):
-    """Keep case 1 and open from the top, as a simulated player does."""
-    if game.phase == "choose":
-        game.choose(1)
-    while game.phase == "open":
-        game.open(game.unopened[-1])
-    return game
+to_offer = plain.open_cases
 
 
 def solution(game):
-    return next(each for each in game._challenges if each.passed is None).solution
+    answered = sum(each.name == "answer" for each in game.moves)
+    return challenges_of(game.record)[answered].solution
+
+
+def plain_tables(rules, banker=deal.bankers.classic, player=deal.players.never, *, games, seed):
+    """What `runs.games` and `runs.offers` must be, from the plain simulator."""
+    rows, offers = [], []
+    for game in plain.simulate(rules, banker, player, games, seed):
+        taken = [each for each in decisions_of(game.record) if each[2] != "no deal"]
+        last_round, _, action = taken[0] if taken else (rules.rounds, None, None)
+        row = {
+            "winnings": game.winnings,
+            "dealt": action == "deal",
+            "last_round": last_round,
+            "case_amount": game.case_amount,
+        }
+        rows.append(row | {"wagered": action == "wager"} if rules.twist else row)
+        offers.append(list(game.offers))
+    return rows, offers
+
+
+def tables(runs):
+    return runs.games.to_dict("records"), runs.offers.to_numpy().tolist()
 
 
 def legal_moves(game):
@@ -60,4 +78,4 @@ def move(game, name, *arguments):
 
 def state(game):
     seen = (game.phase, game.round, game.case, game.opened, game.offer, game.winnings, game.wheels)
-    return (*seen, game.challenge, game.case_amount, game.view.luck, game._moves.copy())
+    return (*seen, game.challenge, game.case_amount, game.view, game.moves, game.offers)

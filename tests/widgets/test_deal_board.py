@@ -6,6 +6,7 @@ import ddlab
 from ddlab import deal
 from ddlab._core import watchers
 from ddlab._widgets.common import kit
+from ddlab.deal._engine.record import challenges_of, questions_of
 from tests.support.games import TINY, known, solution, to_offer
 from tests.support.screens import live_widgets
 
@@ -70,7 +71,7 @@ def test_a_wager_then_playing_on(show):
     screen = show(game := known(twist=True))
     screen.click(1, 4, "Wager it")
     assert "mean ×0.94" in screen.text and "×0: 6/8" in screen.text
-    explanation = game._challenges[0].explanation
+    explanation = challenges_of(game.record)[0].explanation
     assert explanation not in screen.text
     screen.click(f"{'ABCD'[game.challenge.choices.index(solution(game))]}. {solution(game)}")
     assert explanation in screen.text and "mean ×1.06" in screen.text and "×0: 5/8" in screen.text
@@ -138,7 +139,7 @@ def test_a_new_game_after_a_loaded_one_draws_from_the_whole_quiz(show, tmp_path)
     game.save(tmp_path / "game.json")
     screen = show(deal.Game.load(tmp_path / "game.json"))
     screen.click("New game")
-    assert screen.game._questions() == deal.Game(seed=screen.game.seed)._questions()
+    assert questions_of(screen.game.record) == questions_of(deal.Game(seed=screen.game.seed).record)
 
 
 def test_a_bad_upload_is_shown_as_text_while_the_game_goes_on(show):
@@ -163,7 +164,7 @@ def test_the_start_screen(show):
     screen.set("Seed", " 7 ")
     screen.click("Deal or No Deal", "Start")
     assert (screen.game.seed, screen.game.rules) == (7, deal.Rules.standard("uk", twist=True))
-    assert screen.game._banker is deal.bankers.uk and "£250,000" in screen.text
+    assert screen.game.banker is deal.bankers.uk and "£250,000" in screen.text
 
 
 def test_the_menu_keeps_its_settings_and_files(show):
@@ -210,6 +211,7 @@ def test_being_the_banker(show):
     screen.click("Make the offer")
     rival = deal.simulate(player=deal.players.mixed(), games=1, seed=4).games["winnings"][0]
     assert "The show pays $900,000" in screen.text and f"paid them ${int(rival):,}" in screen.text
+    assert (screen.game.banker, screen.game.offers) == ("person", (0, 900_000))
     screen.click("Next contestant")
     screen.set("Your offer", "700000")
     screen.click("Make the offer")

@@ -1,5 +1,7 @@
 """Shows a frame in the running cell, and closes it when that cell is run again."""
 
+from __future__ import annotations
+
 from html import escape
 from typing import Any
 
@@ -10,18 +12,26 @@ from ddlab._widgets.common.compat import view_bundle
 from ddlab._widgets.common.frame import Frame
 
 _NEEDS_KERNEL = "Run this cell in Jupyter to use it."
-_boards_by_cell: dict[str, list["Board"]] = {}
+_boards_by_cell: dict[str, list[tuple[str | None, Board]]] = {}  # Each with the run that made it.
 
 
 class Board:
-    """A board or lab on show, as returned by `ddlab.play` and `ddlab.lab`."""
+    """A board or lab on show, as returned by `ddlab.play` and `ddlab.lab`.
+
+    Example:
+        >>> board = ddlab.play(deal.Game(seed=7))
+        <Deal or No Deal, 26 cases, round 1 of 10. Choose your own case.>...
+        >>> board.game.seed
+        7
+        >>> board.close()
+    """
 
     def __init__(self, frame: Frame) -> None:
         self._frame = frame
         cell, self._made_in = _running_cell()
         if cell is not None:
             _watch_cells()
-            _boards_by_cell.setdefault(cell, []).append(self)
+            _boards_by_cell.setdefault(cell, []).append((self._made_in, self))
         self._display()
 
     @property
@@ -67,8 +77,8 @@ def _watch_cells() -> None:
         events.register("pre_run_cell", _close_replaced)
 
 
-def _close_replaced(_: object = None) -> None:
+def _close_replaced(_event: object = None) -> None:
     cell, run = _running_cell()
-    if cell in _boards_by_cell and _boards_by_cell[cell][0]._made_in != run:
-        for board in _boards_by_cell.pop(cell):
+    if cell in _boards_by_cell and _boards_by_cell[cell][0][0] != run:
+        for _, board in _boards_by_cell.pop(cell):
             board.close()

@@ -1,31 +1,40 @@
-"""The boards, bankers, players and rules that the start screen and the lab offer.
+"""The boards, bankers, players and rules that the start screen and the lab offer."""
 
-Strategies are given as code, because the lab shows the code that reproduces its results.
-"""
-
-from typing import Any
+from typing import Any, NamedTuple
 
 from ddlab import deal, war
 from ddlab._widgets.common.kit import Action, Kit
 
 DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
 BOARDS: dict[str, int | str] = {**{str(n): n for n in range(16, 27, 2)}, "US": "us", "UK": "uk"}
+
+
+class Choice(NamedTuple):
+    """Something that can be chosen, and how the lab writes it in Python."""
+
+    value: Any
+    code: str
+
+
 BANKERS = {
-    "Classic": "deal.bankers.classic",
-    "US show": "deal.bankers.us",
-    "UK show": "deal.bankers.uk",
-    "Fair": "deal.bankers.fair",
-    "Rho model": "deal.bankers.rho()",
-    "Wary": "deal.bankers.wary()",
-    "Noisy": "deal.bankers.noisy()",
+    "Classic": Choice(deal.bankers.classic, "deal.bankers.classic"),
+    "US show": Choice(deal.bankers.us, "deal.bankers.us"),
+    "UK show": Choice(deal.bankers.uk, "deal.bankers.uk"),
+    "Fair": Choice(deal.bankers.fair, "deal.bankers.fair"),
+    "Rho model": Choice(deal.bankers.rho(), "deal.bankers.rho()"),
+    "Wary": Choice(deal.bankers.wary(), "deal.bankers.wary()"),
+    "Noisy": Choice(deal.bankers.noisy(), "deal.bankers.noisy()"),
 }
 PLAYERS = {
-    "Mixed audience": "deal.players.mixed()",
-    "Cautious": "deal.players.expected_utility(deal.utilities.log(10_000))",
-    "Wants 70%": "deal.players.share(0.7)",
-    "Loss-averse": "deal.players.loss_averse()",
-    "Wants 100,000": "deal.players.target(100_000)",
-    "Never deals": "deal.players.never",
+    "Mixed audience": Choice(deal.players.mixed(), "deal.players.mixed()"),
+    "Cautious": Choice(
+        deal.players.expected_utility(deal.utilities.log(10_000)),
+        "deal.players.expected_utility(deal.utilities.log(10_000))",
+    ),
+    "Wants 70%": Choice(deal.players.share(0.7), "deal.players.share(0.7)"),
+    "Loss-averse": Choice(deal.players.loss_averse(), "deal.players.loss_averse()"),
+    "Wants 100,000": Choice(deal.players.target(100_000), "deal.players.target(100_000)"),
+    "Never deals": Choice(deal.players.never, "deal.players.never"),
 }
 _PICKUPS = {
     "in random order": "random",
@@ -40,11 +49,6 @@ _SHORTS = {
     "plays last card": "last_card",
     "both lay fewer": "match",
 }
-
-
-def strategy(code: str) -> Any:
-    """The strategy that one of the lines above stands for. No user's text ever comes here."""
-    return eval(code, {"deal": deal})
 
 
 class WarRuleControls:

@@ -50,6 +50,11 @@ class Screen:
         self.game = game
         watchers.of(game).append(self._moved)
 
+    def appear(self) -> None:
+        """Paint for the first time, now that the screen is built."""
+        self._busy = False
+        self.run(lambda: None)
+
     def run(self, action: Action, *, keep_message: bool = False) -> None:
         """Do something and repaint once. Jupyter hides errors in callbacks, so they show here."""
         # Clicks may arrive on another thread than the one that runs cells.
@@ -121,8 +126,7 @@ class Frame:
 
     def show(self, screen: Screen) -> None:
         old, self.screen = self.screen, screen
-        screen._busy = False
-        screen.run(lambda: None)
+        screen.appear()
         self._holder.children = (screen.root,)
         if old is not None and old is not self.menu:
             old.close()

@@ -128,12 +128,17 @@ class Chips:
 
 def mark(widget: Widget, name: str, on: object) -> None:
     """Give a widget this CSS class, or take it away."""
-    if bool(on) != (name in widget._dom_classes):
+    if bool(on) != (name in widget._dom_classes):  # noqa: SLF001 - ipywidgets has no getter.
         (widget.add_class if on else widget.remove_class)(name)
 
 
 def show(widget: Widget, visible: object) -> None:
     mark(widget, "dd-hidden", not visible)
+
+
+def classes(always: str, **only_if: object) -> str:
+    """CSS classes: `classes("dd-amount", gone=True)` is "dd-amount dd-gone"."""
+    return " ".join([always, *(f"dd-{name}" for name, on in only_if.items() if on)]).strip()
 
 
 def tag(classes: str, text: object, name: str = "div") -> str:

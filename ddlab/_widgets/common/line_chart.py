@@ -56,7 +56,7 @@ def line_chart(
     for line in lines:
         points = [*line.points[:: len(line.points) // _MOST_POINTS + 1], *line.points[-1:]]
         path = " ".join(f"{x(across)},{y(up)}" for across, up in points)
-        dashes = ' stroke-dasharray="5 4"' * line.dashed
+        dashes = ' stroke-dasharray="5 4"' if line.dashed else ""
         parts.append(
             f'<polyline points="{path}" fill="none" stroke="{line.colour}" stroke-width="2" '
             f'stroke-linejoin="round"{dashes}/>'

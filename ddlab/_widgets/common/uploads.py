@@ -6,7 +6,8 @@ from ddlab import deal, war
 from ddlab._core import files
 from ddlab._core.errors import BadFile
 from ddlab.deal._board.rules import rules_from_text
-from ddlab.deal._engine.saved import game_from_text
+from ddlab.deal._engine.game import played_through
+from ddlab.deal._engine.saved import read_record
 from ddlab.deal._strategy.calling import BankerFunction
 from ddlab.deal._wager.quiz import Question, parse_quiz
 from ddlab.war._cards.deck_file import parse_deck
@@ -14,7 +15,7 @@ from ddlab.war._cards.deck_file import parse_deck
 
 @dataclass(frozen=True)
 class Quiz:
-    questions: list[Question]
+    questions: tuple[Question, ...]
 
 
 def deal_upload(
@@ -24,14 +25,18 @@ def deal_upload(
     text = files.decode(content, name)
     if text.lstrip().startswith("{") or name.lower().endswith(".json"):
         try:
-            return game_from_text(text, name, None)
+            return _saved_game(text, name, None)
         except BadFile:
             if banker is None:
                 raise
-            return game_from_text(text, name, banker)
+            return _saved_game(text, name, banker)
     if all(word in text[:5_000].lower() for word in ("question", "wrong")):
         return Quiz(parse_quiz(text, name))
     return rules_from_text(text, name)
+
+
+def _saved_game(text: str, name: str, banker: BankerFunction | None) -> deal.Game:
+    return deal.Game.from_record(read_record(text, name, banker, played_through))
 
 
 def deck_upload(name: str, content: bytes) -> war.Deck:

@@ -8,7 +8,8 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.money import money, rounded
 from ddlab._widgets.common.kit import Kit, show, table, tag
 from ddlab.deal import Game
-from ddlab.deal._solver.adviser import SKILL, Outlook, decisions, outlook, warm_up
+from ddlab.deal._engine.record import decisions_of
+from ddlab.deal._solver.adviser import SKILL, Outlook, outlook, warm_up
 
 _ATTITUDES = ((-0.01, "likes a gamble"), (0, "cares only about the mean"), (1, "is cautious"))
 
@@ -33,12 +34,12 @@ class AdviserPanel:
     def _work_out(self, number: int, aversion: float) -> Outlook | DdlabError:
         """The advice on the offer of this round, or the reason why there is none."""
         try:
-            return outlook(self._game, number, aversion)
+            return outlook(self._game.record, number, aversion)
         except DdlabError as error:
             return error
 
     def paint(self) -> None:
-        reviewing = self._game.phase == "over" and bool(decisions(self._game))
+        reviewing = self._game.phase == "over" and bool(decisions_of(self._game.record))
         show(self.root, self.switch.value or reviewing)
         if reviewing:
             self._text.value = self._review() + self._assumptions()
@@ -49,7 +50,7 @@ class AdviserPanel:
         attitude = next(
             (words for most, words in _ATTITUDES if self.slider.value <= most), "hates risk"
         )
-        skill = f", and passes {SKILL:.0%} of challenges" * self._game.rules.twist
+        skill = f", and passes {SKILL:.0%} of challenges" if self._game.rules.twist else ""
         return tag("dd-note", f"For someone who {attitude}{skill}.")
 
     def _advice(self) -> str:
@@ -81,7 +82,7 @@ class AdviserPanel:
 
     def _review(self) -> str:
         currency, rows, reason = self._game.rules.currency, [], ""
-        for number, offer, answer in decisions(self._game):
+        for number, offer, answer in decisions_of(self._game.record):
             found = self._outlook(number, self.slider.value)
             if isinstance(found, DdlabError):
                 reason, even, best = tag("dd-note", found), "?", "?"

@@ -1,40 +1,40 @@
 """The board on which the person is the banker, against a simulated contestant."""
 
+from dataclasses import replace
 from statistics import fmean
 
 import ipywidgets
 
-from ddlab._core.errors import DdlabError, brief
 from ddlab._core.money import money, plain, rounded
+from ddlab._core.words import counted
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import Action, heading, show, tag
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.narration import announcement
-from ddlab.deal import Game, Rules, players
-from ddlab.deal._board.file import LARGEST_AMOUNT
-from ddlab.deal._board.numerals import numeral
+from ddlab.deal import Game, players
+from ddlab.deal._engine.wording import typed_offer
+from ddlab.deal._simulation.plain import open_cases, play
+from ddlab.deal._strategy.player import member_playing
+from ddlab.deal.bankers import classic
 
 _CONTESTANTS = players.mixed()
-_CHARACTERS = (
-    "very cautious",
-    "fairly daring",
-    "cautious",
-    "afraid of regret",
-    "after 90% of the mean",
-)
+_CHARACTERS = {
+    "expected_utility(log(10000))": "very cautious",
+    "expected_utility(log(100000))": "fairly daring",
+    "expected_utility(crra(0.5, wealth=0))": "cautious",
+    "loss_averse(2.25)": "afraid of regret",
+    "share(0.9)": "after 90% of the mean",
+}
 
 
-def _open_round(game: Game) -> None:
-    """The contestant keeps case 1 and opens from the top, as in a simulation."""
-    if game.phase == "choose":
-        game.choose(1)
-    while game.phase == "open":
-        game.open(game.unopened[-1])
-
-
-def _respond(game: Game) -> None:
-    (game.deal if _CONTESTANTS(game.view, game.offer or 0) else game.no_deal)()
-    _open_round(game)
+def _until_the_banker_calls(game: Game) -> None:
+    while open_cases(game).phase in ("offer", "swap"):
+        if game.phase == "swap":
+            game.keep()
+        elif "deal" in game.legal_moves and _CONTESTANTS(game.view, game.offers[-1]):
+            game.deal()
+        else:
+            game.no_deal()
 
 
 class BankerBoard(Screen):
@@ -43,15 +43,13 @@ class BankerBoard(Screen):
     def __init__(
         self,
         frame: Frame,
-        rules: Rules,
-        seed: int | None,
+        game: Game,
         menu: Action,
         paid: tuple[float, ...] = (),
     ) -> None:
         super().__init__(frame)
         self._menu, self._paid_before, kit = menu, paid, self.kit
-        game = Game(rules, seed=seed)
-        _open_round(game)
+        _until_the_banker_calls(game)
         self.follow(game)
         self._head, self._prompt = kit.html(), kit.html("dd-prompt")
         self._stage_text, self._money, self._chart = (
@@ -89,27 +87,21 @@ class BankerBoard(Screen):
         self._typed.value = plain(rounded(offer), ",")
 
     def _offer(self) -> None:
-        if self.game.phase != "offer":
-            return
-        written = numeral(self._typed.value, 0)
-        offer = next(iter(written.values.values())) if written else -1
-        if not 0 <= offer <= LARGEST_AMOUNT or round(offer, 2) != offer:
-            raise DdlabError(
-                f"{brief(self._typed.value)} is not an offer. Type an amount like 25,000."
-            )
-        self.game._offers[-1] = offer  # In place of the classic banker's.
-        _respond(self.game)
-        self._suggest()
+        if "make_offer" in self.game.legal_moves:
+            self.game.make_offer(typed_offer(self._typed.value))
+            _until_the_banker_calls(self.game)
+            self._suggest()
 
     def _paid(self) -> tuple[float, ...]:
         return (*self._paid_before, self.game.winnings or 0)
 
     def _next(self) -> None:
-        self.frame.show(BankerBoard(self.frame, self.game.rules, None, self._menu, self._paid()))
+        game = Game(self.game.rules, banker="person")
+        self.frame.show(BankerBoard(self.frame, game, self._menu, self._paid()))
 
     def paint(self) -> None:
         game, over = self.game, self.game.phase == "over"
-        seed = f" · seed {game.seed}" * over
+        seed = f" · seed {game.seed}" if over else ""
         self._head.value = heading(
             "Be the banker", f"Round {game.round} of {game.rules.rounds}{seed}"
         )
@@ -118,12 +110,12 @@ class BankerBoard(Screen):
         show(self._form, not over)
         show(self._again, over)
         self._money.value = pictures.money_board(game, "Their case")
-        self._chart.value = pictures.offer_chart(game, game._offers if over else game._offers[:-1])
+        self._chart.value = pictures.offer_chart(game)
 
     def _position(self) -> tuple[str, str]:
         game, currency = self.game, self.game.rules.currency
-        opened = [m.amount or 0 for m in game._moves if m.name == "open" and m.round == game.round]
-        refused = f"“No deal!” to {money(game.view.last_offer, currency)}. " * (game.round > 1)
+        opened = [m.amount or 0 for m in game.moves if m.name == "open" and m.round == game.round]
+        refused = f"“No deal!” to {money(game.view.last_offer, currency)}. " if game.offers else ""
         return (
             f"{refused}Make an offer. The less the show pays, the better you do.",
             announcement(
@@ -135,16 +127,15 @@ class BankerBoard(Screen):
 
     def _ending(self) -> tuple[str, str]:
         game, currency, paid = self.game, self.game.rules.currency, self._paid()
-        rival = Game(game.rules, seed=game.seed)
-        _open_round(rival)
-        while rival.phase == "offer":
-            _respond(rival)
-        character = _CHARACTERS[_CONTESTANTS._member_number(game.view)]
+        contestant = member_playing(_CONTESTANTS, game.view)
+        rival = play(
+            Game.from_record(replace(game.record, banker=classic, moves=(), offers=())), contestant
+        )
+        character = _CHARACTERS[contestant.__name__]
         notes = (
             f"This contestant was {character}. The classic banker would have paid them "
             f"{money(rival.winnings or 0, currency)}.",
-            f"Your score: {money(fmean(paid), currency)} a show over {len(paid)} "
-            f"show{'s' * (len(paid) > 1)}. "
+            f"Your score: {money(fmean(paid), currency)} a show over {counted(len(paid), 'show')}. "
             f"With no deals it would average {money(game.rules.mean, currency)}.",
         )
         verdict = (

@@ -11,6 +11,7 @@ from ddlab._widgets.common.kit import Action, Widget, download_link, heading, ma
 from ddlab._widgets.common.uploads import Quiz, deal_upload
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.adviser_panel import AdviserPanel
+from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.narration import just_spun, prompt_and_stage
 from ddlab._widgets.deal.wager_panel import WagerPanel
 from ddlab.deal import Game, Rules
@@ -72,22 +73,17 @@ class DealBoard(Screen):
             button = self.kit.button(label, lambda: applies() and move(), classes)
             self._decisions[button] = applies
 
-        def live_offer() -> bool:
-            return game.phase == "offer" and game.winnings is None
+        def legal(move: str) -> Callable[[], bool]:
+            return lambda: move in game.legal_moves
 
-        add("Deal", "dd-deal", game.deal, live_offer)
-        add("No Deal", "dd-no-deal", game.no_deal, live_offer)
-        add("Wager it", "dd-wager", game.wager, lambda: live_offer() and game.rules.twist)
-        add("Keep my case", "dd-main", game.keep, lambda: game.phase == "swap")
-        add("Swap", "dd-wager", game.swap, lambda: game.phase == "swap")
-        add("Go on", "dd-main", game.no_deal, lambda: game.phase == "offer" and not live_offer())
+        add("Deal", "dd-deal", game.deal, legal("deal"))
+        add("No Deal", "dd-no-deal", game.no_deal, legal("deal"))
+        add("Wager it", "dd-wager", game.wager, legal("wager"))
+        add("Keep my case", "dd-main", game.keep, legal("keep"))
+        add("Swap", "dd-wager", game.swap, legal("swap"))
+        add("Go on", "dd-main", game.no_deal, lambda: game.legal_moves == ("no_deal",))
         add("New game", "dd-main", lambda: self._start(game.rules), lambda: game.phase == "over")
-        add(
-            "Play on",
-            "",
-            game.play_on,
-            lambda: game.phase == "over" and game.round < game.rules.rounds,
-        )
+        add("Play on", "", game.play_on, legal("play_on"))
 
     # What the controls do
 
@@ -98,9 +94,7 @@ class DealBoard(Screen):
             self.game.open(case)
 
     def _start(self, rules: Rules) -> None:
-        game = Game(rules, banker=self.game._banker)
-        game._quiz = self.game._quiz
-        self._switch_to(game)
+        self._switch_to(Game(rules, banker=self.game.banker, quiz=self.game.record.quiz))
 
     def _switch_to(self, game: Game) -> None:
         on, aversion = self._adviser.switch.value, self._adviser.slider.value
@@ -108,17 +102,21 @@ class DealBoard(Screen):
 
     def _prepare_save(self) -> None:
         # A save gives the layout away, so it goes to the browser only when asked for.
-        self._saved_at = len(self.game._moves)
+        self._saved_at = len(self.game.moves)
         self._link.value = download_link(
-            "Download the save", "deal-game.json", saved_text(self.game)
+            "Download the save", "deal-game.json", saved_text(self.game.record)
         )
 
     def _uploaded(self, name: str, content: bytes) -> None:
-        banker, rules = self.game._banker, self.game.rules
-        found = deal_upload(name, content, None if recipe_of(banker) else banker)
+        banker, rules = self.game.banker, self.game.rules
+        found = deal_upload(
+            name, content, banker if callable(banker) and not recipe_of(banker) else None
+        )
         if isinstance(found, Quiz):
             raise DdlabError(f"{name} is a quiz. Open it from the menu, before a game starts.")
-        if isinstance(found, Game):
+        if isinstance(found, Game) and not callable(found.banker):
+            self.frame.show(BankerBoard(self.frame, found, self._menu))
+        elif isinstance(found, Game):
             self._switch_to(found)
         else:
             self._start(replace(found, swap=rules.swap, twist=rules.twist))
@@ -129,8 +127,8 @@ class DealBoard(Screen):
         game = self.game
         wagering = game.phase == "wager" or just_spun(game)
         # The seed decides the layout, so it is shown only once that no longer matters.
-        seed = f" · seed {game.seed}" * (game.phase == "over" and not game._number)
-        detail = f"{game.rules.title} · " * bool(game.rules.title)
+        seed = f" · seed {game.seed}" if game.phase == "over" and not game.record.number else ""
+        detail = f"{game.rules.title} · " if game.rules.title else ""
         self._head.value = heading(
             "Deal or No Deal", f"{detail}Round {game.round} of {game.rules.rounds}{seed}"
         )
@@ -147,8 +145,8 @@ class DealBoard(Screen):
             show(self._wager.root, wagering)
             if wagering:
                 self._wager.paint()
-        self._chart.value = pictures.offer_chart(game, game._offers)
-        if self._saved_at != len(game._moves):
+        self._chart.value = pictures.offer_chart(game)
+        if self._saved_at != len(game.moves):
             self._link.value = ""
         show(self._link, self._link.value)
         show(self._save, not self._link.value)

@@ -3,13 +3,14 @@
 from html import escape
 
 from ddlab._core.money import money
+from ddlab._core.words import counted
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Game
 from ddlab.deal._engine.wording import offer_arithmetic, times
 
 
 def just_spun(game: Game) -> bool:
-    return bool(game._moves) and game._moves[-1].name == "spin"
+    return bool(game.moves) and game.moves[-1].name == "spin"
 
 
 def prompt_and_stage(game: Game) -> tuple[str, str]:
@@ -39,7 +40,7 @@ def _next_step(game: Game) -> str:
         case "choose":
             return "Choose a case to keep as your own."
         case "open":
-            count = f"Open {game.to_open} more case{'s' * (game.to_open > 1)}"
+            count = f"Open {counted(game.to_open, 'more case')}"
             return f"{count}, to see what would have happened." if settled else f"{count}."
         case "offer" if settled:
             return f"You keep your {_money(game, game.winnings)}. Press Go on."
@@ -57,11 +58,14 @@ def _next_step(game: Game) -> str:
 
 
 def _stage(game: Game) -> str:
-    view, last = game.view, game._moves[-1] if game._moves else None
+    view, last = game.view, game.moves[-1] if game.moves else None
     if game.phase == "over":
         note = f"Your case, number {game.case}, held {_money(game, game.case_amount)}."
         if last and just_spun(game):
-            slot, stake = times(game.wheels[last.argument][game._slot()]), _money(game, game.offer)
+            slot, stake = (
+                times(game.wheels[last.argument][last.slot or 0]),
+                _money(game, game.offer),
+            )
             note = f"The wheel stopped on {slot}, for a stake of {stake}. {note}"
         return announcement("You won", _money(game, game.winnings), note)
     if game.phase == "swap":

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ddlab._core.money import money, short_money
-from ddlab._widgets.common.kit import tag
+from ddlab._widgets.common.kit import classes, tag
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab.deal import Game
 from ddlab.deal._engine.wording import odds, remaining_flags, times
@@ -13,7 +13,7 @@ _TURNS = 5
 
 
 def briefcase(label: object, *, gold: bool = False) -> str:
-    return tag("dd-briefcase" + " dd-gold" * gold, label, "span")
+    return tag(classes("dd-briefcase", gold=gold), label, "span")
 
 
 def is_high(game: Game, amount: float) -> bool:
@@ -35,10 +35,9 @@ def money_board(game: Game, owner: str = "Your case") -> str:
     latest = list(game.opened.values())[-1:]
     amounts = "".join(
         tag(
-            "dd-amount"
-            + " dd-high" * (place >= half)
-            + " dd-gone" * (not left)
-            + " dd-just" * (not left and amount in latest),
+            classes(
+                "dd-amount", high=place >= half, gone=not left, just=not left and amount in latest
+            ),
             money(amount, currency),
         )
         for place, (amount, left) in enumerate(remaining_flags(game))
@@ -49,9 +48,11 @@ def money_board(game: Game, owner: str = "Your case") -> str:
     )
 
 
-def offer_chart(game: Game, offers: Sequence[float]) -> str:
-    means = {0: game.rules.mean} | {m.round: m.mean for m in game._moves if m.name == "open"}
-    finished = [(number, mean) for number, mean in means.items() if number <= len(game._offers)]
+def offer_chart(game: Game) -> str:
+    offers = game.offers
+    means = {0: game.rules.mean} | {m.round: m.mean for m in game.moves if m.name == "open"}
+    called = game.round if game.phase == "call" else len(offers)
+    finished = [(number, mean) for number, mean in means.items() if number <= called]
     top = max([*offers, *(mean for _, mean in finished)])
     step = round_step(top, 4)
     ticks = [step * k for k in range(max(math.ceil(top / step), 1) + 1)]

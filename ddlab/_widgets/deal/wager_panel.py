@@ -74,12 +74,12 @@ class WagerPanel:
                 self._complaint = str(error)
 
     def _spin(self, name: str) -> None:
-        if self._game.phase == "wager" and self._game.challenge is None:
+        if "spin" in self._game.legal_moves:
             self._game.spin(name)
 
     def paint(self) -> None:
         game, challenge = self._game, self._game.challenge
-        answered = [each for each in game._challenges if each.passed is not None]
+        answered = [move.challenge for move in game.moves if move.challenge]
         passes = sum(bool(each.passed) for each in answered)
         spinning = game.phase != "wager"
         show(self._challenge, challenge)
@@ -92,8 +92,8 @@ class WagerPanel:
             complaint = tag("dd-fail", self._complaint) if self._complaint and challenge else ""
             self._feedback.value = complaint or _feedback(answered[-1], len(answered))
         if spinning:
-            name = game._moves[-1].argument
-            self._wheels.value = wheel(name, game.wheels[name], passes, game._slot())
+            spin = game.moves[-1]
+            self._wheels.value = wheel(spin.argument, game.wheels[spin.argument], passes, spin.slot)
         else:
             drawn = "".join(wheel(name, slots, passes) for name, slots in game.wheels.items())
             self._wheels.value = f'<div class="dd-wheels">{drawn}</div>'
@@ -124,6 +124,6 @@ def _feedback(challenge: Challenge, number: int) -> str:
     if challenge.passed:
         verdict = tag("dd-pass", "✓ Right! The lowest slot of every wheel becomes ×1.", "span")
     else:
-        answer = f" The answer is: {challenge.solution}." * (challenge.kind == "quiz")
+        answer = f" The answer is: {challenge.solution}." if challenge.kind == "quiz" else ""
         verdict = tag("dd-fail", f"✗ Not quite.{answer}", "span")
     return f"Challenge {number}: {verdict}<br>{escape(challenge.explanation)}"

@@ -1,5 +1,7 @@
 """`ddlab.lab`: the lab in a cell."""
 
+from __future__ import annotations
+
 from ddlab import deal
 from ddlab._core import checks
 from ddlab._widgets.common.cells import Board
@@ -17,9 +19,15 @@ def lab(
 ) -> Board:
     """Show simulations of both games behind controls, with charts, a table and their code.
 
-        ddlab.lab(bankers={"mine": my_banker})
+    Args:
+        rules: A board of your own, to offer beside the standard ones.
+        bankers: Bankers of your own, as a list or as a dict by name.
+        players: Players of your own, likewise.
 
-    Your own `rules`, `bankers` and `players` are offered beside the built-in ones.
+    Example:
+        >>> lab = ddlab.lab(bankers={"half": lambda view: view.mean / 2})
+        ddlab's lab: simulations of Deal or No Deal and War, behind controls...
+        >>> lab.close()
     """
     if rules is not None:
         checks.instance("rules", rules, deal.Rules, "deal.Rules.standard(26)")

@@ -17,7 +17,7 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.tables import csv_text
 from ddlab._core.tasks import Task
 from ddlab._widgets.common import choices
-from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
+from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR, Choice
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import (
     Chips,
@@ -29,7 +29,7 @@ from ddlab._widgets.common.kit import (
     tag,
     typed_seed,
 )
-from ddlab._widgets.lab.studies import Choice, Findings, deal_study, users_choice, war_study
+from ddlab._widgets.lab.studies import Findings, deal_study, users_choice, war_study
 from ddlab._widgets.war.board import WarBoard, from_the_start
 
 _GAMES = [1_000, 10_000, 100_000, 1_000_000, 10_000_000]
@@ -233,9 +233,9 @@ class LabScreen(Screen):
 
 
 def _offered(
-    built_in: Mapping[str, str], own: Mapping[str, object], variable: str
+    built_in: Mapping[str, Choice], own: Mapping[str, object], variable: str
 ) -> dict[str, Choice]:
-    return {name: Choice(choices.strategy(code), code) for name, code in built_in.items()} | {
+    return dict(built_in) | {
         name: users_choice(value, f"{variable}[{name!r}]") for name, value in own.items()
     }
 

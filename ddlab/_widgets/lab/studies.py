@@ -5,7 +5,7 @@ import keyword
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from ddlab._core.batches import Options
 from ddlab._core.estimates import readable
 from ddlab._core.money import money
 from ddlab._core.tasks import Task, part
+from ddlab._widgets.common.choices import Choice
 from ddlab.deal._simulation.compare import comparison
 from ddlab.deal._simulation.simulate import simulation as deal_simulation
 from ddlab.war._cards.sources import Decks
@@ -23,13 +24,6 @@ from ddlab.war._one_pass.simulate import simulation as war_simulation
 
 _MOST_FOR_CURVES = 10_000
 _CANCELLED = " Cancelled, so these results are partial."
-
-
-class Choice(NamedTuple):
-    """Something chosen in the lab, and how to write it in Python."""
-
-    value: Any
-    code: str
 
 
 @dataclass(frozen=True)
@@ -103,12 +97,12 @@ runs = {{
     for name, banker in bankers.items()
 }}
 plot.comparison(table)
-{"plot.offer_curves(runs)" * (rules.rounds > 1)}
+{"plot.offer_curves(runs)" if rules.rounds > 1 else ""}
 table"""
     charts: list[Callable[..., object]] = [lambda ax: plot.comparison(table, ax=ax)]
     if rules.rounds > 1:
         charts.append(lambda ax: plot.offer_curves(runs, ax=ax))
-    stopped = _CANCELLED * table.attrs["partial"]
+    stopped = _CANCELLED if table.attrs["partial"] else ""
     return Findings(
         f"{played:,} games for each pair, seed {seed}.{stopped}", table, shown, charts, code
     )
@@ -153,7 +147,7 @@ def war_study(rules: war.Rules | None, games: int, seed: int) -> Task[Findings]:
         *(f"plot.{chart.__name__}(runs)" for chart in drawn),
     ]
     return Findings(
-        f"{len(runs):,} games, seed {seed}." + _CANCELLED * runs.partial,
+        f"{len(runs):,} games, seed {seed}.{_CANCELLED if runs.partial else ''}",
         table,
         shown.set_axis(["Quantity", "Estimate", "Standard error"], axis=1),
         [functools.partial(chart, runs) for chart in drawn],

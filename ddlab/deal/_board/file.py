@@ -6,23 +6,22 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from ddlab._core.errors import BadFile, brief
+from ddlab.deal._board.amounts import FEWEST_CASES, LARGEST_AMOUNT, MOST_CASES
 from ddlab.deal._board.lines import Found, find_numbers
 from ddlab.deal._board.numerals import decimal_mark
 
-FEWEST_CASES, MOST_CASES = 2, 100
-LARGEST_AMOUNT = 10**15
 _LAYOUT = "A board file has the amounts, a blank line, the number of rounds, then a count a round."
 
 
 @dataclass(frozen=True)
-class Board:
+class BoardFile:
     amounts: list[float]
     schedule: list[int]
     currency: str
     title: str
 
 
-def parse_board(text: str, name: str, cases: int | None) -> Board:
+def parse_board(text: str, name: str, cases: int | None) -> BoardFile:
     found = find_numbers(text, name)
     if not found.numerals:
         raise BadFile(f"there are no numbers in it. {_LAYOUT}", name)
@@ -43,7 +42,7 @@ def parse_board(text: str, name: str, cases: int | None) -> Board:
         line = next(each.line for each in found.numerals if each.currency == signs[1])
         raise BadFile(f"it mixes {signs[0]} and {signs[1]}. Use one currency.", name, line)
     schedule = [int(count) for count in values[cases + 1 :]]
-    return Board(values[:cases], schedule, "".join(signs), found.title)
+    return BoardFile(values[:cases], schedule, "".join(signs), found.title)
 
 
 def _count_cases(
@@ -87,7 +86,7 @@ def _fault(values: list[float], cases: int) -> tuple[str, int] | None:
     return None
 
 
-def board_text(board: Board, name: str) -> str:
+def board_text(board: BoardFile, name: str) -> str:
     """The board as a file that reads back the same under this name."""
     numbers = [
         *(board.currency + _exactly(amount) for amount in board.amounts),
@@ -111,4 +110,6 @@ def _exactly(amount: float) -> str:
     whole, _, decimals = f"{Decimal(repr(amount)):f}".partition(".")
     decimals = decimals.rstrip("0")
     # Three decimals would look like a thousands separator.
-    return f"{whole}.{decimals}{'0' * (len(decimals) in (1, 3))}" if decimals else whole
+    if len(decimals) in (1, 3):
+        decimals += "0"
+    return f"{whole}.{decimals}" if decimals else whole

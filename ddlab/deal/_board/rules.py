@@ -1,38 +1,56 @@
 """A board and the options it is played with."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from typing import NamedTuple
 
 from ddlab._core import checks, files
 from ddlab._core.errors import DdlabError, brief
+from ddlab._core.files import FilePath
 from ddlab._core.money import money
 from ddlab._core.resources import shipped
-from ddlab.deal._board.file import (
+from ddlab.deal._board.amounts import (
     FEWEST_CASES,
     LARGEST_AMOUNT,
     MOST_CASES,
-    Board,
-    board_text,
-    parse_board,
+    mean_of,
 )
+from ddlab.deal._board.file import BoardFile, board_text, parse_board
 from ddlab.deal._board.numerals import CURRENCY
-from ddlab.deal._model.view import Stage, mean_of
 
 STANDARD_BOARDS = ("16", "18", "20", "22", "24", "26", "us", "uk")
 
 
+class Stage(NamedTuple):
+    """A moment at which the banker calls."""
+
+    round: int
+    rounds: int
+    cases_left: int
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Rules:
-    """A board: the `amounts`, and the `schedule` of how many cases to open in each round.
+    """A board: its amounts, and how many cases to open in each round.
 
-        Rules.standard(26)
-        Rules.read("MyBoard.txt")
-        Rules(amounts=[1, 10, 100, 1000], schedule=[1, 1, 1])
+    `Rules.standard` gives the usual boards, and `Rules.read` one from a file.
 
-    `swap=True` offers the last two cases for exchange, and `twist=True` allows the Banker's
-    Wager. `currency` and `title` are only for show, and do not count when rules are compared.
+    Args:
+        amounts: What the cases hold: 2 to 100 amounts.
+        schedule: How many cases to open in each round. Each round but the last ends in an offer.
+        swap: Whether the last two cases are offered for exchange.
+        twist: Whether the Banker's Wager is allowed.
+        currency: A sign such as "£". It is only for show, and does not count in comparisons.
+        title: The board's name, also only for show.
+
+    Example:
+        >>> rules = deal.Rules([1, 10, 100, 1000], [1, 1, 1])
+        >>> rules.cases, rules.rounds, rules.mean
+        (4, 3, 277.75)
     """
 
     amounts: tuple[float, ...]
@@ -83,8 +101,14 @@ class Rules:
         )
 
     @classmethod
-    def standard(cls, board: int | str = 26, *, swap: bool = False, twist: bool = False) -> "Rules":
-        """A board that comes with ddlab: 16, 18, 20, 22, 24, 26, "us" or "uk"."""
+    def standard(cls, board: int | str = 26, *, swap: bool = False, twist: bool = False) -> Rules:
+        """A board that comes with ddlab.
+
+        Args:
+            board: 16, 18, 20, 22, 24, 26, "us" or "uk".
+            swap: Whether the last two cases are offered for exchange.
+            twist: Whether the Banker's Wager is allowed.
+        """
         name = board.strip().lower() if isinstance(board, str) else brief(board)
         if checks.is_whole(board) and abs(checks.as_float(board)) <= MOST_CASES:
             name = str(int(board))
@@ -98,27 +122,45 @@ class Rules:
     @classmethod
     def read(
         cls,
-        path: files.FilePath,
+        path: FilePath,
         *,
         cases: int | None = None,
         swap: bool = False,
         twist: bool = False,
-    ) -> "Rules":
-        """Read a board file. Give `cases` if the file leaves unclear where the amounts end."""
+    ) -> Rules:
+        """Read a board file.
+
+        Args:
+            path: The file's name.
+            cases: How many amounts it has, if the file leaves that unclear.
+            swap: Whether the last two cases are offered for exchange.
+            twist: Whether the Banker's Wager is allowed.
+        """
         rules = rules_from_text(files.read_text(path), str(path), cases)
         return replace(rules, swap=swap, twist=twist)
 
     @classmethod
     def parse(
         cls, text: str, *, cases: int | None = None, swap: bool = False, twist: bool = False
-    ) -> "Rules":
-        """Like `read`, for the text of a board file."""
+    ) -> Rules:
+        """Like `read`, for the text of a board file.
+
+        Args:
+            text: What such a file would hold.
+            cases: How many amounts it has, if the text leaves that unclear.
+            swap: Whether the last two cases are offered for exchange.
+            twist: Whether the Banker's Wager is allowed.
+        """
         rules = rules_from_text(files.tidy(text, "The text"), "The text", cases)
         return replace(rules, swap=swap, twist=twist)
 
-    def save(self, path: files.FilePath) -> None:
-        """Write the board to a file, replacing any there. `swap` and `twist` are not part of it."""
-        board = Board(list(self.amounts), list(self.schedule), self.currency, self.title)
+    def save(self, path: FilePath) -> None:
+        """Write the board to a file, replacing any there. `swap` and `twist` are not part of it.
+
+        Args:
+            path: The file's name.
+        """
+        board = BoardFile(list(self.amounts), list(self.schedule), self.currency, self.title)
         files.write_text(path, board_text(board, str(path)))
 
     @property
@@ -160,7 +202,6 @@ def resolve_rules(rules: Rules | None) -> Rules:
 
 
 def offer_stages(rules: Rules) -> list[Stage]:
-    """The moments at which the banker calls."""
     opened = accumulate(rules.schedule[:-1])
     return [Stage(r, rules.rounds, rules.cases - count) for r, count in enumerate(opened, 1)]
 

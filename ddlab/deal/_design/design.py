@@ -1,5 +1,7 @@
 """Designs a banker, then tests it on deals that the search never saw."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,16 +9,16 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.batches import MOST_GAMES, Options
-from ddlab._core.chance import resolve_seed
+from ddlab._core.chance import game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._core.results import Report
 from ddlab._core.tasks import Task, finish, part
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._design.search import Search
-from ddlab.deal._simulation.batched import PlayerSide
+from ddlab.deal._simulation.batched import BatchedPlayers
 from ddlab.deal._simulation.compare import comparison
-from ddlab.deal._simulation.layouts import Deals
+from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 
 _MOST_OFFERS = 20
@@ -32,9 +34,19 @@ _REPORTED = ["winnings", "winnings_low", "winnings_high", "mean_rounds", "deal_r
 class Design(Report):
     """A designed banker, as returned by `deal.design`.
 
-    banker, shares   the banker found, and its share of the mean in each round
-    report           it beside the classic and US bankers on fresh deals, as from `deal.compare`
-    curve            the cheapest banker found for each length of show, on the same fresh deals
+    Attributes:
+        banker: The banker that was found.
+        shares: Its share of the mean in each round.
+        report: It beside the classic and US bankers on fresh deals, as from `deal.compare`.
+        curve: The cheapest banker found for each length of show, on the same fresh deals.
+        least_rounds: The length of show that was asked for.
+        seed: The seed that gives this design again.
+
+    Example:
+        >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
+        >>> found = deal.design(rules, player=deal.players.share(0.5), games=500, seed=1)
+        >>> found.report["banker"].tolist()
+        ['designed', 'classic', 'us']
     """
 
     banker: BankerFunction
@@ -66,12 +78,22 @@ def design(
 ) -> Design:
     """Search for the shares per round that cost the show least against `player`.
 
-        found = deal.design(player=deal.players.mixed(), least_rounds=7, seed=1)
+    The result is reported on ten times as many fresh deals, where the length of the show may come
+    out a little above or below.
 
-    The mean last round must be at least `least_rounds`. Shares go from 0 to 1 in steps of `step`.
-    The search plays `games` deals, and its result is reported on ten times as many fresh ones,
-    where the length may come out a little above or below. `player` is `players.mixed()` if left
-    out.
+    Args:
+        rules: The board. Left out, the standard 26 cases.
+        player: Who the banker faces. Left out, `players.mixed()`.
+        least_rounds: The least mean last round that the show must have.
+        step: Shares go from 0 to 1 in steps of this size.
+        games: How many deals the search plays.
+        seed: A whole number that fixes the deals. Left out, a fresh one.
+        progress: Whether to show a bar if this takes over a second.
+
+    Example:
+        >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
+        >>> deal.design(rules, player=deal.players.share(0.5), least_rounds=3, seed=1).shares
+        []
     """
     rules = resolve_rules(rules)
     if not 1 <= rules.rounds - 1 <= _MOST_OFFERS:
@@ -92,7 +114,7 @@ def design(
 def _designing(
     rules: Rules, player: PlayerFunction, least_rounds: float, step: float, games: int, seed: int
 ) -> Task[Design]:
-    side = PlayerSide(player, rules)
+    side = BatchedPlayers(player, rules)
     if not side.repeatable:
         raise DdlabError(
             f"The player {checks.name_of(player)} draws its own random numbers or keeps state, so "
@@ -100,7 +122,7 @@ def _designing(
         )
     grid = np.round(np.arange(0, 1 + 1e-9, step), 10)
     # No simulation reaches these game numbers, so every later test is on fresh deals.
-    search = Search(Deals(rules, seed, MOST_GAMES, games), side, grid)
+    search = Search(Layouts(rules, game_keys(seed, MOST_GAMES, games)), side, grid)
     found = yield from part(_searching(search, rules, least_rounds), 0, 2)
 
     options = Options(games * _TEST_GAMES_FOR_EACH, keep_games=False)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ddlab.deal._model import streams
-from ddlab.deal._model.view import Floats
-from ddlab.deal._simulation.batched import NO_DEAL, PlayerSide
-from ddlab.deal._simulation.layouts import Deals
-from ddlab.deal._strategy.calling import Flags
+from ddlab._core.arrays import Flags, Floats
+from ddlab.deal._model.actions import NO_DEAL
+from ddlab.deal._model.streams import Stream
+from ddlab.deal._simulation.batched import BatchedPlayers
+from ddlab.deal._simulation.layouts import Layouts
 
 Plan = tuple[int, ...]  # For each round, a place in the grid of shares.
 _PAIR_MOVES = 1_000  # Roughly how many two-round changes are tried in one sweep.
@@ -23,9 +23,9 @@ class Result(NamedTuple):
 
 
 class Search:
-    def __init__(self, deals: Deals, players: PlayerSide, grid: Floats) -> None:
-        self._deals, self._players, self.grid = deals, players, grid
-        self._rounds = len(deals.stages)
+    def __init__(self, layouts: Layouts, players: BatchedPlayers, grid: Floats) -> None:
+        self._layouts, self._players, self.grid = layouts, players, grid
+        self._rounds = len(layouts.stages)
         self._responses: dict[tuple[int, int, int | None], tuple[Flags, Floats]] = {}
         self.tried: dict[Plan, Result] = {}
 
@@ -36,14 +36,14 @@ class Search:
         the same expectation as the board's mean less the winnings, with far less noise.
         """
         if plan not in self.tried:
-            playing = np.ones(self._deals.count, bool)
-            saving, length = 0.0, self._deals.count
+            playing = np.ones(self._layouts.count, bool)
+            saving, length = 0.0, self._layouts.count
             for index in range(self._rounds):
                 refuses, saved = self._response(index, plan)
                 saving += float(np.einsum("i,i", saved, playing))
                 playing &= refuses
                 length += int(np.count_nonzero(playing))
-            self.tried[plan] = Result(saving / self._deals.count, length / self._deals.count)
+            self.tried[plan] = Result(saving / self._layouts.count, length / self._layouts.count)
         return self.tried[plan]
 
     def _response(self, index: int, plan: Plan) -> tuple[Flags, Floats]:
@@ -52,14 +52,14 @@ class Search:
         for key in (index, plan[index], None), (index, plan[index], before):
             if key in self._responses:
                 return self._responses[key]
-        deals = self._deals
+        layouts = self._layouts
         last = None if before is None else self._means(index - 1) * self.grid[before]
-        positions = deals.positions(index, streams.PLAYER, last)
+        positions = layouts.positions(index, Stream.PLAYER, last)
         paid = self._means(index) * self.grid[plan[index]]
-        (answers,), _ = self._players.answers(deals, [positions], paid[None])
-        self._players.spin_wheels(deals, answers, paid)
+        (answers,), _ = self._players.answers(layouts, [positions], paid[None])
+        self._players.spin_wheels(layouts, answers, paid)
         response = answers == NO_DEAL, (self._means(index) - paid) * (answers != NO_DEAL)
-        if len(self._responses) * deals.count > _MOST_REMEMBERED:
+        if len(self._responses) * layouts.count > _MOST_REMEMBERED:
             self._responses.clear()
         # Players who never looked at the last offer answer the same whatever it was.
         self._responses[index, plan[index], before if "last_offer" in positions else None] = (
@@ -68,8 +68,7 @@ class Search:
         return response
 
     def _means(self, index: int) -> Floats:
-        means: Floats = self._deals.positions(index, streams.PLAYER, None)["mean"]
-        return means
+        return self._layouts.amounts_left[index].mean
 
     def explore(self, price: float) -> None:
         """Climb towards the best saving plus `price` for each round of show, from two starts."""

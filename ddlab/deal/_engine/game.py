@@ -1,99 +1,152 @@
 """One game of Deal or No Deal, move by move."""
 
-from collections import deque
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, Literal
 
 import pandas as pd
 
 from ddlab._core import checks, files, watchers
-from ddlab._core.chance import RandomStream, game_keys, resolve_seed
+from ddlab._core.batches import MOST_GAMES
+from ddlab._core.chance import RandomStream, resolve_seed
 from ddlab._core.errors import DdlabError, IllegalMove, brief
+from ddlab._core.files import FilePath
 from ddlab._core.money import money
+from ddlab._core.words import counted
+from ddlab.deal._board.amounts import LARGEST_OFFER, mean_of
 from ddlab.deal._board.rules import Rules, offers_swap, resolve_rules
-from ddlab.deal._model import streams
-from ddlab.deal._model.view import View, mean_of, with_trait
+from ddlab.deal._engine import saved
+from ddlab.deal._engine.record import (
+    PERSON,
+    GameRecord,
+    Move,
+    MoveName,
+    amounts_left,
+    challenges_of,
+    keys_of,
+    view_of,
+)
+from ddlab.deal._model.actions import Phase
+from ddlab.deal._model.streams import Stream
+from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
-from ddlab.deal._wager.challenges import Challenge, make_challenges, understand
-from ddlab.deal._wager.quiz import Question, draw_questions, read_quiz, standard_quiz
-from ddlab.deal._wager.wheels import CHALLENGES, WHEELS, wheels_after
+from ddlab.deal._wager.challenges import Challenge, understand
+from ddlab.deal._wager.quiz import Question, resolve_quiz
+from ddlab.deal._wager.wheels import CHALLENGES, WHEELS, stopping_slots, wheels_after
 from ddlab.deal.bankers import classic
-
-
-@dataclass(frozen=True)
-class Move:
-    name: str  # The method that made it.
-    argument: Any
-    round: int
-    amount: float | None
-    offer: float | None
-    mean: float
 
 
 class Game:
     """A game of Deal or No Deal.
 
-        game = Game(Rules.standard(26), seed=7)
-        game.choose(4)      # set a case aside
-        game.open(1)        # returns the amount inside
+    `phase` says what comes next, and `legal_moves` which methods may be called. Any other move
+    raises `IllegalMove` and changes nothing.
 
-    `phase` says what comes next. A move that is not allowed raises `IllegalMove` and changes
-    nothing. `contents` fixes the layout, case 1 first; `quiz` names a file of wager questions.
+    Args:
+        rules: The board. Left out, the standard 26 cases.
+        banker: A function from a view to an offer; left out, the classic banker. With "person",
+            the game waits for `make_offer` after each round.
+        seed: A whole number that fixes the layout and all other chance. Left out, a fresh one.
+        contents: The amounts in the cases, case 1 first, in place of a shuffle.
+        quiz: A file of your own questions for the wager.
+        number: Which game of the seed to play: row `number` of a simulation has the same deal.
+
+    Example:
+        >>> game = deal.Game(deal.Rules([1, 10, 100, 1000], [2, 1]), contents=[10, 1, 1000, 100])
+        >>> game.choose(4)
+        >>> game.open(1), game.open(2)
+        (10.0, 1.0)
+        >>> game.offer, game.legal_moves
+        (275.0, ('deal', 'no_deal'))
     """
 
     def __init__(
         self,
         rules: Rules | None = None,
         *,
-        banker: BankerFunction | None = None,
+        banker: BankerFunction | Literal["person"] | None = None,
         seed: int | None = None,
         contents: Iterable[float] | None = None,
-        quiz: files.FilePath | None = None,
+        quiz: FilePath | tuple[Question, ...] | None = None,
+        number: int = 0,
     ) -> None:
-        self._rules = resolve_rules(rules)
-        self._banker = classic if banker is None else banker
-        check_strategy("banker", self._banker)
-        self._seed = resolve_seed(seed)
-        self._known_contents = None if contents is None else _checked(contents, self._rules)
-        self._quiz: Sequence[Question] | None = None if quiz is None else read_quiz(quiz)
-        self._saved_questions: list[Question] = []  # A loaded game brings its own three.
-        self._become_game(0)
-
-        self._phase = "choose"
+        rules, banker = resolve_rules(rules), classic if banker is None else banker
+        if not (isinstance(banker, str) and banker == PERSON):
+            check_strategy("banker", banker)
+        self._record = GameRecord(
+            rules,
+            banker,
+            resolve_seed(seed),
+            checks.whole_number("number", number, 0, MOST_GAMES),
+            None if contents is None else _checked(contents, rules),
+            resolve_quiz(quiz),
+        )
+        self._contents = self._record.contents or _shuffled(self._record)
+        self._known_offers: tuple[float, ...] = ()  # A record's offers come before the banker's.
+        self._phase: Phase = "choose"
         self._round = 1
         self._case: int | None = None
-        self._opened: dict[int, float] = {}
-        self._offers: list[float] = []
-        self._recorded_offers: deque[float] = deque()  # Used before the banker, in a replay.
         self._winnings: float | None = None
-        self._challenges: list[Challenge] = []
-        self._moves: list[Move] = []
-
-    def _become_game(self, number: int) -> None:
-        """Take the layout and luck of this row of a simulation. A new game is row 0."""
-        self._number = number
-        self._keys = game_keys(self._seed, number, 1)
-        cases = RandomStream(self._keys[0]).shuffled(range(self._rules.cases))
-        shuffled = [amount for _, amount in sorted(zip(cases, self._rules.amounts, strict=True))]
-        self._contents = self._known_contents or shuffled
 
     # What can be seen
 
     @property
+    def record(self) -> GameRecord:
+        """The game as it stands now, as a value that later moves leave alone."""
+        return self._record
+
+    @property
     def rules(self) -> Rules:
         """The board and options of this game."""
-        return self._rules
+        return self._record.rules
+
+    @property
+    def banker(self) -> BankerFunction | Literal["person"]:
+        """Who makes the offers: a function, or "person"."""
+        return self._record.banker
 
     @property
     def seed(self) -> int:
         """The seed that decides the layout, the luck and the challenges."""
-        return self._seed
+        return self._record.seed
 
     @property
-    def phase(self) -> str:
-        """What comes next: "choose", "open", "offer", "wager", "swap" or "over"."""
+    def moves(self) -> tuple[Move, ...]:
+        """The contestant's moves so far. `history()` has them as a table."""
+        return self._record.moves
+
+    @property
+    def offers(self) -> tuple[float, ...]:
+        """The offers so far, oldest first."""
+        return self._record.offers
+
+    @property
+    def phase(self) -> Phase:
+        """What comes next: "choose", "open", "offer", "wager", "swap" or "over".
+
+        When a person is the banker, "call" comes before each "offer".
+        """
         return self._phase
+
+    @property
+    def legal_moves(self) -> tuple[str, ...]:
+        """The names of the methods that the rules allow now."""
+        match self._phase:
+            case "choose" | "open":
+                return (self._phase,)
+            case "call":
+                return ("make_offer",)
+            case "offer" if self._winnings is not None:
+                return ("no_deal",)
+            case "offer":
+                return ("deal", "no_deal", "wager") if self.rules.twist else ("deal", "no_deal")
+            case "wager":
+                return ("answer",) if len(self._marks()) < CHALLENGES else ("spin",)
+            case "swap":
+                return ("swap", "keep")
+        return ("play_on",) if self._round < self.rules.rounds else ()
 
     @property
     def round(self) -> int:
@@ -115,32 +168,31 @@ class Game:
     @property
     def opened(self) -> dict[int, float]:
         """The opened cases' numbers and amounts, in the order they were opened."""
-        return dict(self._opened)
+        cases = (move.argument for move in self.moves if move.name == "open")
+        return {case: self._contents[case - 1] for case in cases}
 
     @property
     def unopened(self) -> list[int]:
         """The numbers of the shut cases, without the player's own."""
-        cases = range(1, self._rules.cases + 1)
-        return [case for case in cases if case not in self._opened and case != self._case]
+        return sorted(set(range(1, self.rules.cases + 1)) - {*self.opened, self._case})
 
     @property
     def to_open(self) -> int:
         """How many more cases must be opened in this round."""
         if self._phase != "open":
             return 0
-        return sum(self._rules.schedule[: self._round]) - len(self._opened)
+        return sum(self.rules.schedule[: self._round]) - len(self.opened)
 
     @property
     def offer(self) -> float | None:
         """The offer on the table, or the one that ended the game. Otherwise None."""
-        standing = self._phase in ("offer", "wager", "over") and len(self._offers) == self._round
-        return self._offers[-1] if standing else None
+        standing = self._phase in ("offer", "wager", "over") and len(self.offers) == self._round
+        return self.offers[-1] if standing else None
 
     @property
     def view(self) -> View:
         """The position as the player sees it."""
-        view = self._view(streams.PLAYER, self._opened)
-        return with_trait(view, streams.traits(self._keys).item())
+        return view_of(self._record, Stream.PLAYER, self._round)
 
     @property
     def winnings(self) -> float | None:
@@ -150,29 +202,28 @@ class Game:
     @property
     def challenge(self) -> Challenge | None:
         """The wager's challenge that waits for an answer, if any."""
-        waiting = [each for each in self._challenges if each.passed is None]
-        return replace(waiting[0], solution=None, explanation="") if waiting else None
+        if "answer" not in self.legal_moves:
+            return None
+        waiting = challenges_of(self._record)[len(self._marks())]
+        return replace(waiting, solution=None, explanation="")
 
     @property
     def wheels(self) -> dict[str, tuple[float, ...]]:
         """The wager's three wheels and their slots, with the challenges passed so far."""
-        return wheels_after(sum(each.passed is True for each in self._challenges))
+        return wheels_after(sum(self._marks()))
 
     def history(self) -> pd.DataFrame:
         """A row for each move: round, move, case, amount, offer, and the mean left after it."""
-        names = {"no_deal": "no deal", "play_on": "play on"}
-        marks = iter("pass" if each.passed else "fail" for each in self._challenges)
-        rows = [
-            (
-                move.round,
-                next(marks) if move.name == "answer" else names.get(move.name, move.name),
-                move.argument if move.name in ("choose", "open", "swap", "keep") else None,
-                move.amount,
-                move.offer,
-                move.mean,
-            )
-            for move in self._moves
-        ]
+        rows = []
+        for move in self.moves:
+            name, case = move.name.replace("_", " "), None
+            if move.challenge:
+                name = "pass" if move.challenge.passed else "fail"
+            elif move.name in ("choose", "open"):
+                case = move.argument
+            elif move.name in ("swap", "keep"):
+                case = self._case
+            rows.append((move.round, name, case, move.amount, move.offer, move.mean))
         types = {"round": "int64", "move": "str", "case": "Int64"}
         types |= dict.fromkeys(["amount", "offer", "mean"], "float64")
         return pd.DataFrame(rows, columns=list(types)).astype(types)
@@ -180,208 +231,243 @@ class Game:
     # Moves
 
     def choose(self, case: int) -> None:
-        """Set this case aside as the player's own."""
+        """Set a case aside as the player's own.
+
+        Args:
+            case: Its number, from 1.
+        """
         self._require("choose", "choose a case")
-        self._case = self._case_number(case)
-        self._phase = "open"
-        self._record("choose", self._case)
+        self._case, self._phase = self._case_number(case), "open"
+        self._commit(self._with_move("choose", self._case))
 
     def open(self, case: int) -> float:
-        """Open a case and return its amount."""
+        """Open a case and return its amount.
+
+        Args:
+            case: Its number, from 1.
+        """
         self._require("open", "open a case")
         case = self._case_number(case)
         if case == self._case:
             raise IllegalMove(f"Case {case} is your own, and stays shut. Choose another.")
-        if case in self._opened:
+        if case in self.opened:
             raise IllegalMove(f"Case {case} is already open. Choose another.")
         amount = self._contents[case - 1]
-        opened = self._opened | {case: amount}
-        if self.to_open == 1 and self._round < self._rules.rounds:
-            self._offers.append(self._next_offer(opened))  # First, since a banker may raise.
-            self._phase = "offer"
+        record = self._with_move("open", case, amount=amount)
+        if self.to_open == 1 and self._round < self.rules.rounds:
+            record = self._with_offer(record)  # First, since a banker may raise.
+            self._phase = "offer" if len(record.offers) == self._round else "call"
         elif self.to_open == 1:
             self._phase = "over"
             if self._winnings is None and self._case is not None:
                 self._winnings = self._contents[self._case - 1]
-        self._opened = opened
-        self._record("open", case, amount=amount)
+        self._commit(record)
         return amount
+
+    def make_offer(self, amount: float) -> None:
+        """Make the banker's offer yourself, in a game with `banker="person"`.
+
+        Args:
+            amount: The offer, 0 or more.
+        """
+        self._require("make_offer", "make an offer")
+        offer = checks.number("The offer", amount, 0, LARGEST_OFFER)
+        self._phase = "offer"
+        self._commit(replace(self._record, offers=(*self.offers, offer)))
 
     def deal(self) -> None:
         """Take the offer, which ends the game."""
-        self._require_live_offer("deal")
+        self._require("deal", "deal")
         self._winnings, self._phase = self.offer, "over"
-        self._record("deal", amount=self._winnings, offer=self.offer)
+        self._commit(self._with_move("deal", amount=self._winnings, offer=self.offer))
 
     def no_deal(self) -> None:
         """Refuse the offer and go on."""
-        self._require("offer", "refuse an offer")
-        self._log("no_deal", offer=self.offer)
-        is_last = self._round == self._rules.rounds - 1
-        if is_last and offers_swap(self._rules) and self._winnings is None:
+        self._require("no_deal", "refuse an offer")
+        record = self._with_move("no_deal", offer=self.offer)
+        is_last = self._round == self.rules.rounds - 1
+        if is_last and offers_swap(self.rules) and self._winnings is None:
             self._phase = "swap"
         else:
             self._next_round()
-        watchers.notify(self)
+        self._commit(record)
 
     def swap(self) -> None:
         """Exchange the player's case for the last other one."""
         self._require("swap", "swap cases")
         (self._case,) = self.unopened
         self._next_round()
-        self._record("swap", self._case)
+        self._commit(self._with_move("swap"))
 
     def keep(self) -> None:
         """Turn the swap down."""
-        self._require("swap", "turn a swap down")
+        self._require("keep", "turn a swap down")
         self._next_round()
-        self._record("keep", self._case)
+        self._commit(self._with_move("keep"))
 
     def wager(self) -> None:
         """Stake the offer on the Banker's Wager: `answer` three challenges, then `spin`."""
-        if not self._rules.twist:
+        if not self.rules.twist:
             raise IllegalMove("This game has no wager. Play with Rules.standard(26, twist=True).")
-        self._require_live_offer("wager")
-        self._challenges = make_challenges(
-            self._keys[0], self._questions(), self._offers[-1], self._rules.mean
-        )
+        self._require("wager", "wager")
         self._phase = "wager"
-        self._record("wager", offer=self.offer)
+        self._commit(self._with_move("wager", offer=self.offer))
 
     def answer(self, answer: str | int | Sequence[int]) -> Challenge:
-        """Answer `challenge`: a choice or its letter, the sorted values, or a number.
+        """Answer `challenge`, and return it with `passed`, `solution` and `explanation` filled in.
 
-        Returns the challenge with `passed`, `solution` and `explanation` filled in.
+        Args:
+            answer: A choice or its letter, the sorted values, or a number.
         """
-        self._require("wager", "answer a challenge")
-        index = sum(each.passed is not None for each in self._challenges)
-        if index == CHALLENGES:
-            raise IllegalMove(f"You cannot answer a challenge now. {self._next_step()}")
-        given = understand(self._challenges[index], answer)
-        marked = replace(self._challenges[index], passed=given == self._challenges[index].solution)
-        self._challenges[index] = marked
-        self._record("answer", given)
+        self._require("answer", "answer a challenge")
+        challenge = challenges_of(self._record)[len(self._marks())]
+        given = understand(challenge, answer)
+        marked = replace(challenge, passed=given == challenge.solution)
+        self._commit(self._with_move("answer", given, challenge=marked))
         return marked
 
     def spin(self, wheel: str) -> float:
-        """Spin the "steady", "bold" or "wild" wheel, and return what it multiplies the offer by."""
-        self._require("wager", "spin a wheel")
-        if self.challenge is not None:
-            raise IllegalMove(f"You cannot spin a wheel yet. {self._next_step()}")
+        """Spin a wheel, and return what it multiplies the offer by.
+
+        Args:
+            wheel: "steady", "bold" or "wild".
+        """
+        self._require("spin", "spin a wheel")
         name = wheel.strip().lower() if isinstance(wheel, str) else None
         if name not in WHEELS:
             raise IllegalMove(f"There is no wheel {brief(wheel)}. Choose steady, bold or wild.")
-        multiple = self.wheels[name][self._slot()]
-        self._winnings, self._phase = self._offers[-1] * multiple, "over"
-        self._record("spin", name, amount=self._winnings, offer=self.offer)
+        slot = int(stopping_slots(keys_of(self._record))[0])
+        multiple = self.wheels[name][slot]
+        self._winnings, self._phase = self.offers[-1] * multiple, "over"
+        outcome = {"amount": self._winnings, "offer": self.offer, "slot": slot}
+        self._commit(self._with_move("spin", name, **outcome))
         return multiple
 
     def play_on(self) -> None:
         """After a deal or a wager, go on to see what would have happened. The winnings stay."""
-        if self._phase != "over" or self._round == self._rules.rounds:
+        if "play_on" not in self.legal_moves:
             raise IllegalMove(f"You can play on only after taking an offer. {self._next_step()}")
         self._next_round()
-        self._record("play_on")
+        self._commit(self._with_move("play_on"))
 
-    # Saving
-
-    def save(self, path: files.FilePath) -> None:
-        """Write the game so far to a JSON file, replacing any there."""
-        from ddlab.deal._engine.saved import saved_text
-
-        files.write_text(path, saved_text(self))
+    # Records and files
 
     @classmethod
-    def load(cls, path: files.FilePath, *, banker: BankerFunction | None = None) -> "Game":
-        """Read a saved game. One played against your own banker needs that `banker` again."""
-        from ddlab.deal._engine.saved import game_from_text
+    def from_record(cls, record: GameRecord) -> Game:
+        """A new game that stands where a record does. Its banker is asked only for later offers.
 
-        return game_from_text(files.read_text(path), str(path), banker)
+        Args:
+            record: The `record` of a game.
+        """
+        checks.instance("record", record, GameRecord, "game.record")
+        game = cls(
+            record.rules,
+            banker=record.banker,
+            seed=record.seed,
+            contents=record.contents,
+            quiz=record.quiz,
+            number=record.number,
+        )
+        game._record = replace(game.record, questions=record.questions)
+        game._known_offers = record.offers
+        for move in record.moves:
+            getattr(game, move.name)(*([] if move.argument is None else [move.argument]))
+        return game
+
+    def save(self, path: FilePath) -> None:
+        """Write the game so far to a JSON file, replacing any there.
+
+        Args:
+            path: The file's name.
+        """
+        files.write_text(path, saved.saved_text(self._record))
+
+    @classmethod
+    def load(cls, path: FilePath, *, banker: BankerFunction | None = None) -> Game:
+        """Read a saved game.
+
+        Args:
+            path: The file's name.
+            banker: Your own banker, if the game was played against one: a save holds no code.
+        """
+        record = saved.read_record(files.read_text(path), str(path), banker, played_through)
+        return cls.from_record(record)
 
     def __repr__(self) -> str:
-        head = f"Deal or No Deal, {self._rules.cases} cases, round {self._round}"
-        return f"<{head} of {self._rules.rounds}. {self._next_step()}>"
+        head = f"Deal or No Deal, {self.rules.cases} cases, round {self._round}"
+        return f"<{head} of {self.rules.rounds}. {self._next_step()}>"
 
     # The workings
 
     def _next_step(self) -> str:
-        currency = self._rules.currency
+        currency = self.rules.currency
         match self._phase:
             case "choose":
                 return "Choose your own case."
             case "open":
-                return f"Open {self.to_open} more case{'s' * (self.to_open > 1)}."
+                return f"Open {counted(self.to_open, 'more case')}."
+            case "call":
+                return "The banker is to make an offer."
             case "offer" if self._winnings is not None:
                 return "Your winnings are settled, so no_deal() is the only way on."
             case "offer":
-                return f"The banker offers {money(self._offers[-1], currency)}: deal or no deal?"
+                return f"The banker offers {money(self.offers[-1], currency)}: deal or no deal?"
             case "swap":
                 return "Swap your case or keep it."
             case "wager":
                 return "Answer the challenge." if self.challenge else "Spin a wheel."
         return f"The game is over, and you won {money(self._winnings or 0, currency)}."
 
-    def _require(self, phase: str, action: str) -> None:
-        if self._phase != phase:
-            raise IllegalMove(f"You cannot {action} now. {self._next_step()}")
-
-    def _require_live_offer(self, action: str) -> None:
-        self._require("offer", action)
-        if self._winnings is not None:
-            raise IllegalMove(f"You cannot {action} now. {self._next_step()}")
+    def _require(self, move: str, in_words: str) -> None:
+        if move not in self.legal_moves:
+            raise IllegalMove(f"You cannot {in_words} now. {self._next_step()}")
 
     def _case_number(self, case: int) -> int:
-        if not checks.is_whole(case) or not 1 <= case <= self._rules.cases:
-            choices = f"Choose a number from 1 to {self._rules.cases}."
+        if not checks.is_whole(case) or not 1 <= case <= self.rules.cases:
+            choices = f"Choose a number from 1 to {self.rules.cases}."
             raise IllegalMove(f"There is no case {brief(case)}. {choices}")
         return int(case)
 
-    def _remaining(self, opened: dict[int, float]) -> list[float]:
-        return sorted(amount for case, amount in enumerate(self._contents, 1) if case not in opened)
-
-    def _view(self, side: int, opened: dict[int, float]) -> View:
-        return View(
-            self._remaining(opened),
-            round=self._round,
-            rounds=self._rules.rounds,
-            last_offer=self._offers[self._round - 2] if self._round > 1 else 0.0,
-            luck=streams.luck(self._keys, side, self._round).item(),
-        )
-
-    def _next_offer(self, opened: dict[int, float]) -> float:
-        if self._recorded_offers:
-            return self._recorded_offers.popleft()
-        return ask_banker(self._banker, self._view(streams.BANKER, opened))
+    def _marks(self) -> list[bool]:
+        """Whether each challenge answered so far was passed."""
+        return [bool(move.challenge.passed) for move in self.moves if move.challenge]
 
     def _next_round(self) -> None:
         self._round += 1
         self._phase = "open"
 
-    def _questions(self) -> list[Question]:
-        if self._saved_questions:
-            return self._saved_questions
-        quiz = self._quiz or standard_quiz()
-        return draw_questions(quiz, streams.stream(self._keys[0], streams.QUESTIONS))
+    def _with_move(self, name: MoveName, argument: Any = None, **outcome: Any) -> GameRecord:
+        opened = [*self.opened.values(), *([outcome["amount"]] if name == "open" else [])]
+        mean = mean_of(amounts_left(self.rules, opened))
+        move = Move(name, argument, self._round, mean=mean, **outcome)
+        return replace(self._record, moves=(*self.moves, move))
 
-    def _slot(self) -> int:
-        return int(streams.slots(self._keys)[0])
+    def _with_offer(self, record: GameRecord) -> GameRecord:
+        """The record with this round's offer, unless a person has yet to make it."""
+        if self._round <= len(self._known_offers):
+            offer = self._known_offers[self._round - 1]
+        elif callable(record.banker):
+            offer = ask_banker(record.banker, view_of(record, Stream.BANKER, self._round))
+        else:
+            return record
+        return replace(record, offers=(*record.offers, offer))
 
-    def _log(
-        self,
-        name: str,
-        argument: Any = None,
-        amount: float | None = None,
-        offer: float | None = None,
-    ) -> None:
-        mean = mean_of(self._remaining(self._opened))
-        self._moves.append(Move(name, argument, self._round, amount, offer, mean))
-
-    def _record(self, name: str, argument: Any = None, **figures: float | None) -> None:
-        self._log(name, argument, **figures)
+    def _commit(self, record: GameRecord) -> None:
+        self._record = record
         watchers.notify(self)
 
 
-def _checked(contents: Iterable[float], rules: Rules) -> list[float]:
+def played_through(record: GameRecord) -> GameRecord:
+    """The record with what came of each move filled in. A move against the rules raises."""
+    return Game.from_record(record).record
+
+
+def _shuffled(record: GameRecord) -> tuple[float, ...]:
+    cases = RandomStream(keys_of(record)[0]).shuffled(range(record.rules.cases))
+    return tuple(amount for _, amount in sorted(zip(cases, record.rules.amounts, strict=True)))
+
+
+def _checked(contents: Iterable[float], rules: Rules) -> tuple[float, ...]:
     listed = checks.listed("contents", contents, rules.cases)
     amounts = [checks.number("Each amount in contents", amount) for amount in listed]
     if tuple(sorted(amounts)) != rules.amounts:
@@ -389,4 +475,4 @@ def _checked(contents: Iterable[float], rules: Rules) -> list[float]:
             f"contents must be the board's {rules.cases} amounts, each used once, case 1 first. "
             f"The board has {brief(list(rules.amounts))} and contents {brief(sorted(amounts))}."
         )
-    return amounts
+    return tuple(amounts)

@@ -1,9 +1,10 @@
 """The built-in bankers as plain data, so that a saved game can bring its banker back."""
 
-from typing import Any
+from typing import Any, Literal
 
 from ddlab._core import checks
 from ddlab.deal import bankers
+from ddlab.deal._engine.record import PERSON
 from ddlab.deal._strategy.banker import Banker
 from ddlab.deal._strategy.calling import BankerFunction
 
@@ -11,8 +12,10 @@ _READY = ("classic", "fair", "us", "uk")
 _MADE = ("shares", "rho", "wary", "noisy")
 
 
-def recipe_of(banker: BankerFunction) -> dict[str, Any] | None:
+def recipe_of(banker: BankerFunction | Literal["person"]) -> dict[str, Any] | None:
     """How to make this banker, or None if any of it is the user's own code."""
+    if not callable(banker):
+        return {"kind": PERSON}
     for kind in _READY:
         if banker is getattr(bankers, kind):
             return {"kind": kind}
@@ -20,12 +23,14 @@ def recipe_of(banker: BankerFunction) -> dict[str, Any] | None:
         return None
     settings = {
         name: recipe_of(value) if name == "banker" else value
-        for name, value in banker._settings.items()
+        for name, value in banker.settings.items()
     }
-    return None if None in settings.values() else {"kind": banker._kind, **settings}
+    return None if None in settings.values() else {"kind": banker.kind, **settings}
 
 
-def from_recipe(recipe: dict[str, Any]) -> BankerFunction:
+def from_recipe(recipe: dict[str, Any]) -> BankerFunction | Literal["person"]:
+    if recipe["kind"] == PERSON:
+        return PERSON
     settings = dict(recipe)
     kind = checks.one_of("the banker", settings.pop("kind"), _READY + _MADE)
     if "banker" in settings:

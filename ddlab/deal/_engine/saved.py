@@ -3,41 +3,41 @@
 import json
 import math
 import zlib
-from dataclasses import asdict
-from typing import Any
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from typing import Any, get_args
 
 from ddlab._core import checks
-from ddlab._core.batches import MOST_GAMES
 from ddlab._core.errors import BadFile, DdlabError, brief
+from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.recipes import from_recipe, recipe_of
-from ddlab.deal._model import streams
-from ddlab.deal._strategy.calling import LARGEST_OFFER, BankerFunction, ask_banker, check_strategy
+from ddlab.deal._engine.record import PERSON, GameRecord, Move, MoveName, questions_of, view_of
+from ddlab.deal._model.streams import Stream
+from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 from ddlab.deal._strategy.purity import habits
 from ddlab.deal._wager.quiz import LEVELS, Question
 
 FORMAT = "ddlab deal game"
 VERSION = 1
-_MOVES_WITH_ARGUMENT = ("choose", "open", "answer", "spin")
-_MOVES_WITHOUT = ("deal", "no_deal", "wager", "swap", "keep", "play_on")
 
 
-def saved_text(game: Game) -> str:
-    questions = game._questions() if game.rules.twist else []
+def saved_text(record: GameRecord) -> str:
+    questions = questions_of(record) if record.rules.twist else ()
+    name = checks.name_of(record.banker) if callable(record.banker) else PERSON
     saved = {
-        "rules": asdict(game.rules),
-        "seed": str(game.seed),  # As text, because JSON tools round large integers.
-        "number": game._number,
-        "contents": game._known_contents,
-        "banker": {"name": checks.name_of(game._banker), "recipe": recipe_of(game._banker)},
+        "rules": asdict(record.rules),
+        "seed": str(record.seed),  # As text, because JSON tools round large integers.
+        "number": record.number,
+        "contents": record.contents,
+        "banker": {"name": name, "recipe": recipe_of(record.banker)},
         # With its own questions, a save outlives any change to the quiz file.
         "questions": [[each.text, each.right, each.wrong, each.explanation] for each in questions],
         "moves": [
-            [move.name, move.argument] if move.name in _MOVES_WITH_ARGUMENT else [move.name]
-            for move in game._moves
+            [move.name] if move.argument is None else [move.name, move.argument]
+            for move in record.moves
         ],
-        "offers": game._offers,
+        "offers": record.offers,
     }
     whole = {"format": FORMAT, "version": VERSION, **saved, "checksum": _checksum(saved)}
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items())
@@ -51,7 +51,13 @@ def _checksum(saved: dict[str, Any]) -> str:
     return f"{zlib.crc32(canonical.encode()):08x}"
 
 
-def game_from_text(text: str, name: str, banker: BankerFunction | None) -> Game:
+def read_record(
+    text: str,
+    name: str,
+    banker: BankerFunction | None,
+    play_through: Callable[[GameRecord], GameRecord],
+) -> GameRecord:
+    """The game saved in `text`. `play_through` checks its moves against the rules."""
     if banker is not None:
         check_strategy("banker", banker)
     saved = _envelope(text, name)
@@ -59,26 +65,28 @@ def game_from_text(text: str, name: str, banker: BankerFunction | None) -> Game:
         if saved.pop("checksum") != _checksum(saved):
             raise DdlabError("it has changed since it was saved")
         banker_name, recipe = str(saved["banker"]["name"]), saved["banker"]["recipe"]
-        if banker is None and recipe is None:
-            cause = (
-                f"this game was played against the custom banker {brief(banker_name)}, and a "
-                "saved game holds no code. Pass that banker again: Game.load(path, banker=...)."
-            )
-            raise BadFile(cause, name)
-        game = _new_game(saved, from_recipe(recipe) if banker is None else banker)
-        offer_views = _play(game, saved["moves"])
-    except BadFile:
-        raise
+        built_in = None if recipe is None or banker is not None else from_recipe(recipe)
+        record = play_through(_as_written(saved))
+        if list(record.offers) != saved["offers"]:
+            raise DdlabError("its offers do not match its moves")
     except (ValueError, TypeError, LookupError, RecursionError) as error:
         detail = str(error).rstrip(".") if isinstance(error, DdlabError) else "a part is missing"
         raise BadFile(f"the saved game is damaged ({detail}). Try another copy.", name) from error
-    if banker is not None and not _is_same_banker(banker, banker_name, offer_views):
+    if built_in is not None:
+        return replace(record, banker=built_in)
+    if banker is None:
+        cause = (
+            f"this game was played against the custom banker {brief(banker_name)}, and a "
+            "saved game holds no code. Pass that banker again: Game.load(path, banker=...)."
+        )
+        raise BadFile(cause, name)
+    if not _is_same_banker(banker, banker_name, record):
         cause = (
             f"the banker {checks.name_of(banker)} does not make the offers in this game, which "
             f"was played against {brief(banker_name)}. Pass that banker, as it was then."
         )
         raise BadFile(cause, name)
-    return game
+    return replace(record, banker=banker)
 
 
 def _envelope(text: str, name: str) -> dict[str, Any]:
@@ -101,41 +109,34 @@ def _envelope(text: str, name: str) -> dict[str, Any]:
     return saved
 
 
-def _new_game(saved: dict[str, Any], banker: BankerFunction) -> Game:
-    rules = Rules(**saved["rules"])
-    game = Game(rules, banker=banker, seed=int(saved["seed"]), contents=saved["contents"])
-    game._become_game(checks.whole_number("number", saved["number"], 0, MOST_GAMES))
-    game._saved_questions = [
-        Question(level, str(text), str(right), tuple(map(str, wrong)), str(explanation))
-        for level, (text, right, wrong, explanation) in enumerate(
-            saved["questions"][: len(LEVELS)], 1
-        )
-    ]
-    offers = [checks.number("an offer", offer, 0, LARGEST_OFFER) for offer in saved["offers"]]
-    game._recorded_offers.extend(offers)
-    return game
+def _as_written(saved: dict[str, Any]) -> GameRecord:
+    """With a person for the banker, so that playing it through runs nobody's code."""
+    questions = enumerate(saved["questions"][: len(LEVELS)], 1)
+    return GameRecord(
+        Rules(**saved["rules"]),
+        PERSON,
+        int(saved["seed"]),
+        saved["number"],
+        saved["contents"],
+        questions=tuple(
+            Question(level, str(text), str(right), tuple(map(str, wrong)), str(explanation))
+            for level, (text, right, wrong, explanation) in questions
+        ),
+        moves=tuple(
+            Move(checks.one_of("a move", name, get_args(MoveName)), *argument)
+            for name, *argument in saved["moves"]
+        ),
+        offers=tuple(checks.number("an offer", each, 0, LARGEST_OFFER) for each in saved["offers"]),
+    )
 
 
-def _play(game: Game, moves: list[list[Any]]) -> list[tuple[float, Any]]:
-    """Make the moves, and return each offer with the view that the banker had."""
-    recorded = len(game._recorded_offers)
-    offer_views = []
-    for name, *argument in moves:
-        checks.one_of("a move", name, _MOVES_WITH_ARGUMENT + _MOVES_WITHOUT)
-        getattr(game, name)(*argument)
-        if name == "open" and game.offer is not None:
-            offer_views.append((game.offer, game._view(streams.BANKER, game.opened)))
-    if len(offer_views) != recorded:
-        raise DdlabError("its offers do not match its moves")
-    return offer_views
-
-
-def _is_same_banker(
-    banker: BankerFunction, name: str, offer_views: list[tuple[float, Any]]
-) -> bool:
+def _is_same_banker(banker: BankerFunction, name: str, record: GameRecord) -> bool:
     found = habits(banker)
     if found.draws:  # Its offers cannot be made again, so only the name can tell.
         return checks.name_of(banker) == name
     # Asking in order also brings a banker who remembers things up to date.
-    same = [math.isclose(ask_banker(banker, view), offer) for offer, view in offer_views]
+    same = [
+        math.isclose(ask_banker(banker, view_of(record, Stream.BANKER, round)), offer)
+        for round, offer in enumerate(record.offers, 1)
+    ]
     return all(same) or (found.keeps_state and checks.name_of(banker) == name)

@@ -1,36 +1,38 @@
-"""Which of a game's random draws serves which purpose. Seeded games depend on these numbers.
+"""The random streams of a game: each use of chance has its own, so that none shifts another.
 
 The game's own key shuffles the cases: item k of the shuffle is the case with the k-th amount.
 """
 
+from enum import IntEnum
+
 import numpy as np
-from numpy.typing import NDArray
 
+from ddlab._core.arrays import Floats
 from ddlab._core.chance import Keys, RandomStream, branch, uniform
-from ddlab.deal._model.view import Floats
-from ddlab.deal._wager.wheels import CHALLENGES, SLOTS
-
-BANKER, PLAYER, _TRAIT, _SKILL, _SPIN, QUESTIONS, ANSWER_ORDER, SORTING, ARITHMETIC = range(9)
 
 
-def luck(keys: Keys, side: int, round_number: int) -> Floats:
-    return uniform(branch(keys, side), round_number)
+class Stream(IntEnum):
+    """Seeded games depend on these numbers. New chance takes a new one."""
+
+    BANKER = 0
+    PLAYER = 1
+    GAME_LUCK = 2
+    SKILL = 3
+    SPIN = 4
+    QUESTIONS = 5
+    ANSWER_ORDER = 6
+    SORTING = 7
+    ARITHMETIC = 8
+
+    def draw(self, keys: Keys, number: int) -> Floats:
+        """For each game, this draw of the stream: a float from 0 up to 1."""
+        return uniform(branch(keys, self.value), number)
+
+    def of(self, key: np.uint64) -> RandomStream:
+        """One game's draws, to be taken one after another."""
+        return RandomStream(branch(key, self.value))
 
 
-def traits(keys: Keys) -> Floats:
-    return uniform(branch(keys, _TRAIT), 0)
-
-
-def passed(keys: Keys, skill: float) -> NDArray[np.bool_]:
-    """Whether a simulated player passes, by challenge and game."""
-    stream = branch(keys, _SKILL)
-    return np.array([uniform(stream, challenge) < skill for challenge in range(CHALLENGES)])
-
-
-def slots(keys: Keys) -> NDArray[np.intp]:
-    """Where the wheel stops."""
-    return np.array(uniform(branch(keys, _SPIN), 0) * SLOTS.shape[-1], np.intp)
-
-
-def stream(key: np.uint64, purpose: int) -> RandomStream:
-    return RandomStream(branch(key, purpose))
+def game_luck(keys: Keys, side: Stream) -> Floats:
+    """The banker's differs from the player's, which would give away who is playing."""
+    return Stream.GAME_LUCK.draw(keys, 0 if side is Stream.PLAYER else 1)

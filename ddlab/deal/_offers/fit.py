@@ -1,37 +1,22 @@
-"""Fits a banker to real offers."""
+"""Fits a banker's settings to real offers, and measures its error on games left out."""
 
-from typing import Any
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab.deal import bankers
-from ddlab.deal._offers.table import checked_offers, relative_errors
-from ddlab.deal._strategy.banker import Banker
+from ddlab.deal._offers.score import relative_errors
+from ddlab.deal._offers.table import checked_offers
+from ddlab.deal._strategy.banker import Banker, FittedBanker
 
 _FOLDS = 10
 
 
-class FittedBanker(Banker):
-    """A banker fitted to real offers.
-
-    `parameters` holds what was fitted. `error` is the median miss, as a share of the real offer,
-    when each game is predicted by a fit that left it out.
-    """
-
-    def __init__(self, banker: Banker, error: float) -> None:
-        super().__init__(banker._offer, banker._kind, **banker._settings)
-        self.parameters: dict[str, Any] = dict(banker._settings)
-        self.error = error
-
-    def __repr__(self) -> str:
-        return f"<banker {self.__name__}; median error {self.error:.1%} on games left out>"
-
-
-def fit_banker(offers: pd.DataFrame, model: str) -> FittedBanker:
-    fit = _MODELS[checks.one_of("model", model, _MODELS)]
+def cross_validated(
+    fit: Callable[[pd.DataFrame, int], Banker], offers: pd.DataFrame
+) -> FittedBanker:
+    """`fit` makes a banker from some offers and the last round that has one."""
     offers = checked_offers(offers)
     games, last = pd.factorize(offers["game"])[0], int(offers["round"].max())
     if games.max() == 0:
@@ -45,13 +30,13 @@ def fit_banker(offers: pd.DataFrame, model: str) -> FittedBanker:
     return FittedBanker(fit(offers, last), float(pd.Series(np.concatenate(errors)).abs().median()))
 
 
-def _fit_shares(offers: pd.DataFrame, last: int) -> Banker:
+def mean_shares(offers: pd.DataFrame, last: int) -> list[float]:
     means = offers.groupby("round")["share"].mean()
     # A round without offers takes a share between its neighbours'.
-    return bankers.shares(np.interp(np.arange(1, last + 1), means.index, means).tolist())
+    return list(np.interp(np.arange(1, last + 1), means.index, means).tolist())
 
 
-def _fit_rho(offers: pd.DataFrame, last: int) -> Banker:
+def rho_settings(offers: pd.DataFrame, last: int) -> dict[str, float]:
     """Least squares on each share, as predicted from the real share of the round before."""
     from scipy.optimize import minimize_scalar
 
@@ -67,7 +52,4 @@ def _fit_rho(offers: pd.DataFrame, last: int) -> Banker:
 
     best = minimize_scalar(squared_error, bounds=(0, 1), method="bounded")
     first = offers["share"][offers["round"] == offers["round"].min()].mean()
-    return bankers.rho(float(best.x), first=min(first, 1.0))
-
-
-_MODELS = {"shares": _fit_shares, "rho": _fit_rho}
+    return {"rho": float(best.x), "first": min(first, 1.0)}

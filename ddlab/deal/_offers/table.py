@@ -1,18 +1,22 @@
-"""Offers from real shows: reading them, and scoring a banker against them."""
+"""Offers from real shows: the table that holds them, and its file."""
+
+from __future__ import annotations
 
 import re
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ddlab._core import checks, files
 from ddlab._core.errors import BadFile, DdlabError, brief
+from ddlab._core.files import FilePath
 from ddlab._core.tables import Row, read_rows
-from ddlab.deal._board.file import LARGEST_AMOUNT, MOST_CASES
+from ddlab.deal._board.amounts import (
+    LARGEST_AMOUNT,
+    MOST_CASES,
+    mean_of,
+)
 from ddlab.deal._board.numerals import CURRENCY, Numeral, decimal_mark, not_a_number, numeral
-from ddlab.deal._model.view import Floats, View, mean_of
-from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 
 _NEEDED = ("game", "round", "remaining", "offer")
 _DECISIONS = {
@@ -22,11 +26,21 @@ _DECISIONS = {
 }
 
 
-def read_offers(path: files.FilePath) -> pd.DataFrame:
+def read_offers(path: FilePath) -> pd.DataFrame:
     """Read a CSV file of real offers, with the columns game, round, remaining, offer, decision.
 
     `remaining` lists the amounts left, the player's own included, with spaces between them.
     `decision` may be left out. The result adds the `mean` left, and the offer's `share` of it.
+
+    Args:
+        path: The file's name.
+
+    Example:
+        >>> with open("offers.csv", "w") as file:
+        ...     print("game,round,remaining,offer", "Ann,1,1 99 200,25", sep="\\n", file=file)
+        >>> deal.read_offers("offers.csv")[["game", "mean", "share"]]
+          game   mean  share
+        0  Ann  100.0   0.25
     """
     name = str(path)
     rows = read_rows(files.read_text(path), name, _NEEDED)
@@ -116,35 +130,3 @@ def checked_offers(offers: pd.DataFrame) -> pd.DataFrame:
     if not ((means > 0) & (ordered["offer"] >= 0)).all():
         raise DdlabError("Some rows have no offer, or nothing left to win. Leave them out.")
     return ordered.assign(share=ordered["offer"] / means)
-
-
-def relative_errors(banker: BankerFunction, offers: pd.DataFrame, rounds: int) -> Floats:
-    """(predicted - real) / real for each of `checked_offers`; NaN where the real offer was 0."""
-    last = offers.groupby("game")["offer"].shift(fill_value=0.0)
-    rows = zip(offers["remaining"], offers["round"], last, strict=True)
-    views = (View(left, round=r, rounds=rounds, last_offer=before) for left, r, before in rows)
-    predicted = np.array([ask_banker(banker, view) for view in views])
-    real = offers["offer"].where(offers["offer"] > 0).to_numpy(float)
-    return np.asarray((predicted - real) / real)
-
-
-def score(
-    banker: BankerFunction, offers: pd.DataFrame, *, rounds: int | None = None
-) -> pd.DataFrame:
-    """How close a banker comes to real offers, in each round and over "all".
-
-    `median_error` is the typical miss as a share of the real offer, and `median_bias` the same
-    with its sign: above 0 is too generous. `rounds` is the length of the show, by default one more
-    than the last round with an offer. The banker's `view.luck` is always 0.5.
-    """
-    check_strategy("banker", banker)
-    offers = checked_offers(offers)
-    least = int(offers["round"].max()) + 1
-    rounds = least if rounds is None else checks.whole_number("rounds", rounds, least)
-    errors = pd.Series(relative_errors(banker, offers, rounds))
-    groups: dict[Any, Any] = {**dict(list(errors.groupby(offers["round"]))), "all": errors}
-    return pd.DataFrame(
-        [(each.count(), each.abs().median(), each.median()) for each in groups.values()],
-        index=pd.Index(list(groups), name="round"),
-        columns=["offers", "median_error", "median_bias"],
-    )

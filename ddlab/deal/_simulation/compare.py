@@ -1,5 +1,7 @@
 """Every banker against every player, on the same deals."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -10,13 +12,14 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.batches import Columns, Job, Options, play_all
-from ddlab._core.chance import resolve_seed
+from ddlab._core.chance import game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Estimate
 from ddlab._core.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
-from ddlab.deal._simulation.batched import DEAL, BankerSide, PlayerSide
-from ddlab.deal._simulation.layouts import Deals
+from ddlab.deal._model.actions import DEAL
+from ddlab.deal._simulation.batched import BatchedBanker, BatchedPlayers
+from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._simulation.matchup import schedule
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal.bankers import classic
@@ -42,8 +45,6 @@ def compare(
 ) -> pd.DataFrame:
     """Play every banker against every player on the same deals. Returns a row for each pair.
 
-        deal.compare(bankers={"US": deal.bankers.us, "mine": mine}, players=[deal.players.mixed()])
-
     winnings, winnings_low, winnings_high         the mean, and its 95% interval
     deal_rate, mean_rounds                        how often there was a deal; the mean last round
     saving                                        the board's mean less the mean winnings
@@ -52,6 +53,25 @@ def compare(
 
     `.attrs` holds the "seed", and whether an interrupt left the result "partial". Memory stays
     flat, since no game is kept; `deal.simulate` with the same seed gives any pair's games.
+
+    Args:
+        rules: The board. Left out, the standard 26 cases.
+        bankers: Up to 50 bankers, as a list or as a dict by name. Left out, the classic banker.
+        players: Up to 50 players, likewise. Left out, one who never deals.
+        games: How many games each pair plays.
+        seed: A whole number that fixes the deals. Left out, a fresh one.
+        workers: A number of threads.
+        executor: Any `concurrent.futures.Executor`, such as a pool of processes.
+        progress: Whether to show a bar if this takes over a second.
+        keep_games: Must be False.
+
+    Example:
+        >>> bankers = {"classic": deal.bankers.classic, "US": deal.bankers.us}
+        >>> table = deal.compare(bankers=bankers, players=deal.players.share(0.7), seed=1)
+        >>> table[["banker", "mean_rounds"]]
+            banker  mean_rounds
+        0  classic          7.0
+        1       US          6.0
     """
     if checks.flag("keep_games", keep_games):
         raise DdlabError(
@@ -83,7 +103,7 @@ class _Table:
     cells: dict[tuple[str, int, int], Estimate]
 
     @classmethod
-    def of(cls, batch: Columns) -> "_Table":
+    def of(cls, batch: Columns) -> _Table:
         return cls(
             {
                 (measure, banker, player): Estimate.of(batch[measure][banker, player])
@@ -92,26 +112,26 @@ class _Table:
             }
         )
 
-    def __add__(self, other: "_Table") -> "_Table":
+    def __add__(self, other: _Table) -> _Table:
         return _Table({key: estimate + other.cells[key] for key, estimate in self.cells.items()})
 
 
 @dataclass(frozen=True)
-class _Tournament:
+class _Grid:
     rules: Rules
     seed: int
-    bankers: list[BankerSide]
-    players: list[PlayerSide]
+    bankers: list[BatchedBanker]
+    players: list[BatchedPlayers]
 
     def play(self, first: int, count: int) -> Columns:
-        deals = Deals(self.rules, self.seed, first, count)
+        layouts = Layouts(self.rules, game_keys(self.seed, first, count))
         shape = (len(self.bankers), len(self.players), count)
         winnings, dealt = np.empty(shape), np.empty(shape, bool)
         last_round, slow = np.empty(shape, np.uint8), np.empty((*shape[:2], 1), bool)
         for row, banker in enumerate(self.bankers):
-            offers, fast = banker.offers(deals)
+            offers, fast = banker.offers(layouts)
             for column, player in enumerate(self.players):
-                endings, pair = player.respond(deals, offers), (row, column)
+                endings, pair = player.respond(layouts, offers), (row, column)
                 winnings[pair], dealt[pair] = endings.winnings, endings.answer == DEAL
                 last_round[pair], slow[pair] = endings.last_round, not (fast and endings.fast)
         measures = (winnings, winnings - winnings[0], dealt, last_round, slow)
@@ -128,15 +148,15 @@ def comparison(
     rules, seed, options = resolve_rules(rules), resolve_seed(seed), options.checked()
     by_banker: dict[str, BankerFunction] = named("bankers", classic if bankers is None else bankers)
     by_player: dict[str, PlayerFunction] = named("players", never if players is None else players)
-    tournament = _Tournament(
+    grid = _Grid(
         rules,
         seed,
-        [BankerSide(banker, rules) for banker in by_banker.values()],
-        [PlayerSide(player, rules) for player in by_player.values()],
+        [BatchedBanker(banker, rules) for banker in by_banker.values()],
+        [BatchedPlayers(player, rules) for player in by_player.values()],
     )
-    size, options = schedule(rules, [*tournament.bankers, *tournament.players], options)
+    size, options = schedule(rules, [*grid.bankers, *grid.players], options)
     size = max(size // (1 + len(by_banker) * len(by_player) // 8), 100)
-    played = yield from play_all(Job(tournament.play, _Table.of, size), options)
+    played = yield from play_all(Job(grid.play, _Table.of, size), options)
 
     rows = []
     for row, banker in enumerate(by_banker):

@@ -1,7 +1,7 @@
 """A batch of shuffled layouts, and the positions that arise in them.
 
-A simulated player keeps case 1 and opens from the highest number down. Every layout is equally
-likely, so this loses nothing, and the k cases left are always cases 1 to k.
+A simulated player keeps case 1 and opens from the highest number down, so the k cases left are
+always cases 1 to k. Every strategy meets the same layouts: these are its common random numbers.
 """
 
 import functools
@@ -9,11 +9,12 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core.chance import game_keys, shuffle_many
+from ddlab._core.arrays import Floats
+from ddlab._core.chance import Keys, shuffle_many
 from ddlab._core.kernels import kernel
 from ddlab.deal._board.rules import Rules, offer_stages
-from ddlab.deal._model import streams
-from ddlab.deal._model.view import Floats, Positions, Source, Stage
+from ddlab.deal._model.streams import Stream, game_luck
+from ddlab.deal._strategy.positions import AmountsLeft, Positions
 
 Cases = NDArray[np.uint8]  # By amount and game: the case that holds it, counted from 0.
 _BLOCK = 1024  # Games whose running totals fit in the fastest cache.
@@ -51,43 +52,39 @@ def _amounts_left(cases: Cases, amounts: Floats, count: int) -> Floats:
     return columns
 
 
-def _sources(cases: Cases, amounts: Floats, left: int) -> dict[str, Source]:
-    def mask(_: Positions) -> NDArray[np.int64]:
-        """Bit k is set where the k-th lowest amount is in play. Only the solver's player asks."""
-        bits = np.array([2.0**rank for rank in range(len(amounts))])
-        return np.rint(_mean_in(cases, bits, 0, left) * left).astype(np.int64)
+class DealtAmounts(AmountsLeft):
+    """The amounts in the first `left` cases. Means come straight from the layouts."""
 
-    return {
-        "columns": lambda _: _amounts_left(cases, amounts, left),
-        "mean": lambda _: _mean_in(cases, amounts, 0, left),
-        "mask": mask,
-        "board": lambda _: amounts,
-    }
+    def __init__(self, cases: Cases, board: Floats, left: int) -> None:
+        super().__init__((cases.shape[1],), lambda: _amounts_left(cases, board, left))
+        self.board, self._cases, self._left = board, cases, left
+
+    @functools.cached_property
+    def mean(self) -> Floats:
+        return self.mean_of(self.board)
+
+    def mean_of(self, values: Floats) -> Floats:
+        """Given a value for each amount on the board, the mean of those that are left."""
+        return _mean_in(self._cases, values, 0, self._left)
 
 
-class Deals:
-    def __init__(self, rules: Rules, seed: int, first: int, count: int) -> None:
-        self.rules, self.count = rules, count
-        self.keys = game_keys(seed, first, count)
-        self._amounts = np.array(rules.amounts)
-        self._cases = shuffle_many(self.keys, rules.cases)
-        self.stages: list[Stage] = offer_stages(rules)
-        self._positions = [
-            Positions(stage, (count,), _sources(self._cases, self._amounts, stage.cases_left))
-            for stage in self.stages
+class Layouts:
+    def __init__(self, rules: Rules, keys: Keys) -> None:
+        self.rules, self.keys, self.count = rules, keys, len(keys)
+        self.stages = offer_stages(rules)
+        self._board, self._cases = np.array(rules.amounts), shuffle_many(keys, rules.cases)
+        self.amounts_left = [
+            DealtAmounts(self._cases, self._board, stage.cases_left) for stage in self.stages
         ]
 
     def amount_in(self, case: int) -> Floats:
-        return _mean_in(self._cases, self._amounts, case - 1, 1)
+        return _mean_in(self._cases, self._board, case - 1, 1)
 
-    @functools.cached_property
-    def traits(self) -> Floats:
-        return streams.traits(self.keys)
-
-    def positions(self, index: int, side: int, last_offers: Floats | None) -> Positions:
+    def positions(self, index: int, side: Stream, last_offers: Floats | None) -> Positions:
         """What the banker or the player sees at offer `index`, counted from 0."""
-        return self._positions[index].with_sources(
-            last_offer=lambda _: np.zeros(self.count) if last_offers is None else last_offers,
-            luck=lambda _: streams.luck(self.keys, side, index + 1),
-            trait=lambda _: self.traits,
-        )
+        sources = {
+            "last_offer": lambda: np.zeros(self.count) if last_offers is None else last_offers,
+            "luck": lambda: side.draw(self.keys, index + 1),
+            "game_luck": lambda: game_luck(self.keys, side),
+        }
+        return Positions(self.stages[index], self.amounts_left[index], sources)

@@ -7,27 +7,28 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.batches import SLOW_BATCH, Columns, Options, batch_size
+from ddlab._core.chance import game_keys
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._simulation.batched import BankerSide, PlayerSide
-from ddlab.deal._simulation.layouts import Deals
+from ddlab.deal._simulation.batched import BatchedBanker, BatchedPlayers
+from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 
 _OFFERS_A_BATCH = 320_000  # Enough to hide Python's overhead, few enough to stay in cache.
 
 
-class Contest:
+class Matchup:
     def __init__(
         self, rules: Rules, banker: BankerFunction, player: PlayerFunction, seed: int
     ) -> None:
         self.rules, self.seed = rules, seed
-        self.banker, self.players = BankerSide(banker, rules), PlayerSide(player, rules)
+        self.banker, self.players = BatchedBanker(banker, rules), BatchedPlayers(player, rules)
         self.names = {"banker": checks.name_of(banker), "player": checks.name_of(player)}
         self.repeatable = self.banker.repeatable and self.players.repeatable
 
     def play(self, first: int, count: int) -> Columns:
-        deals = Deals(self.rules, self.seed, first, count)
-        offers, fast_banker = self.banker.offers(deals)
-        endings = self.players.respond(deals, offers)
+        layouts = Layouts(self.rules, game_keys(self.seed, first, count))
+        offers, fast_banker = self.banker.offers(layouts)
+        endings = self.players.respond(layouts, offers)
         return {
             "offers": offers,
             "winnings": endings.winnings,
@@ -39,7 +40,7 @@ class Contest:
 
 
 def schedule(
-    rules: Rules, sides: Iterable[BankerSide | PlayerSide], options: Options
+    rules: Rules, sides: Iterable[BatchedBanker | BatchedPlayers], options: Options
 ) -> tuple[int, Options]:
     """The batch size that suits these strategies, and where their games can be played."""
     sides = list(sides)

@@ -1,42 +1,49 @@
 """The result of simulating Deal or No Deal."""
 
+from __future__ import annotations
+
+import copy
 import functools
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.batches import Columns, Played
+from ddlab._core.batches import MOST_ROWS, Columns, Played
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Estimate, summary_table
 from ddlab._core.results import Simulated
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._engine.game import Game
-from ddlab.deal._model.view import Floats
-from ddlab.deal._simulation.batched import DEAL, WAGER, wager_choices
-from ddlab.deal._simulation.layouts import Deals
-from ddlab.deal._simulation.matchup import Contest
+from ddlab.deal._model.actions import DEAL, WAGER
+from ddlab.deal._simulation import plain
+from ddlab.deal._simulation.matchup import Matchup
 from ddlab.deal._simulation.tally import Tally
-from ddlab.deal._wager.challenges import wrong_answer
-from ddlab.deal._wager.wheels import WHEELS
+from ddlab.deal._strategy.calling import PlayerFunction
+from ddlab.deal._strategy.player import member_playing
 
 
-class Runs(Simulated[Tally]):
+class Results(Simulated[Tally]):
     """Simulated games of Deal or No Deal, as returned by `deal.simulate`.
 
-    `games` and `offers` are DataFrames with a row a game. `summary()` gives the main figures with
-    their standard errors, and `replay(i)` gives row i as a game.
+    `games` and `offers` are DataFrames with a row a game, and `len` gives the number of games.
+
+    Example:
+        >>> runs = deal.simulate(player=deal.players.in_round(3), games=1_000, seed=1)
+        >>> len(runs), runs.offers.shape, runs.replay(0).round
+        (1000, (1000, 9), 3)
     """
 
-    def __init__(self, contest: Contest, played: Played[Tally]) -> None:
-        super().__init__(played, contest.seed)
-        self._contest = contest
+    def __init__(self, matchup: Matchup, played: Played[Tally]) -> None:
+        super().__init__(played, matchup.seed)
+        self._matchup = matchup
 
     @property
     def rules(self) -> Rules:
         """The rules that were played."""
-        return self._contest.rules
+        return self._matchup.rules
 
     @property
     def path(self) -> dict[str, str]:
@@ -74,7 +81,7 @@ class Runs(Simulated[Tally]):
         estimates |= {f"offer_{r}": offers for r, offers in enumerate(tally.offers, 1)}
         return summary_table(estimates)
 
-    def distribution(self) -> "pd.Series[float]":
+    def distribution(self) -> pd.Series[float]:
         """The share of games that won each amount. `keep_games=False` pools those within 0.8%."""
         if self._played.kept:
             amounts, counts = np.unique(self._played.rows()["winnings"], return_counts=True)
@@ -85,13 +92,17 @@ class Runs(Simulated[Tally]):
                 amounts[np.isclose(amounts, prize, rtol=1e-9, atol=0)] = prize
         return pd.Series(counts / len(self), index=pd.Index(amounts, name="winnings"), name="share")
 
-    def deal_rates(self) -> "pd.Series[float]":
+    def deal_rates(self) -> pd.Series[float]:
         """The share of games that ended in a deal in each round."""
         deals = self._tally.endings[1:-1, DEAL]
         return pd.Series(deals / len(self), index=self._offer_rounds, name="dealt")
 
     def offer_percentiles(self, percents: Iterable[float] = (5, 25, 50, 75, 95)) -> pd.DataFrame:
-        """Percentiles of each round's offer. With `keep_games=False` they are within 0.8%."""
+        """Percentiles of each round's offer. With `keep_games=False` they are within 0.8%.
+
+        Args:
+            percents: Which ones, from 0 to 100.
+        """
         listed = checks.listed("percents", percents, 1_000)
         wanted = np.array([checks.number("Each percent", each, 0, 100) for each in listed])
         if self._played.kept:
@@ -103,66 +114,60 @@ class Runs(Simulated[Tally]):
             table, index=self._offer_rounds, columns=pd.Index(listed, name="percent")
         )
 
+    @property
+    def keep_games(self) -> bool:
+        """Whether each game's row was kept."""
+        return self._played.kept
+
+    def head(self, games: int = 5) -> Results:
+        """The first few games as results of their own, with rows even if these have none.
+
+        Args:
+            games: How many, at most.
+        """
+        games = min(checks.whole_number("games", games, 1, MOST_ROWS), len(self))
+        return Results(self._matchup, self._played.only(games, self._rows(0, games)))
+
     def replay(self, row: int) -> Game:
-        """Game number `row`, counted from 0, played to its end."""
+        """One of the games, played to its end.
+
+        Args:
+            row: Which one, counted from 0.
+        """
         row = self._played.row_number(row)
-        result = self._rows(row, 1)
-        if result is None:
-            raise DdlabError(
-                "A strategy here draws its own random numbers or keeps state, so a game that was "
-                "not kept cannot be played again. Use keep_games=True, or view.luck for chance."
-            )
-        deals = Deals(self.rules, self.seed, row, 1)
-        (player,) = [
-            p for p, games in self._contest.players.who_plays(deals) if deals.keys[games].size
-        ]
-        game = Game(self.rules, banker=self._contest.banker.banker, seed=self.seed)
-        game._become_game(row)
-        game._recorded_offers.extend(result["offers"][:, 0].tolist())
-        game.choose(1)
-        while game.phase != "over":
-            if game.phase == "open":
-                game.open(game.unopened[-1])
-            elif game.phase == "swap":
-                (game.swap if player._swaps else game.keep)()
-            elif game.round < result["last_round"][0]:
-                game.no_deal()
-            elif result["answer"][0] == WAGER and player._wagering:
-                passed, wheel = wager_choices(player._wagering, deals.keys, np.array([game.offer]))
-                _play_wager(game, passed[:, 0].tolist(), list(WHEELS)[wheel[0]])
-            else:
-                game.deal()
-        return game
+        result = {name: values[..., 0].tolist() for name, values in self._rows(row, 1).items()}
+        start = Game(self.rules, banker=self._matchup.banker.banker, seed=self.seed, number=row)
+        game = Game.from_record(replace(start.record, offers=tuple(result["offers"])))
+
+        def says(action: int) -> PlayerFunction:
+            return lambda view, _: (view.round, action) == (result["last_round"], result["answer"])
+
+        # The strategies are not asked again, since they might answer differently.
+        recorded = copy.copy(member_playing(self._matchup.players.population, game.view))
+        recorded.deals, recorded.wagers = says(DEAL), says(WAGER)
+        return plain.play(game, recorded)
 
     @property
     def _tally(self) -> Tally:
         return self._played.tally
 
     @property
-    def _offer_rounds(self) -> "pd.Index[int]":
+    def _offer_rounds(self) -> pd.Index[int]:
         return pd.RangeIndex(1, self.rules.rounds, name="round")
 
-    def _rows(self, first: int, count: int) -> Columns | None:
-        """These games as kept, or else played again; None if they cannot be."""
+    def _rows(self, first: int, count: int) -> Columns:
+        """These games as kept, or else played again."""
         if self._played.kept:
             return self._played.rows(first, count)
-        count = min(count, len(self) - first)
-        return self._contest.play(first, count) if self._contest.repeatable else None
-
-    def _first_offers(self, count: int) -> Floats:
-        rows = self._rows(0, count) if count else None
-        return np.empty((self.rules.rounds - 1, 0)) if rows is None else rows["offers"]
+        if not self._matchup.repeatable:
+            raise DdlabError(
+                "A strategy here draws its own random numbers or keeps state, so a game that was "
+                "not kept cannot be played again. Use keep_games=True, or view.luck for chance."
+            )
+        return self._matchup.play(first, count)
 
     def _report(self) -> tuple[str, pd.DataFrame]:
-        names = self._contest.names
+        names = self._matchup.names
         sides = "; ".join(f"{side} {names[side]} ({path})" for side, path in self.path.items())
         games = self._played.headline("Deal or No Deal", self.seed)
         return f"{games}\n{describe(self.rules)}; {sides}", self.summary()
-
-
-def _play_wager(game: Game, passed: list[bool], wheel: str) -> None:
-    game.wager()
-    for challenge, passes in zip(list(game._challenges), passed, strict=True):
-        right = challenge.solution
-        game.answer(right if passes and right is not None else wrong_answer(challenge))
-    game.spin(wheel)

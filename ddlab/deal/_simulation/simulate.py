@@ -1,13 +1,15 @@
 """Simulates many games of Deal or No Deal."""
 
+from __future__ import annotations
+
 from concurrent.futures import Executor
 
 from ddlab._core.batches import MOST_ROWS, Job, Options, play_all
 from ddlab._core.chance import resolve_seed
 from ddlab._core.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
-from ddlab.deal._simulation.matchup import Contest, schedule
-from ddlab.deal._simulation.results import Runs
+from ddlab.deal._simulation.matchup import Matchup, schedule
+from ddlab.deal._simulation.results import Results
 from ddlab.deal._simulation.tally import Tally
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal.bankers import classic
@@ -25,17 +27,24 @@ def simulate(
     executor: Executor | None = None,
     progress: bool = True,
     keep_games: bool = True,
-) -> Runs:
-    """Play many games and return them as `Runs`.
+) -> Results:
+    """Play many games. An interrupt returns those finished so far.
 
-        runs = deal.simulate(banker=deal.bankers.us, player=deal.players.share(0.7), seed=1)
+    Args:
+        rules: The board. Left out, the standard 26 cases.
+        banker: A function from a view to an offer. Left out, the classic banker.
+        player: A function from a view and an offer to True for Deal. Left out, never deals.
+        games: How many games to play.
+        seed: A whole number that fixes the games. Left out, a fresh one, kept in the results.
+        workers: A number of threads. It does not change the games.
+        executor: Any `concurrent.futures.Executor`, such as a pool of processes. Nor does this.
+        progress: Whether to show a bar if this takes over a second.
+        keep_games: False keeps only summaries and distributions, however many games there are.
 
-    `banker(view)` returns an offer, and `player(view, offer)` True for Deal. Left out, they are
-    the classic banker and a player who never deals, on the 26 board.
-
-    `workers` is a number of threads, and `executor` any `concurrent.futures.Executor`; neither
-    changes the games. `keep_games=False` keeps only summaries, in flat memory. An interrupt
-    returns the games finished so far.
+    Example:
+        >>> runs = deal.simulate(banker=deal.bankers.us, player=deal.players.share(0.7), seed=1)
+        >>> round(runs.games["winnings"].mean())
+        0
     """
     options = Options(games, workers, executor, keep_games)
     return finish(simulation(rules, banker, player, seed, options), "Simulating", progress)
@@ -47,10 +56,10 @@ def simulation(
     player: PlayerFunction | None,
     seed: int | None,
     options: Options,
-) -> Task[Runs]:
+) -> Task[Results]:
     rules = resolve_rules(rules)
     options = options.checked(MOST_ROWS * 10 // max(rules.rounds, 10))
     banker, player = classic if banker is None else banker, never if player is None else player
-    contest = Contest(rules, banker, player, resolve_seed(seed))
-    size, options = schedule(rules, [contest.banker, contest.players], options)
-    return Runs(contest, (yield from play_all(Job(contest.play, Tally.of, size), options)))
+    matchup = Matchup(rules, banker, player, resolve_seed(seed))
+    size, options = schedule(rules, [matchup.banker, matchup.players], options)
+    return Results(matchup, (yield from play_all(Job(matchup.play, Tally.of, size), options)))

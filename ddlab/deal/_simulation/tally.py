@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ddlab._core.arrays import Floats
 from ddlab._core.batches import Columns
 from ddlab._core.estimates import Estimate
-from ddlab.deal._model.view import Floats
-from ddlab.deal._simulation.batched import WAGER
+from ddlab.deal._model.actions import ACTIONS
 
 # A positive float's bits grow with its value, so its top bits are a bin on a logarithmic scale.
 _DROPPED_BITS = 45  # Leaves 128 bins for each doubling: none is wider than 0.8%.
@@ -62,7 +62,7 @@ class Tally:
 
     @classmethod
     def of(cls, batch: Columns) -> "Tally":
-        rounds, answers = len(batch["offers"]) + 1, WAGER + 1
+        rounds, answers = len(batch["offers"]) + 1, len(ACTIONS)
         cells = batch["last_round"] * answers + batch["answer"]
         return cls(
             Estimate.of(batch["winnings"]),

@@ -2,7 +2,6 @@
 
 import importlib
 from dataclasses import dataclass
-from itertools import takewhile
 
 import numpy as np
 
@@ -11,10 +10,12 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.tasks import finish
 from ddlab.deal import utilities
 from ddlab.deal._board.rules import Rules, offer_stages
-from ddlab.deal._engine.game import Game
+from ddlab.deal._engine.record import GameRecord, view_of
+from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
+from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.induction import Induction
-from ddlab.deal._solver.solve import Advice, advise
+from ddlab.deal._solver.solution import Advice, advise
 from ddlab.deal._strategy.purity import habits
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
 
@@ -37,41 +38,34 @@ def attitude(rules: Rules, aversion: float) -> UtilityFunction:
 
 def warm_up() -> None:
     """Load what the solver needs now, so that the first advice is as quick as the rest."""
-    importlib.import_module("scipy.sparse")
+    for library in "scipy.optimize", "scipy.sparse":
+        importlib.import_module(library)
 
 
-def decisions(game: Game) -> list[tuple[int, float, str]]:
-    """The round, offer and answer of each real decision. Playing on after a deal is left out."""
-    moves = takewhile(lambda move: move.name != "play_on", game._moves)
-    return [
-        (move.round, move.offer, move.name.replace("_", " "))
-        for move in moves
-        if move.name in ("deal", "no_deal", "wager") and move.offer is not None
-    ]
-
-
-def outlook(game: Game, round_number: int, aversion: float) -> Outlook:
+def outlook(record: GameRecord, round_number: int, aversion: float) -> Outlook:
     """The advice on the offer that this game had in this round."""
-    rules, banker, offer = game.rules, game._banker, game._offers[round_number - 1]
-    opened = dict(list(game.opened.items())[: sum(rules.schedule[:round_number])])
-    view = View(game._remaining(opened), round=round_number, rounds=rules.rounds)
+    rules, banker, offer = record.rules, record.banker, record.offers[round_number - 1]
+    if not callable(banker):
+        raise DdlabError("A person makes these offers, so I cannot foresee them.")
+    view = view_of(record, Stream.PLAYER, round_number)
     later = offer_stages(rules)[round_number:]
     if habits(banker).keeps_state:  # Questions about other positions would change the real game.
         raise DdlabError(
             f"The banker {name_of(banker)} keeps state, so I cannot foresee its offers."
         )
     _check_size(view, _MOST_LEFT)
-    utility, skill = Utility(attitude(rules, aversion)), SKILL if rules.twist else None
-    rest = Induction(view.remaining, later, banker, utility, skill)
-    if not rest._fast:
+    chooser = Chooser(Utility(attitude(rules, aversion)), SKILL if rules.twist else None)
+    rest = Induction(view.remaining, later, banker, chooser)
+    if not rest.banker.fast:
         _check_size(view, _MOST_LEFT_GAME_BY_GAME)
     finish(rest.backwards(), "Advising", progress=False)
     better = None
     if later:
-        offers = np.concatenate([rest.offers(each) for _, each in rest.positions(later[0])])
+        chunks = rest.subsets.chunks(later[0].cases_left)
+        offers = np.concatenate([rest.banker.offers(later[0], each) for _, each in chunks])
         better = float(np.mean(offers > offer * (1 + 1e-12)))
     beats = sum(amount > offer for amount in view.remaining) / view.cases_left
-    return Outlook(advise(rest, offer, rest.worth), better, beats)
+    return Outlook(advise(rest, offer, rest.value), better, beats)
 
 
 def _check_size(view: View, most: int) -> None:

@@ -1,25 +1,21 @@
-"""Backward induction: the worth of every position, from the last offer back to the first."""
+"""Backward induction: the recurrence of `plain.py`, for every set of one size at a time."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any, NoReturn
 
 import numpy as np
 
-from ddlab._core import checks
-from ddlab._core.chance import RandomStream
+from ddlab._core.arrays import Floats
 from ddlab._core.tasks import Task
-from ddlab.deal._model.view import EachGame, Floats, Positions, Source, Stage, View, ViewOf
-from ddlab.deal._simulation.batched import DEAL, NO_DEAL, WAGER, Answers
-from ddlab.deal._solver.subsets import Layers
-from ddlab.deal._strategy.calling import BankerFunction, Unavailable, ask_banker, offers_at_once
-from ddlab.deal._strategy.purity import habits
-from ddlab.deal._strategy.utility import Utility
-from ddlab.deal._wager.wheels import SLOTS, best_wheels, pass_chances, wheel_values
+from ddlab.deal._board.rules import Stage
+from ddlab.deal._model.actions import ACTIONS, NO_DEAL, ActionCodes
+from ddlab.deal._solver.choice import Chooser
+from ddlab.deal._solver.offers import PositionalBanker
+from ddlab.deal._solver.subsets import Subsets
+from ddlab.deal._strategy.calling import BankerFunction
+from ddlab.deal._wager.wheels import SLOTS
 
-_TIE = 1e-14  # Utilities closer than this share of their size differ only by rounding.
-_SAMPLE = 6
+_OFFER_WORK = 4  # Weighing an offer takes about this many times as long as opening a case.
 
 
 class Induction:
@@ -30,159 +26,72 @@ class Induction:
         amounts: Sequence[float],
         stages: Sequence[Stage],
         banker: BankerFunction,
-        utility: Utility,
-        skill: float | None,
+        chooser: Chooser,
     ) -> None:
-        self.amounts, self.stages, self.banker = np.array(amounts), list(stages), banker
-        self.utility, self.skill = utility, skill
-        utility.check_increasing([0.0, *amounts] if skill is not None else amounts)
-        self._check_banker()
-        self.layers = Layers(self.amounts)
-        self.refusing: dict[int, Floats] = {}  # By cases left: the worth of saying No Deal.
-        self.answers: dict[int, Answers] = {}
-        self.worth = math.nan
-        self.highest_prize = float(amounts[-1])
+        chooser.utility.check_increasing(amounts if chooser.skill is None else [0.0, *amounts])
+        self.amounts, self.stages, self.chooser = np.array(amounts), list(stages), chooser
+        self.banker = PositionalBanker(banker, amounts, stages)
+        self.subsets = Subsets(self.amounts)
+        # By stage and set of amounts: the value of No Deal, and the best action.
+        self.continuation: dict[Stage, Floats] = {}
+        self.policy: dict[Stage, ActionCodes] = {}
+        self.value = math.nan
+        self._highest_prize = float(amounts[-1])
 
     def backwards(self) -> Task[None]:
-        """Fill in `refusing`, `answers` and `worth`."""
-        layers, cases = self.layers, len(self.amounts)
-        stages = {stage.cases_left: stage for stage in self.stages}
-        # With one case left, a position is worth its amount; and opening cases without any offer
-        # to come leaves the mean of that as it is.
-        worth = np.empty(cases)
-        worth[layers.places(1 << np.arange(cases), 1)] = self.utility(self.amounts)
-        spaces = np.empty((2, layers.count(cases // 2)))
-        done, total = 0, 2**cases + 4 * sum(map(layers.count, stages))
-        for size in range(2, cases + 1):
-            worth = layers.before_opening(worth, size - 1, spaces[size % 2])
-            done += len(worth)
+        """Fill in `continuation`, `policy` and `value`."""
+        offers = sum(self.subsets.count(stage.cases_left) for stage in self.stages)
+        done, total = 0, 2 ** len(self.amounts) + _OFFER_WORK * offers
+        for work in self._recurrence():
+            done += work
             yield done / total
-            if size in stages:
-                self.refusing[size] = worth.copy()
-                self.answers[size] = np.empty(len(worth), np.uint8)
-                for part, positions in self.positions(stages[size]):
-                    offers = self.offers(positions)
-                    self.highest_prize = max(self.highest_prize, SLOTS.max() * offers.max())
-                    self.answers[size][part], worth[part] = self.choose(
-                        offers, self.refusing[size][part]
-                    )
-                    done += 4 * positions.count
-                    yield done / total
-        self.worth = float(worth[0])
+
+    def _recurrence(self) -> Iterator[int]:
+        """From one case left up to all of them. It yields how much work it has just done."""
+        stage_with = {stage.cases_left: stage for stage in self.stages}
+        singles = values = self.subsets.singles(self.chooser.utility(self.amounts))
+        for size, values in self.subsets.before_each_opening(singles):
+            yield len(values)
+            if size in stage_with:
+                yield from self._weigh_offers(stage_with[size], values)
+        self.value = float(values[0])
+
+    def _weigh_offers(self, stage: Stage, values: Floats) -> Iterator[int]:
+        """Turn the values of refusing into those of the best action, in place."""
+        continuation = self.continuation[stage] = values.copy()
+        policy = self.policy[stage] = np.empty(len(values), np.uint8)
+        for part, amounts in self.subsets.chunks(stage.cases_left):
+            offers = self.banker.offers(stage, amounts)
+            self._highest_prize = max(self._highest_prize, SLOTS.max() * offers.max())
+            policy[part], values[part] = self.chooser.choose(offers, continuation[part])
+            yield _OFFER_WORK * amounts.count
 
     def forwards(self) -> Task[tuple[Floats, float]]:
-        """The chance of each answer by round, and the expected winnings, under best play."""
-        chances = np.zeros((len(self.stages), WAGER + 1))
+        """The chance of each action by round, and the expected winnings, under the policy."""
+        chances = np.zeros((len(self.stages), len(ACTIONS)))
         # The mean left never changes on average, so only offers taken move the expected winnings.
         expected = float(self.amounts.mean())
         reached, size = None, len(self.amounts)
         for index, stage in enumerate(self.stages):
-            answers = self.answers[stage.cases_left]
+            policy = self.policy[stage]
             while reached is not None and size > stage.cases_left:
-                reached, size = self.layers.after_opening(reached, size), size - 1
+                reached, size = self.subsets.after_opening(reached, size), size - 1
                 yield index / len(self.stages)
             if reached is None:
-                if not answers.any():
+                if (policy == NO_DEAL).all():
                     continue  # Until someone stops, every set is equally likely.
-                reached, size = np.full(len(answers), 1 / len(answers)), stage.cases_left
-            for part, positions in self.positions(stage):
-                stopping = reached[part] * (answers[part] != NO_DEAL)
+                reached, size = np.full(len(policy), 1 / len(policy)), stage.cases_left
+            for part, amounts in self.subsets.chunks(stage.cases_left):
+                stopping = reached[part] * (policy[part] != NO_DEAL)
                 if stopping.any():
-                    chances[index] += np.bincount(answers[part], stopping, WAGER + 1)
-                    paid = self._mean_payout(self.offers(positions), answers[part])
-                    expected += float((stopping * (paid - positions["mean"])).sum())
+                    chances[index] += np.bincount(policy[part], stopping, len(ACTIONS))
+                    offers = self.banker.offers(stage, amounts)
+                    paid = self.chooser.mean_payouts(offers, policy[part])
+                    expected += float((stopping * (paid - amounts.mean)).sum())
                     reached[part] -= stopping
-                    yield (index + part.stop / len(answers)) / len(self.stages)
+                    yield (index + part.stop / len(policy)) / len(self.stages)
         return chances, expected
 
-    def choose(self, offers: Floats, refusing: Floats) -> tuple[Answers, Floats]:
-        """The best answer to each offer, and its worth. A tie goes to No Deal, then to Deal."""
-        dealing = self.utility(offers)
-        answers = (dealing > refusing + _TIE * np.abs(refusing)).view(np.uint8)
-        worth = np.maximum(dealing, refusing)
-        if self.skill is not None:
-            wagering = self.wager_worth(offers)
-            answers[wagering > worth + _TIE * np.abs(worth)] = WAGER
-            worth = np.maximum(worth, wagering)
-        return answers, worth
-
-    def wager_worth(self, offers: Floats) -> Floats:
-        best = wheel_values(offers, self.utility).max(axis=1)
-        return self._over_passes(best)
-
-    def _over_passes(self, by_passes: Floats) -> Floats:
-        # Not `@`, whose threads cost more than they save here.
-        mean: Floats = np.einsum("p,pn", pass_chances(self.skill or 0.0), by_passes)
-        return mean
-
-    def wheels(self, offers: Floats) -> Any:
-        return best_wheels(wheel_values(offers, self.utility))
-
-    def _mean_payout(self, offers: Floats, answers: Answers) -> Floats:
-        wagers = answers > DEAL
-        if not wagers.any():
-            return offers
-        means = np.take_along_axis(SLOTS.mean(axis=2), self.wheels(offers[wagers]), axis=1)
-        paid = offers.copy()
-        paid[wagers] *= self._over_passes(means)
-        return paid
-
-    def mask(self, remaining: Sequence[float]) -> int | None:
-        """The bits of these amounts, or None if they are not all on the board."""
-        bits = defaultdict(list)
-        for rank, amount in enumerate(self.amounts.tolist()):
-            bits[amount].append(1 << rank)
-        try:
-            return sum(bits[amount].pop() for amount in remaining)
-        except IndexError:
-            return None
-
-    def amount_worth(self, worth: float) -> float:
-        return self.utility.amount_worth(worth, float(self.amounts[0]), float(self.highest_prize))
-
-    # Asking the banker
-
-    def positions(self, stage: Stage) -> Iterator[tuple[slice, Positions]]:
-        for part, shape, columns in self.layers.chunks(stage.cases_left):
-            yield part, self._positions(stage, shape, columns)
-
-    def offers(self, positions: Positions) -> Floats:
-        if self._fast and (offers := offers_at_once(self.banker, positions)) is not None:
-            return offers
-        fields = EachGame(positions)
-        games = range(positions.count)
-        return np.array([ask_banker(self.banker, ViewOf(fields, game)) for game in games])
-
-    def _positions(self, stage: Stage, shape: tuple[int, ...], columns: Any) -> Positions:
-        sources: dict[str, Source] = {
-            "columns": lambda _: columns,
-            "luck": lambda _: self._refuse("uses view.luck"),
-            "last_offer": lambda _: self._refuse("uses view.last_offer, the game's history"),
-        }
-        return Positions(stage, shape, sources)
-
-    def _check_banker(self) -> None:
-        """Refuse a banker whose offer depends on anything but the position."""
-        found = habits(self.banker)
-        if found.draws:
-            self._refuse("draws its own random numbers")
-        self._fast = found.repeatable
-        stream = RandomStream(np.uint64(0))
-        views: list[View] = []
-        for stage in self.stages:
-            sets = [
-                stream.shuffled(self.amounts.tolist())[: stage.cases_left] for _ in range(_SAMPLE)
-            ]
-            positions = self._positions(stage, (_SAMPLE,), np.sort(sets).T)
-            views += [ViewOf(EachGame(positions), game) for game in range(_SAMPLE)]
-            self._fast = self._fast and offers_at_once(self.banker, positions, _SAMPLE) is not None
-        first = [ask_banker(self.banker, view) for view in views]
-        if first[::-1] != [ask_banker(self.banker, view) for view in reversed(views)]:
-            self._refuse("remembers earlier offers, or otherwise answers one position in two ways")
-
-    def _refuse(self, reason: str) -> NoReturn:
-        raise Unavailable(
-            f"The banker {checks.name_of(self.banker)} {reason}. Exact play can be worked out only "
-            "when the offer depends on nothing but the round and the amounts left. "
-            "Study this banker with deal.simulate or deal.compare."
-        )
+    def certainty_equivalent(self, value: float) -> float:
+        """The sure sum that has this value."""
+        return self.chooser.utility.inverse(value, float(self.amounts[0]), self._highest_prize)

@@ -4,13 +4,15 @@ A set is a subset of the low half of the board joined with a subset of the high 
 thus a few rectangular blocks, and opening a case is a sparse product along one side of each.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab.deal._model.view import Floats
+from ddlab._core.arrays import Floats
+from ddlab.deal._strategy.positions import AmountsLeft
 
 _CHUNK = 65_536  # Positions handled at a time: their arrays stay in cache.
 
@@ -41,10 +43,11 @@ class _Half:
         return len(self.amounts[size])
 
 
-class Layers:
+class Subsets:
     """A layer is a flat array with a value for each set of one size."""
 
     def __init__(self, ascending: Floats) -> None:
+        self._amounts = ascending
         middle = len(ascending) // 2
         self._low, self._high = _Half(ascending[:middle]), _Half(ascending[middle:])
 
@@ -69,6 +72,16 @@ class Layers:
             for split in self._splits(size)
         }
 
+    def mask(self, remaining: Sequence[float]) -> int | None:
+        """The bits of these amounts, or None if they are not all on the board."""
+        bits = defaultdict(list)
+        for rank, amount in enumerate(self._amounts.tolist()):
+            bits[amount].append(1 << rank)
+        try:
+            return sum(bits[amount].pop() for amount in remaining)
+        except IndexError:
+            return None
+
     def places(self, masks: Any, size: int) -> Any:
         """Where sets stand in their layer. Bit k of a mask stands for the k-th lowest amount."""
         low, high = masks & (2**self._low.items - 1), masks >> self._low.items
@@ -76,8 +89,8 @@ class Layers:
         row = self._low.place_of[low] * widths[self._high.size_of[high]]
         return self._starts(size)[self._low.size_of[low]] + row + self._high.place_of[high]
 
-    def chunks(self, size: int) -> Iterator[tuple[slice, tuple[int, int], list[Floats]]]:
-        """Parts of a layer: their place, their shape, and their amounts as ascending columns."""
+    def chunks(self, size: int) -> Iterator[tuple[slice, AmountsLeft]]:
+        """Parts of a layer: their place in it, and their sets."""
         start = 0
         for split in self._splits(size):
             lows, highs = self._low.amounts[split], self._high.amounts[size - split]
@@ -86,19 +99,28 @@ class Layers:
             for first in range(0, len(lows), step):
                 rows = lows[first : first + step]
                 end = start + len(rows) * len(highs)
-                yield (
-                    slice(start, end),
-                    (len(rows), len(highs)),
-                    [*rows.T[..., None], *high_columns],
-                )
+                columns = [*rows.T[..., None], *high_columns]
+                yield slice(start, end), AmountsLeft((len(rows), len(highs)), columns.copy)
                 start = end
 
-    def before_opening(self, layer: Floats, size: int, space: Floats) -> Floats:
-        """For each set one larger than `size`, the mean of `layer` over the case opened.
+    def singles(self, values: Floats) -> Floats:
+        """The layer of sets of one amount, given each amount's value."""
+        layer = np.empty(len(values))
+        layer[self.places(1 << np.arange(len(values)), 1)] = values
+        return layer
 
-        The result is the start of `space`. Fresh memory for each layer is slow to get.
+    def before_each_opening(self, singles: Floats) -> Iterator[tuple[int, Floats]]:
+        """Each larger size, with its layer of means over the case opened.
+
+        Changes made to a layer carry into the next. Two buffers take turns, because fresh memory
+        for each layer is slow to get.
         """
-        result = space[: self.count(size + 1)]
+        layer, buffers = singles, np.empty((2, self.count(len(singles) // 2)))
+        for size in range(2, len(singles) + 1):
+            layer = self._before_opening(layer, size - 1, buffers[size % 2][: self.count(size)])
+            yield size, layer
+
+    def _before_opening(self, layer: Floats, size: int, result: Floats) -> Floats:
         smaller = self._blocks(layer, size)
         for split, block in self._blocks(result, size + 1).items():
             block[:] = (

@@ -1,5 +1,7 @@
 """A built-in banker together with the settings it was made from."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,10 +11,20 @@ from ddlab.deal._strategy.calling import BankerFunction
 
 
 class Banker:
-    """A banker: call it with a view to get an offer."""
+    """A banker made by a function in `deal.bankers`. Call it with a view to get an offer.
+
+    Attributes:
+        kind: The name of the function that made it.
+        settings: What that function was given, by name.
+
+    Example:
+        >>> banker = deal.bankers.shares([0.25, 0.5])
+        >>> banker.kind, banker(deal.View([0, 200], round=2, rounds=3))
+        ('shares', 50.0)
+    """
 
     def __init__(self, offer: BankerFunction, kind: str, **settings: Any) -> None:
-        self._offer, self._kind, self._settings = offer, kind, settings
+        self._offer, self.kind, self.settings = offer, kind, settings
         shown = (
             _shown(value) if index == 0 else f"{name}={_shown(value)}"
             for index, (name, value) in enumerate(settings.items())
@@ -26,6 +38,32 @@ class Banker:
         return f"<banker {self.__name__}>"
 
 
+class FittedBanker(Banker):
+    """A banker fitted to real offers, as returned by `deal.bankers.fit`.
+
+    Attributes:
+        parameters: What was fitted, by name.
+        error: The median miss, as a share of the real offer, when each game is predicted by a fit
+            that left it out.
+
+    Example:
+        >>> import pandas as pd
+        >>> offers = pd.DataFrame(
+        ...     {"game": [1, 2], "round": 1, "remaining": [(0, 200)] * 2, "offer": [25, 50]}
+        ... )
+        >>> deal.bankers.fit(offers)
+        <banker shares([0.375]); median error 75.0% on games left out>
+    """
+
+    def __init__(self, banker: Banker, error: float) -> None:
+        super().__init__(banker, banker.kind, **banker.settings)
+        self.parameters: dict[str, Any] = dict(banker.settings)
+        self.error = error
+
+    def __repr__(self) -> str:
+        return f"<banker {self.__name__}; median error {self.error:.1%} on games left out>"
+
+
 def _shown(setting: Any) -> str:
     if isinstance(setting, list):
         return f"[{', '.join(map(_shown, setting))}]"
@@ -34,6 +72,7 @@ def _shown(setting: Any) -> str:
 
 def share_in(view: View, shares: Sequence[float]) -> float:
     """This round's share. A list made for a longer or shorter game is stretched to fit."""
+    # np.interp rounds differently, which would change the offers of seeded games.
     offers = view.rounds - 1
     steps, rest = divmod((min(view.round, offers) - 1) * (len(shares) - 1), max(offers - 1, 1))
     if offers <= 1:

@@ -5,18 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ddlab._core import checks
+from ddlab._core.arrays import Flags, Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab.deal._model.view import AllGames, Floats, OneGame, Positions, View, ViewOf
+from ddlab.deal._board.amounts import LARGEST_OFFER
+from ddlab.deal._model.view import View
+from ddlab.deal._strategy.positions import BatchView, Positions, Rows, RowView
 from ddlab.deal._strategy.vector import Many, attempt
 
 BankerFunction = Callable[[View], float]
 PlayerFunction = Callable[[View, float], object]
-Flags = NDArray[np.bool_]
-
-LARGEST_OFFER = 1e100  # Its square must still be a float, or standard errors would overflow.
 
 
 class Unavailable(DdlabError):
@@ -98,7 +97,7 @@ def _place(view: View) -> str:
 
 def offers_at_once(banker: BankerFunction, positions: Positions, sample: int = 1) -> Floats | None:
     """Every game's offer from one call, or None if that fails or differs from one-game calls."""
-    offers = attempt(lambda: banker(ViewOf(AllGames(positions))), positions.count)
+    offers = attempt(lambda: banker(BatchView(positions)), positions.count)
     if (
         offers is None
         or offers.dtype == bool
@@ -117,7 +116,7 @@ def answers_at_once(
 ) -> Flags | None:
     """Like `offers_at_once`, for a player's answers."""
     many: Any = Many(offers)
-    answers = attempt(lambda: player(ViewOf(AllGames(positions)), many), positions.count)
+    answers = attempt(lambda: player(BatchView(positions), many), positions.count)
     if answers is None or answers.dtype != bool:
         return None
 
@@ -130,6 +129,8 @@ def answers_at_once(
 def _holds_on(sample: int, positions: Positions, agrees: Callable[[int, View], bool]) -> bool:
     games = range(positions.count - 1, -1, -math.ceil(positions.count / sample))
     try:
-        return all(agrees(game, ViewOf(OneGame(positions, game))) for game in games)
+        return all(
+            agrees(game, RowView(Rows(positions, slice(game, game + 1)), 0)) for game in games
+        )
     except DdlabError:
         return False  # Going game by game raises it again, if a real game gets there.

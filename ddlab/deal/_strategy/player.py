@@ -1,65 +1,94 @@
 """A player as a simulation needs to know them: when they deal, wager and swap."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ddlab._core import checks
-from ddlab.deal._model.view import Floats, View, field
-from ddlab.deal._strategy.calling import PlayerFunction, check_strategy
-
-
-@dataclass(frozen=True)
-class Wagering:
-    when: PlayerFunction
-    skill: float
-    wheels: Callable[[Floats], NDArray[np.intp]]  # From offers to the wheel, by passes and offer.
+from ddlab._core.arrays import Floats, Indexes
+from ddlab.deal._model.actions import Action
+from ddlab.deal._model.view import View
+from ddlab.deal._strategy.calling import PlayerFunction, ask_player, check_strategy
+from ddlab.deal._wager.wheels import richest_wheels
 
 
 class Player:
-    """A player: call it with a view and an offer to get True, False or "wager"."""
+    """A player made by `deal.players` or `deal.solve`.
+
+    Call it with a view and an offer to get True for Deal, False for No Deal, or "wager".
+
+    Attributes:
+        deals: The function of a view and an offer that says whether they deal.
+        wagers: The function that is asked first, and says whether they wager; or None.
+        skill: Their chance of passing each challenge of a wager.
+        wheels: The function from an array of offers to the number of the wheel that they spin, by
+            challenges passed and offer.
+        swaps: Whether they take the swap.
+
+    Example:
+        >>> player = deal.players.swapping(deal.players.target(80))
+        >>> player(deal.View([0, 200], round=2, rounds=3), 90), player.swaps
+        (True, True)
+    """
 
     def __init__(
         self,
         name: str,
         deals: PlayerFunction,
-        wagering: Wagering | None = None,
+        *,
+        wagers: PlayerFunction | None = None,
+        skill: float = 0.0,
+        wheels: Callable[[Floats], Indexes] = richest_wheels,
         swaps: bool = False,
     ) -> None:
-        self.__name__ = name
-        self._deals, self._wagering, self._swaps = deals, wagering, swaps
+        self.__name__, self.deals, self.swaps = name, deals, swaps
+        self.wagers, self.skill, self.wheels = wagers, skill, wheels
 
     def __call__(self, view: View, offer: float) -> object:
-        if self._wagering and self._wagering.when(view, offer):
+        if self.wagers is not None and self.wagers(view, offer):
             return "wager"
-        return self._deals(view, offer)
+        return self.deals(view, offer)
 
     def __repr__(self) -> str:
         return f"<player {self.__name__}>"
 
 
 class Population:
-    """A mix of players. The seed decides which of them plays each game."""
+    """A mix of players, from `deal.players.mixed`. The seed decides who plays each game.
+
+    Attributes:
+        members: The players.
+        weights: Each one's chance of being drawn.
+
+    Example:
+        >>> deal.players.mixed([deal.players.never, deal.players.share(0.5)], weights=[1, 3])
+        A mix of players:
+          25.0%  never
+          75.0%  share(0.5)
+    """
 
     def __init__(self, name: str, members: Sequence[Player], weights: Sequence[float]) -> None:
         self.__name__ = name
-        self._members = list(members)
-        self._weights = [weight / sum(weights) for weight in weights]
-        self._edges = list(accumulate(self._weights))[:-1]
+        self.members = tuple(members)
+        self.weights = tuple(weight / sum(weights) for weight in weights)
 
     def __call__(self, view: View, offer: float) -> object:
-        return self._members[self._member_number(view)](view, offer)
-
-    def _member_number(self, view: View) -> int:
-        return bisect_right(self._edges, field(view, "trait"))
+        return member_playing(self, view)(view, offer)
 
     def __repr__(self) -> str:
-        rows = zip(self._weights, self._members, strict=True)
+        rows = zip(self.weights, self.members, strict=True)
         return "\n".join(["A mix of players:", *(f"{w:7.1%}  {p.__name__}" for w, p in rows)])
+
+
+def boundaries(population: Population) -> list[float]:
+    """The values of `view.game_luck` at which one member gives way to the next."""
+    return list(accumulate(population.weights))[:-1]
+
+
+def member_playing(population: Population, view: View) -> Player:
+    return population.members[bisect_right(boundaries(population), view.game_luck)]
 
 
 def as_population(player: PlayerFunction) -> Population:
@@ -71,12 +100,26 @@ def as_population(player: PlayerFunction) -> Population:
     return Population(name, [player if isinstance(player, Player) else Player(name, player)], [1])
 
 
+def questions_for(player: Player) -> dict[Action, PlayerFunction]:
+    """What the player is asked at an offer, in order, under the action that a yes stands for."""
+    if player.wagers is None:
+        return {"deal": player.deals}
+    return {"wager": player.wagers, "deal": player.deals}
+
+
+def decide(player: Player, view: View, offer: float) -> Action:
+    for action, question in questions_for(player).items():
+        if ask_player(question, view, offer):
+            return action
+    return "no deal"
+
+
 def adapted(
     player: PlayerFunction, name: str, change: Callable[[Player], Player]
-) -> PlayerFunction:
+) -> Player | Population:
     """The player changed, or a mix with each member changed."""
     mix = as_population(player)
-    members = [change(member) for member in mix._members]
+    members = [change(member) for member in mix.members]
     if isinstance(player, Population):
-        return Population(f"{name}({mix.__name__})", members, mix._weights)
+        return Population(f"{name}({mix.__name__})", members, mix.weights)
     return members[0]

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from ddlab._core import checks
+from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab.deal._model.view import Floats
 from ddlab.deal._strategy.vector import Many, attempt
 
 UtilityFunction = Callable[[float], float]
 _LEAST_RISE = 1e-9  # As a share of the utility: any less, and rounding would decide the answers.
+_TINY = 1e-300
 
 
 class Utility:
@@ -52,7 +53,7 @@ class Utility:
 
     def of(self, amount: Any) -> Any:
         """The utility of a float or a `Many`, whichever a strategy was given."""
-        return Many(self(amount._values)) if isinstance(amount, Many) else self.at(float(amount))
+        return Many(self(amount.values)) if isinstance(amount, Many) else self.at(float(amount))
 
     def _trusts(self, amounts: Floats, values: Floats) -> bool:
         ends = [0, -1] if len(amounts) else []
@@ -92,10 +93,14 @@ class Utility:
                     "computer keeps only about 16 digits."
                 )
 
-    def amount_worth(self, value: float, low: float, high: float) -> float:
-        """The least amount from `low` to `high` whose utility reaches `value`, by halving."""
-        if self.at(low) >= value:
-            return low
-        while low < (middle := (low + high) / 2) < high:
-            low, high = (low, middle) if self.at(middle) >= value else (middle, high)
-        return high
+    def inverse(self, value: float, low: float, high: float) -> float:
+        """The least amount from `low` to `high` whose utility reaches `value`."""
+        from scipy.optimize import brentq
+
+        def excess(amount: float) -> float:
+            # Never 0, so that the search goes on to the low end of a level stretch.
+            return self.at(amount) - value or _TINY
+
+        if excess(low) > 0 or excess(high) < 0:
+            return low if excess(low) > 0 else float(high)
+        return float(brentq(excess, low, high, xtol=_TINY, maxiter=5_000))

@@ -23,10 +23,10 @@ class OneGameOnly(BaseException):
 
 
 class Many(NDArrayOperatorsMixin):
-    __slots__ = ("_values",)
+    __slots__ = ("values",)
 
     def __init__(self, values: NDArray[Any]) -> None:
-        self._values = values
+        self.values = values
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> "Many":
         options.pop("out", None)  # `x *= 2` must make a new value, as it does for a float.
@@ -64,7 +64,7 @@ class Many(NDArrayOperatorsMixin):
 def unwrap(value: object) -> Any:
     """The array inside a `Many`, or a single number as it is."""
     if isinstance(value, Many):
-        return value._values
+        return value.values
     if isinstance(value, numbers.Real | np.bool_ | np.ndarray) and np.ndim(value) == 0:  # type: ignore[arg-type]
         return value
     raise OneGameOnly

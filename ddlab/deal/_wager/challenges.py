@@ -1,33 +1,49 @@
 """The three challenges of the Banker's Wager."""
 
+from __future__ import annotations
+
 import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import IllegalMove, brief
-from ddlab.deal._model import streams
+from ddlab.deal._model.streams import Stream
 from ddlab.deal._wager.quiz import Question
 
 Answer = str | int | tuple[int, ...]
 _HARDER_FROM = (0.25, 0.75)  # The offer as a share of the board's mean.
+_SORTED_VALUES = {1: (1, 99), 2: (100, 999), 3: (-999, 999)}  # These three are by level.
+_FIRST_FACTOR = {1: (3, 12), 2: (12, 29), 3: (21, 59)}
+_SECOND_FACTOR = {1: (3, 9), 2: (4, 9), 3: (11, 19)}
 _WHOLE_NUMBER = re.compile(r"[-+]?(?:[0-9]{1,15}|[0-9]{1,3}(?:,[0-9]{3}){1,4})(?:\.0*)?")
 
 
 @dataclass(frozen=True)
 class Challenge:
-    """One task of the wager. `kind` is "quiz", "sort" or "arithmetic".
+    """One task of the wager, as in `game.challenge`.
 
-    `choices` are a quiz's answers, or the values to sort. Once it is answered, `passed` says
-    how it went, and `solution` and `explanation` are filled in.
+    Attributes:
+        kind: "quiz", "sort" or "arithmetic".
+        prompt: The question.
+        choices: A quiz's answers, or the values to sort.
+        passed: Whether the answer was right. None until it has been given.
+        solution: The right answer, once one has been given.
+        explanation: Why it is right, once one has been given.
+
+    Example:
+        >>> game = deal.Game(deal.Rules([1, 10, 100], [1, 1], twist=True), seed=7)
+        >>> game.choose(1); _ = game.open(2); game.wager()
+        >>> game.challenge.kind, game.challenge.passed
+        ('quiz', None)
     """
 
-    kind: str
+    kind: Literal["quiz", "sort", "arithmetic"]
     prompt: str
     choices: tuple[Any, ...] = ()
     passed: bool | None = None
@@ -41,9 +57,9 @@ def make_challenges(
     """The challenges with their solutions. All three get harder as the offer grows."""
     level = 1 + sum(offer > share * board_mean for share in _HARDER_FROM)
     return [
-        _quiz(questions[level - 1], streams.stream(key, streams.ANSWER_ORDER)),
-        _sorting(level, streams.stream(key, streams.SORTING)),
-        _arithmetic(level, streams.stream(key, streams.ARITHMETIC)),
+        _quiz(questions[level - 1], Stream.ANSWER_ORDER.of(key)),
+        _sorting(level, Stream.SORTING.of(key)),
+        _arithmetic(level, Stream.ARITHMETIC.of(key)),
     ]
 
 
@@ -53,7 +69,7 @@ def _quiz(question: Question, stream: RandomStream) -> Challenge:
 
 
 def _sorting(level: int, stream: RandomStream) -> Challenge:
-    low, high = [(1, 99), (100, 999), (-999, 999)][level - 1]
+    low, high = _SORTED_VALUES[level]
     downwards = bool(stream.between(0, 1))
     values: list[int] = []
     while len(values) < 4 + level:
@@ -70,8 +86,8 @@ def _sorting(level: int, stream: RandomStream) -> Challenge:
 
 
 def _arithmetic(level: int, stream: RandomStream) -> Challenge:
-    first = stream.between(*[(3, 12), (12, 29), (21, 59)][level - 1])
-    second = stream.between(*[(3, 9), (4, 9), (11, 19)][level - 1])
+    first = stream.between(*_FIRST_FACTOR[level])
+    second = stream.between(*_SECOND_FACTOR[level])
     third = stream.between(2, first * second - 1)
     sign, extra = ("+", third) if stream.between(0, 1) else ("−", -third)
     sum_text, result = f"{first} × {second} {sign} {third}", first * second + extra
@@ -108,8 +124,10 @@ def _whole(given: Any) -> int | None:
     return int(given) if checks.is_whole(given) and abs(given) < 10**15 else None
 
 
-def wrong_answer(challenge: Challenge) -> Answer:
-    """An answer that fails, for replaying a simulated player's miss."""
+def scripted_answer(challenge: Challenge, *, right: bool) -> Answer:
+    """What a simulated player says, once chance has settled whether they pass."""
+    if right and challenge.solution is not None:
+        return challenge.solution
     if challenge.kind == "quiz":
         return str(next(choice for choice in challenge.choices if choice != challenge.solution))
     return challenge.choices if challenge.kind == "sort" else 0

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ddlab._core import files
+from ddlab._core import checks, files
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import BadFile, brief
 from ddlab._core.resources import shipped
@@ -20,6 +20,21 @@ _LONGEST_TEXT = 1_000
 
 @dataclass(frozen=True)
 class Question:
+    """A multiple-choice question of the wager, as in `GameRecord.quiz`.
+
+    Attributes:
+        level: 1 for easy, 2 for medium and 3 for hard.
+        text: The question.
+        right: Its answer.
+        wrong: The other choices.
+        explanation: Shown once it has been answered.
+
+    Example:
+        >>> mine = deal.Question(1, "What is 6 × 7?", "42", ("36", "49"), "")
+        >>> deal.Game(quiz=(mine,)).record.quiz[0].right
+        '42'
+    """
+
     level: int
     text: str
     right: str
@@ -27,16 +42,22 @@ class Question:
     explanation: str
 
 
-def read_quiz(path: files.FilePath) -> list[Question]:
+def read_quiz(path: files.FilePath) -> tuple[Question, ...]:
     return parse_quiz(files.read_text(path), str(path))
 
 
+def resolve_quiz(quiz: files.FilePath | tuple[Question, ...] | None) -> tuple[Question, ...] | None:
+    if isinstance(quiz, tuple):
+        return tuple(checks.instance("Each question", q, Question, "deal.Question") for q in quiz)
+    return None if quiz is None else read_quiz(quiz)
+
+
 @functools.cache
-def standard_quiz() -> list[Question]:
+def standard_quiz() -> tuple[Question, ...]:
     return read_quiz(shipped("data") / "quiz.csv")
 
 
-def parse_quiz(text: str, name: str) -> list[Question]:
+def parse_quiz(text: str, name: str) -> tuple[Question, ...]:
     rows, lines = read_rows(text, name, COLUMNS, _OTHER_NAMES), text.split("\n")
     for row in rows:
         # An unquoted comma in a sentence would shift every answer along by one.
@@ -47,7 +68,7 @@ def parse_quiz(text: str, name: str) -> list[Question]:
                 name,
                 row.line,
             )
-    return [_question(row, name) for row in rows]
+    return tuple(_question(row, name) for row in rows)
 
 
 def _question(row: Row, name: str) -> Question:
@@ -69,11 +90,11 @@ def _question(row: Row, name: str) -> Question:
     return Question(level, cells["question"], cells["right"], wrong, cells.get("explanation", ""))
 
 
-def draw_questions(quiz: Sequence[Question], stream: RandomStream) -> list[Question]:
+def draw_questions(quiz: Sequence[Question], stream: RandomStream) -> tuple[Question, ...]:
     """A question for each level. A level with none borrows from the nearest that has some."""
     drawn = []
     for level in range(1, len(LEVELS) + 1):
         nearest = min((abs(each.level - level), each.level) for each in quiz)[1]
         pool = [each for each in quiz if each.level == nearest]
         drawn.append(pool[stream.between(0, len(pool) - 1)])
-    return drawn
+    return tuple(drawn)

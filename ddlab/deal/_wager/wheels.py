@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ddlab.deal._model.view import Floats
+from ddlab._core.arrays import Flags, Floats, Indexes
+from ddlab._core.chance import Keys
+from ddlab.deal._model.streams import Stream
 
 CHALLENGES = 3
 WHEELS = {
@@ -25,6 +26,16 @@ SLOTS = np.array([list(wheels_after(passes).values()) for passes in range(CHALLE
 _MULTIPLES = {slot for slots in WHEELS.values() for slot in slots}
 
 
+def passed_challenges(keys: Keys, skill: float) -> Flags:
+    """Whether a simulated player passes, by challenge and game."""
+    return np.array([Stream.SKILL.draw(keys, number) < skill for number in range(CHALLENGES)])
+
+
+def stopping_slots(keys: Keys) -> Indexes:
+    """Where the wheel stops in each game."""
+    return np.array(Stream.SPIN.draw(keys, 0) * SLOTS.shape[-1], np.intp)
+
+
 def pass_chances(skill: float) -> Floats:
     """The chance of passing 0, 1, 2 and 3 challenges."""
     return np.array(
@@ -37,19 +48,24 @@ def pass_chances(skill: float) -> Floats:
 
 def wheel_values(offers: Floats, utility: Callable[[Floats], Floats]) -> Floats:
     """The expected utility of a spin, by passes, wheel and offer."""
-    worth = {multiple: utility(offers * multiple) / SLOTS.shape[-1] for multiple in _MULTIPLES}
+    eighths = {multiple: utility(offers * multiple) / SLOTS.shape[-1] for multiple in _MULTIPLES}
     values = np.empty((CHALLENGES + 1, len(WHEELS), len(offers)))
     for wheel, slots in enumerate(WHEELS.values()):
-        unchanged = sum(worth[slot] for slot in slots[CHALLENGES:])
+        unchanged = sum(eighths[slot] for slot in slots[CHALLENGES:])
         for passes in range(CHALLENGES, -1, -1):
-            values[passes, wheel] = unchanged + passes * worth[1]
+            values[passes, wheel] = unchanged + passes * eighths[1]
             if passes:
-                unchanged += worth[slots[passes - 1]]
+                unchanged += eighths[slots[passes - 1]]
     return values
 
 
-def best_wheels(values: Floats) -> NDArray[np.intp]:
+def best_wheels(values: Floats) -> Indexes:
     """The wheel to pick, by passes and offer. Of wheels as good as each other, the steadiest."""
     best = values.max(axis=1, keepdims=True)
-    wheels: NDArray[np.intp] = (values >= best - 1e-12 * np.abs(best)).argmax(axis=1)
+    wheels: Indexes = (values >= best - 1e-12 * np.abs(best)).argmax(axis=1)
     return wheels
+
+
+def richest_wheels(offers: Floats) -> Indexes:
+    """The wheel with the highest mean, by passes and offer."""
+    return np.repeat(best_wheels(wheel_values(np.ones(1), np.asarray)), len(offers), axis=1)

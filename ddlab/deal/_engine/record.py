@@ -1,0 +1,135 @@
+"""The record of a game: all that is needed to play it again, save it or review it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import Any, Final, Literal
+
+from ddlab._core.chance import Keys, game_keys
+from ddlab.deal._board.rules import Rules
+from ddlab.deal._model.actions import Action
+from ddlab.deal._model.streams import Stream, game_luck
+from ddlab.deal._model.view import View
+from ddlab.deal._strategy.calling import BankerFunction
+from ddlab.deal._wager.challenges import Challenge, make_challenges
+from ddlab.deal._wager.quiz import Question, draw_questions, standard_quiz
+
+PERSON: Final = "person"  # The banker of a game whose offers come from `make_offer`.
+MoveName = Literal[
+    "choose", "open", "deal", "no_deal", "wager", "answer", "spin", "swap", "keep", "play_on"
+]
+_ACTION_OF: dict[MoveName, Action] = {"deal": "deal", "no_deal": "no deal", "wager": "wager"}
+
+
+@dataclass(frozen=True)
+class Move:
+    """One of the contestant's moves, and what came of it, as in `game.moves`.
+
+    Attributes:
+        name: The method of `Game` that made it.
+        argument: What that method was given, or None.
+        round: The round that it belongs to.
+        amount: What an opened case held, or what a deal or a spin won.
+        offer: The offer that it answered.
+        mean: The mean of the amounts left after it.
+        challenge: For an answer, the challenge with its mark and solution.
+        slot: For a spin, where the wheel stopped, counted from 0.
+
+    Example:
+        >>> game = deal.Game(seed=7)
+        >>> game.choose(4)
+        >>> game.moves[-1].name, game.moves[-1].argument
+        ('choose', 4)
+    """
+
+    name: MoveName
+    argument: Any = None
+    round: int = 1
+    amount: float | None = None
+    offer: float | None = None
+    mean: float = 0.0
+    challenge: Challenge | None = field(default=None, repr=False)
+    slot: int | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    """A game at one moment, as in `game.record`. It never changes.
+
+    Attributes:
+        rules: The board and its options.
+        banker: The banker, or "person".
+        seed: The seed.
+        number: Which game of that seed it is.
+        contents: The layout, case 1 first, if it was given and not shuffled.
+        quiz: The questions that the wager draws from, if they are not the usual ones.
+        questions: The three that were drawn, if they came with a saved game.
+        moves: The contestant's moves so far.
+        offers: The banker's offers so far.
+
+    Example:
+        >>> game = deal.Game(seed=7)
+        >>> game.choose(4)
+        >>> earlier = game.record
+        >>> game.open(1)
+        5.0
+        >>> deal.Game.from_record(earlier).opened
+        {}
+    """
+
+    rules: Rules
+    banker: BankerFunction | Literal["person"]
+    seed: int
+    number: int = 0
+    contents: tuple[float, ...] | None = None
+    quiz: tuple[Question, ...] | None = field(default=None, repr=False)
+    questions: tuple[Question, ...] = field(default=(), repr=False)
+    moves: tuple[Move, ...] = ()
+    offers: tuple[float, ...] = ()
+
+
+def keys_of(record: GameRecord) -> Keys:
+    return game_keys(record.seed, record.number, 1)
+
+
+def questions_of(record: GameRecord) -> tuple[Question, ...]:
+    """The question that the wager would ask at each level."""
+    stream = Stream.QUESTIONS.of(keys_of(record)[0])
+    return record.questions or draw_questions(record.quiz or standard_quiz(), stream)
+
+
+def challenges_of(record: GameRecord) -> list[Challenge]:
+    """The challenges of a wager on the latest offer, with their solutions."""
+    key = keys_of(record)[0]
+    return make_challenges(key, questions_of(record), record.offers[-1], record.rules.mean)
+
+
+def decisions_of(record: GameRecord) -> list[tuple[int, float, Action]]:
+    """The round, offer and action of each real decision. Playing on after a deal is left out."""
+    return [
+        (move.round, record.offers[move.round - 1], _ACTION_OF[move.name])
+        for move in takewhile(lambda move: move.name != "play_on", record.moves)
+        if move.name in _ACTION_OF
+    ]
+
+
+def amounts_left(rules: Rules, opened: Iterable[float | None]) -> list[float]:
+    gone = Counter(amount for amount in opened if amount is not None)
+    return list((Counter(rules.amounts) - gone).elements())
+
+
+def view_of(record: GameRecord, side: Stream, round: int) -> View:
+    """What the banker or the player sees once this round's moves so far have been made."""
+    opens = [move for move in record.moves if move.name == "open" and move.round <= round]
+    keys = keys_of(record)
+    return View(
+        amounts_left(record.rules, (move.amount for move in opens)),
+        round=round,
+        rounds=record.rules.rounds,
+        last_offer=record.offers[round - 2] if round > 1 else 0.0,
+        luck=side.draw(keys, round).item(),
+        game_luck=game_luck(keys, side).item(),
+    )

@@ -1,0 +1,144 @@
+"""A solved game: its figures, its advice and the player who follows it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ddlab._core import checks
+from ddlab._core.arrays import Floats
+from ddlab._core.errors import DdlabError
+from ddlab._core.money import money
+from ddlab._core.results import Report
+from ddlab._core.tasks import finish
+from ddlab.deal._board.rules import Rules, Stage, describe
+from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER, Action
+from ddlab.deal._model.view import View
+from ddlab.deal._solver.induction import Induction
+from ddlab.deal._solver.optimal_player import continuation_at, optimal_player
+from ddlab.deal._strategy.calling import ask_banker
+
+_GOLDEN_STEP = 0.6180339887  # Samples evenly, without falling into step with the order of the sets.
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What to do about an offer, as returned by `Solution.advice`.
+
+    Attributes:
+        action: "deal", "no deal" or "wager"; between offers, "open".
+        offer: The offer, or None between offers.
+        break_even: The sure sum that is exactly as good as playing on. Any offer above it beats
+            No Deal.
+
+    Example:
+        >>> best = deal.solve(deal.Rules([0, 100, 400], [1, 1]))
+        >>> best.advice(deal.View([0, 400], round=1, rounds=2), offer=250)
+        Advice(action='deal', offer=250.0, break_even=200.0)
+    """
+
+    action: Action | Literal["open"]
+    offer: float | None
+    break_even: float
+
+
+class Solution(Report):
+    """Optimal play, as returned by `deal.solve`.
+
+    Attributes:
+        certainty_equivalent: The sure sum that is as good as playing the game, to this player.
+        expected_winnings: What they win on average.
+        deal_chances: The chance that they deal, by round.
+        wager_chances: The chance that they wager, by round.
+        player: Plays this way in `deal.simulate` and `deal.compare`.
+        rules: The rules that were solved.
+
+    Example:
+        >>> best = deal.solve(deal.Rules.standard(16), utility=lambda x: x**0.5)
+        >>> round(best.certainty_equivalent), round(best.deal_chances[3], 2)
+        (129975, ...)
+    """
+
+    def __init__(
+        self, rules: Rules, induction: Induction, chances: Floats, expected: float
+    ) -> None:
+        self._induction = induction
+        self.rules = rules
+        self.certainty_equivalent = induction.certainty_equivalent(induction.value)
+        self.expected_winnings = expected
+        rounds = pd.RangeIndex(1, rules.rounds, name="round")
+        self.deal_chances = pd.Series(chances[:, DEAL], index=rounds, name="deal")
+        self.wager_chances = pd.Series(chances[:, WAGER], index=rounds, name="wager")
+        self.player = optimal_player(induction)
+
+    def advice(self, view: View, *, offer: float | None = None) -> Advice:
+        """What to do at a position of this game.
+
+        Args:
+            view: The position, such as `game.view`.
+            offer: The offer to weigh. Left out, the banker's.
+        """
+        checks.instance("view", view, View, "game.view")
+        whole = self._induction
+        if Stage(view.round, view.rounds, view.cases_left) in whole.stages:
+            continuation = continuation_at(whole, view)
+            offer = ask_banker(whole.banker.function, view) if offer is None else offer
+        else:
+            continuation = self._value_between_offers(view)
+        if offer is None:
+            return Advice("open", None, whole.certainty_equivalent(continuation))
+        return advise(whole, checks.number("offer", offer), continuation)
+
+    def policy(self, positions: int = 300) -> pd.DataFrame:
+        """The best action at a spread of positions: a row has round, mean, std and action.
+
+        Args:
+            positions: How many to show for each round, at most.
+        """
+        steps = np.arange(checks.whole_number("positions", positions, 1, 10**6)) * _GOLDEN_STEP % 1
+        rows: list[tuple[Any, ...]] = []
+        for stage, policy in sorted(self._induction.policy.items()):
+            chosen = np.arange(len(policy))
+            if len(policy) > positions:
+                chosen = np.unique((steps * len(policy)).astype(int))
+            for part, left in self._induction.subsets.chunks(stage.cases_left):
+                for k in chosen[(chosen >= part.start) & (chosen < part.stop)] - part.start:
+                    rows.append((stage.round, left.mean[k], left.std[k], ACTIONS[policy[part][k]]))
+        return pd.DataFrame(rows, columns=["round", "mean", "std", "action"])
+
+    def _value_between_offers(self, view: View) -> float:
+        whole, schedule = self._induction, self.rules.schedule
+        opened = self.rules.cases - view.cases_left
+        in_round = sum(schedule[: view.round - 1]) <= opened <= sum(schedule[: view.round])
+        on_board = whole.subsets.mask(view.remaining) is not None
+        if view.rounds != len(schedule) or not in_round or not on_board:
+            raise DdlabError("This position is not on the board that was solved. Solve its board.")
+        if not opened:
+            return whole.value
+        stages = whole.stages[view.round - 1 :]
+        rest = Induction(view.remaining, stages, whole.banker.function, whole.chooser)
+        finish(rest.backwards(), "Solving", progress=True)
+        return rest.value
+
+    def _report(self) -> tuple[str, pd.DataFrame]:
+        chooser, currency = self._induction.chooser, self.rules.currency
+        banker = checks.name_of(self._induction.banker.function)
+        skill = "" if chooser.skill is None else f"; wager skill {chooser.skill:g}"
+        headline = (
+            f"Optimal play: {describe(self.rules)}; banker {banker}; "
+            f"utility {chooser.utility.name}{skill}\n"
+            f"Certainty equivalent {money(self.certainty_equivalent, currency)}; "
+            f"expected winnings {money(self.expected_winnings, currency)}"
+        )
+        chances = {"chance of a deal": self.deal_chances}
+        if self.rules.twist:
+            chances["chance of a wager"] = self.wager_chances
+        return headline, pd.DataFrame(chances).T.round(4)
+
+
+def advise(induction: Induction, offer: float, continuation: float) -> Advice:
+    actions, _ = induction.chooser.choose(np.array([offer]), np.array([continuation]))
+    return Advice(ACTIONS[actions[0]], offer, induction.certainty_equivalent(continuation))

@@ -1,0 +1,81 @@
+"""The shape of the source: which way imports run, and how much one folder holds."""
+
+import ast
+import graphlib
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+MAY_IMPORT = {
+    "_core": set(),
+    "deal": {"_core"},
+    "war": {"_core"},
+    "plot": {"_core", "deal", "war"},
+    "exercises": {"_core", "deal", "war"},
+    "_widgets": {"_core", "deal", "war", "plot"},
+    "_console": {"_core", "deal", "war"},
+}
+PATHS = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "ddlab").rglob("*.py")
+}
+
+
+def nodes(module):
+    return ast.walk(ast.parse(PATHS[module].read_bytes()))
+
+
+def imports(module):
+    """Every module that this one imports, also inside a function or only for its types."""
+    for node in nodes(module):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module} has a relative import"
+            for name in (f"{node.module}.{alias.name}" for alias in node.names):
+                yield name if name in PATHS else node.module
+
+
+def modules_of(layer):
+    found = [module for module in PATHS if module.split(".")[1:2] == [layer]]
+    assert found
+    return found
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT)
+def test_imports_run_one_way(layer):
+    for module in modules_of(layer):
+        used = {name.split(".")[1] for name in imports(module) if name.startswith("ddlab.")}
+        assert used <= MAY_IMPORT[layer] | {layer}, module
+
+
+def folder_of(module):
+    """A module's concept. One that stands beside the folders is a concept of its own."""
+    return ".".join(module.split(".")[:3])
+
+
+@pytest.mark.parametrize("unit", [str, folder_of], ids=["modules", "folders"])
+def test_imports_make_no_circle(unit):
+    needs = defaultdict(set)
+    for module in PATHS.keys() - {"ddlab"}:  # The top module names the rest, and loads none.
+        needs[unit(module)] |= {unit(name) for name in imports(module) if name in PATHS}
+        needs[unit(module)].discard(unit(module))
+    order = list(graphlib.TopologicalSorter(needs).static_order())  # This raises on a circle.
+    assert order.index(unit("ddlab._core.errors")) < order.index(unit("ddlab._widgets.play"))
+
+
+@pytest.mark.parametrize("layer", ["deal", "war", "_widgets"])
+def test_a_folder_holds_about_ten_modules_at_most(layer):
+    for folder in {PATHS[module].parent for module in modules_of(layer)}:
+        assert len([*folder.glob("*.py")]) <= 12, folder
+
+
+@pytest.mark.parametrize("layer", ["_core", "deal", "war"])
+def test_engines_never_print_prompt_or_display(layer):
+    for module in modules_of(layer):
+        libraries = {name.split(".")[0] for name in imports(module)}
+        assert not libraries & {"matplotlib", "IPython", "ipywidgets"}, module
+        names = {node.id for node in nodes(module) if isinstance(node, ast.Name)}
+        assert not names & {"print", "input"}, module
