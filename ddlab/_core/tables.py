@@ -76,7 +76,7 @@ def only_columns(text: str, name: str, wanted: Collection[str]) -> str:
 def _heads_a_table(lines: list[str], header: list[str], separator: str) -> bool:
     """The title "Prizes, in pounds" above 1,000 and 2,500 must not pass for a header."""
     rows = [row for line in lines[1:] if (row := without_comment(line).strip("\n "))][:2]
-    spaced = separator + " " * (separator == "," and ", " in lines[0])
+    spaced = ", " if separator == "," and ", " in lines[0] else separator
     names_only = not any(re.fullmatch(r"[\W\d]+|.", column) for column in header)
     return names_only and all(spaced in row for row in rows)
 

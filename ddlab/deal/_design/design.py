@@ -93,7 +93,7 @@ def design(
     Example:
         >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
         >>> deal.design(rules, player=deal.players.share(0.5), least_rounds=3, seed=1).shares
-        []
+        [0.15, 0.3, 0.5]
     """
     rules = resolve_rules(rules)
     if not 1 <= rules.rounds - 1 <= _MOST_OFFERS:

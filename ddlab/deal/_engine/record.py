@@ -75,7 +75,7 @@ class GameRecord:
         >>> game.choose(4)
         >>> earlier = game.record
         >>> game.open(1)
-        5.0
+        50.0
         >>> deal.Game.from_record(earlier).opened
         {}
     """

@@ -44,7 +44,7 @@ def simulate(
     Example:
         >>> runs = deal.simulate(banker=deal.bankers.us, player=deal.players.share(0.7), seed=1)
         >>> round(runs.games["winnings"].mean())
-        0
+        95541
     """
     options = Options(games, workers, executor, keep_games)
     return finish(simulation(rules, banker, player, seed, options), "Simulating", progress)

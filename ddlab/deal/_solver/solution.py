@@ -58,8 +58,8 @@ class Solution(Report):
 
     Example:
         >>> best = deal.solve(deal.Rules.standard(16), utility=lambda x: x**0.5)
-        >>> round(best.certainty_equivalent), round(best.deal_chances[3], 2)
-        (129975, ...)
+        >>> round(best.certainty_equivalent), round(best.expected_winnings)
+        (129975, 183247)
     """
 
     def __init__(
