@@ -1,5 +1,7 @@
 """Charts of comparisons, optimal play and designed bankers."""
 
+from __future__ import annotations
+
 import textwrap
 
 import numpy as np
@@ -24,9 +26,20 @@ _DOTS_A_ROUND = 300
 
 
 def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = None) -> Axes:
-    """The result of `deal.compare` as a heat map.
+    """Draw every banker against every player as a heat map, with higher figures darker.
 
-    `value` is "winnings", "saving", "difference", "deal_rate" or "mean_rounds".
+    Args:
+        table: The result of `deal.compare`.
+        value: The column to show: "winnings", "saving", "difference", "deal_rate" or
+            "mean_rounds".
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> bankers = [deal.bankers.classic, deal.bankers.fair]
+        >>> table = deal.compare(bankers=bankers, players=deal.players.share(0.7), seed=1)
+        >>> ax = plot.comparison(table, value="mean_rounds")
+        >>> [cell.get_text() for cell in ax.texts]
+        ['7.0', '1.0']
     """
     checks.instance("table", table, pd.DataFrame, "deal.compare()")
     checks.one_of("value", value, _MEASURES)
@@ -56,12 +69,25 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
     ax.set_yticks(range(len(grid)), list(map(style.label, grid.index)), parse_math=False)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
-    title = _MEASURES[value] + " (partial)" * bool(table.attrs.get("partial"))
+    title = f"{_MEASURES[value]} (partial)" if table.attrs.get("partial") else _MEASURES[value]
     return style.finished(ax, title, "Player", "Banker", grid=None)
 
 
 def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
-    """Where the optimal player deals: a dot for each of a spread of positions in each round."""
+    """Draw the best answer to the offer, by round and by how risky the amounts left are.
+
+    Each dot is one position. A round with many positions shows an even sample of 300 at most.
+
+    Args:
+        solution: The result of `deal.solve`.
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> best = deal.solve(deal.Rules.standard(16), utility=lambda x: x**0.5)
+        >>> ax = plot.optimal_play(best)
+        >>> [text.get_text() for text in ax.get_legend().get_texts()]
+        ['no deal', 'deal']
+    """
     solution = checks.instance("solution", solution, Solution, "deal.solve()")
     ax, dots = style.axes(ax), solution.policy(_DOTS_A_ROUND)
     across = dots["round"] + (np.arange(len(dots)) * 0.7548776662 % 1 - 0.5) * 0.6
@@ -82,7 +108,18 @@ def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
 
 
 def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
-    """What the cheapest banker found costs for each length of show, from `deal.design`."""
+    """Draw what the cheapest banker found pays out for each length of show.
+
+    Args:
+        design: The result of `deal.design`.
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> rules = deal.Rules([1, 10, 100, 1000], [1, 1, 1])
+        >>> ax = plot.cost_curve(deal.design(rules, least_rounds=2, games=200, seed=1))
+        >>> [text.get_text() for text in ax.get_legend().get_texts()]
+        ['cheapest found for each length', 'designed banker', 'classic banker', 'US banker']
+    """
     design = checks.instance("design", design, Design, "deal.design()")
     ax = style.axes(ax)
 
@@ -91,15 +128,9 @@ def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
         ax.errorbar(rows["mean_rounds"], rows["winnings"], margin, **look)  # type: ignore[arg-type]
 
     draw(design.curve, color=style.GREY, marker=".", label="cheapest found for each length")
-    for index, name in enumerate(design.report["banker"]):
-        row = design.report[index : index + 1]
-        draw(
-            row,
-            ls="none",
-            ms=8,
-            label=f"{name.replace('us', 'US')} banker",
-            **style.series_style(index),
-        )
+    for index, (name, row) in enumerate(design.report.groupby("banker", sort=False)):
+        label = "US banker" if name == "us" else f"{name} banker"
+        draw(row, ls="none", ms=8, label=label, **style.series_style(index))
     style.money_ticks(ax.yaxis, design.report.attrs.get("currency", ""))
     style.legend(ax, loc="upper left")
     title = "What a longer show costs, with 95% intervals"

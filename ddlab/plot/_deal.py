@@ -1,5 +1,7 @@
 """Charts of simulated games of Deal or No Deal."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 import numpy as np
@@ -16,6 +18,7 @@ from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
 
 _SIMULATE = "deal.simulate()"
+_MOST_REPLAYED = 100_000
 
 
 def offer_curves(
@@ -25,10 +28,21 @@ def offer_curves(
     real: pd.DataFrame | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """The offers round by round: `samples` games over the median, its bands and the expected offer.
+    """Draw the banker's offers round by round.
 
-    Given a dict of simulations by name, it draws each one's expected offer and middle half.
-    `real` adds offers from `deal.read_offers` as dots.
+    One simulation gives the expected offer, the median, and bands that hold the middle half and
+    the middle 90% of the offers. Several give each one's expected offer and middle half.
+
+    Args:
+        runs: The result of `deal.simulate`, or a dict of such results by name.
+        samples: How many single games to draw as thin lines. A dict of results gets none.
+        real: Offers from `deal.read_offers`, to add as dots.
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> ax = plot.offer_curves(deal.simulate(games=1_000, seed=1), samples=5)
+        >>> [text.get_text() for text in ax.get_legend().get_texts()]
+        ['middle 90%', 'middle half', '5 sample games', 'median', 'expected (mean) offer']
     """
     named = style.by_name(runs, Results, _SIMULATE)
     samples = checks.whole_number("samples", samples, 0, 1_000)
@@ -79,7 +93,7 @@ def _one_banker(ax: Axes, runs: Results, samples: int) -> None:
         )
     if samples and (first := _first_games(runs, samples)):
         lines = ax.plot(rounds, first.offers.T, color=style.GREY, lw=0.7, alpha=0.55)
-        lines[0].set_label(f"{len(lines)} sample game{'s' * (len(lines) > 1)}")
+        lines[0].set_label("1 sample game" if len(lines) == 1 else f"{len(lines)} sample games")
     ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
     expected = _expected_offers(runs)
     ax.plot(
@@ -88,19 +102,32 @@ def _one_banker(ax: Axes, runs: Results, samples: int) -> None:
 
 
 def winnings(runs: Results, *, ax: Axes | None = None) -> Axes:
-    """How often each amount was won, on a scale where each step is ten times the one before."""
+    """Draw how often each amount was won, with the mean and the median.
+
+    Each step of the scale is ten times the one before. Winning nothing has a bar of its own.
+
+    Args:
+        runs: The result of `deal.simulate`.
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> ax = plot.winnings(deal.simulate(games=1_000, seed=1))
+        >>> [text.get_text() for text in ax.get_legend().get_texts()]
+        ['median $1,000', 'mean $132,672.29']
+    """
     runs = checks.instance("runs", runs, Results, _SIMULATE)
     ax, currency = style.axes(ax), runs.rules.currency
-    shares = runs.distribution()
+    shares, mean = runs.distribution(), runs.summary()["estimate"]["winnings"]
     amounts = shares.index.to_numpy(float)
     paid = amounts[amounts > 0] if amounts.any() else np.ones(1)
     # Bars a third of a decade wide, with powers of ten at their centres. Zero gets its own.
     steps = np.round(3 * np.log10(np.maximum(amounts, paid.min())))
-    zero = 3 * (steps.min() // 3) - 3
+    # It stands to the left of the mean too, which rare prizes can put below every other bar.
+    lowest_power = np.floor(min(steps.min() / 3, np.log10(mean or 1)))
+    zero = 3 * (lowest_power - 1)
     bars = shares.groupby(np.where(amounts > 0, steps, zero)).sum()
     ax.bar(bars.index / 3, bars, width=0.3, color=style.BLUE)
 
-    mean = runs.summary()["estimate"]["winnings"]
     median = amounts[np.searchsorted(shares.cumsum(), 0.5 - 1e-12)]
     for name, value, colour, dashes in (
         ("median", median, "black", ":"),
@@ -108,7 +135,7 @@ def winnings(runs: Results, *, ax: Axes | None = None) -> Axes:
     ):
         place = np.log10(value) if value > 0 else zero / 3
         ax.axvline(place, color=colour, ls=dashes, lw=2, label=f"{name} {money(value, currency)}")
-    powers = np.arange(steps.min() // 3, np.ceil(steps.max() / 3) + 1)
+    powers = np.arange(lowest_power, np.ceil(steps.max() / 3) + 1)
     powers = powers[:: len(powers) // 12 + 1]
     ticks = {power: 10.0**power for power in powers} | ({zero / 3: 0} if not amounts.all() else {})
     ax.set_xticks(list(ticks), [short_money(v, currency) for v in ticks.values()], parse_math=False)
@@ -121,30 +148,60 @@ def winnings(runs: Results, *, ax: Axes | None = None) -> Axes:
 
 
 def deal_rates(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -> Axes:
-    """The share of games that ended in a deal in each round, for a simulation or a dict."""
+    """Draw the share of games that ended in a deal in each round.
+
+    The last bar holds the games with no deal. With the twist on, wagers have a bar too.
+
+    Args:
+        runs: The result of `deal.simulate`, or a dict of such results by name.
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> runs = deal.simulate(player=deal.players.in_round(3), games=1_000, seed=1)
+        >>> ax = plot.deal_rates(runs)
+        >>> [float(bar.get_height()) for bar in ax.patches]
+        [0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
+    """
     named = style.by_name(runs, Results, _SIMULATE)
     ax, width = style.axes(ax), 0.8 / len(named)
     last = max(each.rules.rounds for _, each in named)
+    twist = any(each.rules.twist for _, each in named)
+    room = 1 + last // 12  # For the word "wager", when the rounds stand close together.
+    places = {"wager": last, "no deal": last + room} if twist else {"no deal": last}
     for index, (name, each) in enumerate(named):
-        rates = each.deal_rates()
-        places = np.append(rates.index, last) + (index - (len(named) - 1) / 2) * width
+        shares = each.deal_rates().to_dict()
+        if each.rules.twist:
+            shares[places["wager"]] = each.summary()["estimate"]["wagered"]
+        shares[places["no deal"]] = max(1 - sum(shares.values()), 0)
+        centres = np.array(list(shares)) + (index - (len(named) - 1) / 2) * width
         colour = style.series_style(index)["color"]
-        ax.bar(places, [*rates, max(1 - rates.sum(), 0)], width, color=colour, label=name)
-    shown = range(1, last, last // 20 + 1)
-    ax.set_xticks([*shown, last], [*map(str, shown), "no deal"])
+        ax.bar(centres, list(shares.values()), width, color=colour, label=name)
+    ticks = {str(number): number for number in range(1, last, last // 20 + 1)} | places
+    ax.set_xticks(list(ticks.values()), list(ticks))
     style.percent_ticks(ax.yaxis)
     style.legend(ax)
     return style.finished(ax, "When players deal", "Round of the deal", "Share of games")
 
 
 def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = None) -> Axes:
-    """The mean winnings as games are added, with its 95% interval, and the `exact` value if given.
+    """Draw the mean winnings as games are added, with its 95% interval.
 
     With `keep_games=False` it shows the first 100,000 games, played again, and the final figure.
+
+    Args:
+        runs: The result of `deal.simulate`.
+        exact: The true mean, if you know it, to add as a level line.
+        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+
+    Example:
+        >>> runs = deal.simulate(player=deal.players.never, games=1_000, seed=1)
+        >>> ax = plot.convergence(runs, exact=runs.rules.mean)
+        >>> [text.get_text() for text in ax.get_legend().get_texts()]
+        ['95% interval', 'mean so far', 'exact: $131,478.12']
     """
     runs = checks.instance("runs", runs, Results, _SIMULATE)
     exact = None if exact is None else checks.number("exact", exact)
-    first = _first_games(runs, len(runs) if runs.keep_games else 100_000)
+    first = _first_games(runs, len(runs) if runs.keep_games else _MOST_REPLAYED)
     values = np.empty(0) if first is None else first.games["winnings"].to_numpy()
     mean, standard_error = runs.summary().loc["winnings"].to_numpy()
     if len(runs) < 2:

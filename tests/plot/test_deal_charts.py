@@ -3,6 +3,7 @@
 A series is found as a reader finds it: by the colour, dashes and marker of its legend entry.
 """
 
+import dataclasses
 import functools
 import itertools
 import math
@@ -250,6 +251,15 @@ def test_winning_nothing_has_a_bar_of_its_own(keep_games):
     assert marked(ax, "mean ") == pytest.approx((won.mean(), np.log10(won.mean())), abs=0.005)
 
 
+def test_a_small_mean_stands_to_the_right_of_nothing():
+    rules = deal.Rules([0] * 39 + [100], [38, 1], currency="£")
+    runs = deal.simulate(rules, player=deal.players.never, games=1_000, seed=1)
+    ax = drawn(plot.winnings, runs)
+    places = {text: place for place, text in ticks(ax.xaxis).items()}
+    assert places["£0"] < marked(ax, "mean ")[1] < places["£100"]
+    assert_allclose(bars(ax).index, [places["£0"], places["£100"]])
+
+
 # deal_rates
 
 
@@ -289,6 +299,17 @@ def test_deal_rates_stand_side_by_side_even_for_boards_of_different_lengths():
         assert shares_by_tick(ax, name) == pytest.approx(endings(runs))
     edges = sorted((bar.get_x(), bar.get_x() + bar.get_width()) for bar in ax.patches)
     assert all(right <= left + 1e-9 for (_, right), (left, _) in itertools.pairwise(edges))
+
+
+def test_a_wager_is_not_drawn_as_no_deal():
+    player = deal.players.wagering(
+        PLAYERS["greedy"], skill=0.5, when=lambda view, offer: offer < 100
+    )
+    runs = deal.simulate(dataclasses.replace(BOARD, twist=True), player=player, games=300, seed=1)
+    assert {"3", "wager", "no deal"} < set(endings(runs))
+    ax = drawn(plot.deal_rates, {"wagers": runs, "plain": simulated()})
+    assert shares_by_tick(ax, "wagers") == pytest.approx(endings(runs))
+    assert shares_by_tick(ax, "plain") == pytest.approx(endings(simulated()))
 
 
 # convergence
