@@ -41,4 +41,6 @@ def test_links_lead_somewhere(page):
             headings = re.findall(
                 r"(?m)^#+ (.*)", (linked if name else page).read_text(encoding="utf-8")
             )
-            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], target
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
+            ], target

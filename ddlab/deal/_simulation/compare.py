@@ -45,11 +45,11 @@ def compare(
 ) -> pd.DataFrame:
     """Play every banker against every player on the same deals. Returns a row for each pair.
 
-    winnings, winnings_low, winnings_high         the mean, and its 95% interval
-    deal_rate, mean_rounds                        how often there was a deal; the mean last round
-    saving                                        the board's mean less the mean winnings
-    difference, difference_low, difference_high   winnings less the first banker's, game by game
-    games, path                                   games played; "fast" or "game by game"
+    - `winnings`, `winnings_low`, `winnings_high`: the mean, and its 95% interval
+    - `deal_rate`, `mean_rounds`: how often there was a deal, and the mean last round
+    - `saving`: the board's mean less the mean winnings
+    - `difference`, `difference_low`, `difference_high`: winnings less the first banker's
+    - `games`, `path`: the games played, and "fast" or "game by game"
 
     `.attrs` holds the "seed", and whether an interrupt left the result "partial". Memory stays
     flat, since no game is kept; `deal.simulate` with the same seed gives any pair's games.
