@@ -93,3 +93,16 @@ def test_the_edge_is_allowed_and_the_next_value_is_refused(attempt, edges, beyon
     for value in beyond:
         with pytest.raises(DdlabError):
             attempt(value)
+
+
+def test_a_file_of_offers_has_rounds_from_1_to_99(tmp_path):
+    def read(number):
+        (path := tmp_path / "offers.csv").write_text(
+            f"game,round,remaining,offer\nA,{number},1 9,2"
+        )
+        return deal.read_offers(path)["round"][0]
+
+    assert (read(1), read(99)) == (1, 99)
+    for number in 0, 100:
+        with pytest.raises(DdlabError, match="from 1 to 99"):
+            read(number)

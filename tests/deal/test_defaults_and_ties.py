@@ -53,3 +53,13 @@ def test_a_design_tries_shares_from_nothing_to_the_whole_mean(step):
         rules, player=lambda view, offer: offer < 0.99 * view.mean, least_rounds=3, **options
     )
     assert stays_only_if_fair.shares == [1, 1]
+
+
+def test_a_design_rises_steadily_through_the_offers_that_nobody_takes():
+    rules = deal.Rules([1, 20, 100, 400, 700, 1000], [1] * 5)
+
+    def waits_for_the_last_offer(view, offer):
+        return (view.round == 4) & (offer > 0.75 * view.mean)
+
+    found = deal.design(rules, player=waits_for_the_last_offer, step=0.1, games=50, seed=1)
+    assert found.shares == [0.2, 0.4, 0.6, 0.8]
