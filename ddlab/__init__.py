@@ -9,13 +9,14 @@ from ddlab import deal, war, plot     # engines, simulations and charts
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from ddlab._core.errors import BadFile, DdlabError, IllegalMove
+from ddlab._core.errors import BadFile, DdlabError, ExecutorFailed, IllegalMove
 
 __version__ = "0.1.0"
 __all__ = [
     "BadFile",
     "Board",
     "DdlabError",
+    "ExecutorFailed",
     "IllegalMove",
     "deal",
     "exercises",

@@ -1,30 +1,30 @@
-"""Plays many games in batches, here, on threads or on an executor, and gathers the results."""
+"""Plays many games in batches, and gathers the results."""
 
 import functools
-from collections import deque
-from collections.abc import Callable, Generator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from array import array
+from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any, Generic, Protocol, Self, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError
+from ddlab._core.errors import DdlabError, ExecutorFailed
 from ddlab._core.kernels import can_compile
 from ddlab._core.tasks import Task
 from ddlab._core.words import counted
+from ddlab._core.workers import in_order
 
 MOST_GAMES = 10**12
 MOST_ROWS = 20_000_000
 MOST_WORKERS = 256
 SLOW_BATCH = 500  # For games that run as plain Python: short enough to stop promptly.
-_IN_FLIGHT_ON_EXECUTOR = 16
 
-Columns = dict[str, NDArray[Any]]  # The last axis of each array runs over games.
+Columns = dict[str, NDArray[Any]]  # The last axis runs over games. One with no axis is a note.
 
 
 class Tally(Protocol):
@@ -34,7 +34,7 @@ class Tally(Protocol):
 
 
 T = TypeVar("T", bound=Tally)
-B = TypeVar("B")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -62,6 +62,16 @@ class Options:
         return Options(games, workers, self.executor, self.keep_games)
 
 
+class Outcome(NamedTuple, Generic[T]):
+    """What is brought back from one batch: its rows if those are kept, and else its tally."""
+
+    games: int
+    notes: dict[str, str]
+    rows: Columns
+    tally: T | None = None
+    fingerprint: int = 0
+
+
 @dataclass(frozen=True)
 class Job(Generic[T]):
     """How to play a batch of games, given the first one's number and a count, and digest it."""
@@ -69,9 +79,15 @@ class Job(Generic[T]):
     play: Callable[[int, int], Columns]
     digest: Callable[[Columns], T]
     batch_size: int
+    fingerprint: Callable[[Columns], int] | None = None  # For games that users' code could alter.
 
-    def play_and_digest(self, first: int, count: int) -> T:
-        return self.digest(self.play(first, count))
+    def run(self, keep_games: bool, first: int, count: int) -> Outcome[T]:
+        batch = self.play(first, count)
+        notes = {name: str(batch.pop(name)) for name in list(batch) if not batch[name].ndim}
+        if keep_games:
+            return Outcome(count, notes, batch)
+        fingerprint = self.fingerprint(batch) if self.fingerprint else 0
+        return Outcome(count, notes, {}, self.digest(batch), fingerprint)
 
 
 class Played(Generic[T]):
@@ -82,9 +98,11 @@ class Played(Generic[T]):
         self._asked = options.games
         self._rows: Columns = {}
         self._originals: list[pd.DataFrame] = []
+        self._fingerprints = array("L")
         # One value, so that an interrupt can never leave the count and the tally apart.
         self._so_far: tuple[int, T | None] = (0, None)
         self.kept = options.keep_games
+        self.notes: dict[str, str] = {}
 
     def __len__(self) -> int:
         return self._so_far[0]
@@ -93,17 +111,37 @@ class Played(Generic[T]):
     def partial(self) -> bool:
         return len(self) < self._asked
 
-    def add_rows(self, count: int, batch: Columns) -> None:
-        done = len(self)
-        for name, values in batch.items():
+    def add(self, outcome: Outcome[T]) -> None:
+        (done, earlier), tally = self._so_far, outcome.tally
+        for name, values in outcome.rows.items():
             if name not in self._rows:
                 self._rows[name] = np.empty((*values.shape[:-1], self._asked), values.dtype)
-            self._rows[name][..., done : done + count] = values
-        self._so_far = (done + count, None)
+            self._rows[name][..., done : done + outcome.games] = values
+        if self._job.fingerprint:
+            self._fingerprints.append(outcome.fingerprint)
+        self.notes = outcome.notes | self.notes
+        self._so_far = (done + outcome.games, earlier + tally if earlier and tally else tally)
 
-    def add_tally(self, count: int, tally: T) -> None:
-        done, earlier = self._so_far
-        self._so_far = (done + count, tally if earlier is None else earlier + tally)
+    def played_again(
+        self, play: Callable[[int, int], Columns], first: int, count: int
+    ) -> Columns | None:
+        """Games that were not kept; or None if their batches no longer come out as they did."""
+        size, batches = self._job.batch_size, []
+        for start in range(first - first % size, first + count, size):
+            batch = (
+                replace(self._job, play=play).run(True, start, min(size, len(self) - start)).rows
+            )
+            if (
+                self._job.fingerprint
+                and self._job.fingerprint(batch) != self._fingerprints[start // size]
+            ):
+                return None
+            batches.append(batch)
+        wanted = slice(first % size, first % size + count)
+        return {
+            name: np.concatenate([batch[name] for batch in batches], axis=-1)[..., wanted]
+            for name in batches[0]
+        }
 
     def rows(self, first: int = 0, count: int | None = None) -> Columns:
         if not self.kept:
@@ -117,7 +155,7 @@ class Played(Generic[T]):
     def only(self, count: int, rows: Columns) -> "Played[T]":
         """Some of these games, as a run of their own."""
         played = Played(self._job, Options(count))
-        played.add_rows(count, rows)
+        played.add(Outcome(count, self.notes, rows))
         return played
 
     def frame(self, data: Any, columns: "pd.Index[Any] | None" = None) -> pd.DataFrame:
@@ -151,64 +189,21 @@ def batch_size(compiled: int) -> int:
     return compiled if can_compile() else min(compiled, SLOW_BATCH)
 
 
-def play_all(job: Job[T], options: Options) -> Task[Played[T]]:
-    """Play the games. After an interrupt, the result holds those that were finished."""
+def play_all(job: Job[T], options: Options, present: Callable[[Played[T]], R]) -> Task[R]:
+    """Play the games and `present` them. After an interrupt, those that were finished."""
     played = Played(job, options)
-    work: Callable[[int, int], Any] = job.play if options.keep_games else job.play_and_digest
-    add: Callable[[int, Any], None] = played.add_rows if options.keep_games else played.add_tally
+    work = functools.partial(job.run, options.keep_games)
+    size, games = job.batch_size, options.games
+    spans = ((first, min(size, games - first)) for first in range(0, games, size))
     try:
-        with closing(_in_order(work, job.batch_size, options)) as batches:
-            for count, batch in batches:
-                add(count, batch)
-                yield len(played) / options.games
+        with closing(in_order(work, spans, options.workers, options.executor)) as outcomes:
+            for outcome in outcomes:
+                played.add(outcome)
+                yield len(played) / games
     except KeyboardInterrupt:
         if not played:
             raise
-    return played
-
-
-def _in_order(
-    work: Callable[[int, int], B], size: int, options: Options
-) -> Generator[tuple[int, B], None, None]:
-    """Each batch's size and result, in order, with only a few batches under way at a time."""
-    spans = ((first, min(size, options.games - first)) for first in range(0, options.games, size))
-    if options.executor is None and options.workers in (None, 1):
-        for first, count in spans:
-            yield count, work(first, count)
-        return
-
-    executor = options.executor or ThreadPoolExecutor(options.workers)
-    most_in_flight = 2 * options.workers if options.workers else _IN_FLIGHT_ON_EXECUTOR
-    if not isinstance(executor, ThreadPoolExecutor):
-        work = _portable(work)
-    in_flight: deque[tuple[int, Future[B]]] = deque()
-    try:
-        for first, count in spans:
-            in_flight.append((count, executor.submit(work, first, count)))
-            if len(in_flight) >= most_in_flight:
-                yield in_flight[0][0], in_flight.popleft()[1].result()
-        while in_flight:
-            yield in_flight[0][0], in_flight.popleft()[1].result()
-    finally:
-        for _, future in in_flight:
-            future.cancel()
-        if options.executor is None:
-            executor.shutdown(wait=False)
-
-
-def _portable(work: Callable[[int, int], B]) -> Callable[[int, int], B]:
-    """`work` in a form that any executor can send, even if it holds a lambda."""
-    import cloudpickle
-
-    try:
-        return functools.partial(_unpack_and_run, cloudpickle.dumps(work))
-    except Exception as error:
-        raise DdlabError(
-            f"A strategy cannot be sent to the executor ({error}). Use workers= instead."
-        ) from error
-
-
-def _unpack_and_run(packed: bytes, first: int, count: int) -> Any:
-    import cloudpickle
-
-    return cloudpickle.loads(packed)(first, count)
+    except ExecutorFailed as error:
+        error.results = present(played) if played else None
+        raise
+    return present(played)

@@ -1,6 +1,9 @@
 """The errors that a user can cause."""
 
+import inspect
 import reprlib
+import warnings
+from typing import Any
 
 
 class DdlabError(ValueError):
@@ -52,6 +55,41 @@ class BadFile(DdlabError):
     def __str__(self) -> str:
         place = self.file if self.line is None else f"{self.file}, line {self.line}"
         return f"{place}: {self.cause}"
+
+
+class ExecutorFailed(DdlabError):
+    """The `executor=` of a simulation broke down or was shut down.
+
+    Attributes:
+        results: The games that were finished by then, marked as partial; or None.
+
+    Example:
+        >>> from concurrent.futures import ThreadPoolExecutor
+        >>> (closed := ThreadPoolExecutor()).shutdown()
+        >>> try:
+        ...     runs = war.simulate(executor=closed)
+        ... except ddlab.ExecutorFailed as error:
+        ...     print(error.results)
+        None
+    """
+
+    __module__ = "ddlab"
+    results: Any = None
+
+    def __str__(self) -> str:
+        kept = (
+            " The games finished so far are in this error's `results`. In a notebook, run: "
+            "import sys; runs = sys.last_value.results"
+        )
+        return super().__str__() + ("" if self.results is None else kept)
+
+
+def warn(message: str) -> None:
+    """A warning that points at the user's own line, and not at one inside ddlab."""
+    frame, level = inspect.currentframe(), 1
+    while frame and str(frame.f_globals.get("__name__")).startswith("ddlab."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
 
 
 def brief(value: object) -> str:

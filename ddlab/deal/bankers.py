@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
-import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
@@ -94,7 +93,8 @@ def shares(by_round: Iterable[float]) -> Banker:
     listed = [checks.number("Each share", s, 0, 10) for s in checks.listed("shares", by_round, 99)]
     if not listed:
         raise DdlabError("shares needs at least one share, like shares([0.3, 0.6, 0.9]).")
-    return Banker(lambda view: view.mean * share_in(view, listed), "shares", by_round=listed)
+    fixed = tuple(listed)
+    return Banker(lambda view: view.mean * share_in(view, fixed), "shares", by_round=listed)
 
 
 def rho(rho: float = 0.778, *, first: float = _US_SHARES[0]) -> Banker:
@@ -129,12 +129,12 @@ def wary(discount: float = 0.25) -> Banker:
         discount: How many standard deviations to take off the mean.
 
     Example:
-        >>> float(deal.bankers.wary(0.25)(deal.View([0, 200], round=2, rounds=4)))
+        >>> deal.bankers.wary(0.25)(deal.View([0, 200], round=2, rounds=4))
         75.0
     """
     discount = checks.number("discount", discount)
     return Banker(
-        lambda view: np.maximum(view.mean - discount * view.std, view.low),
+        lambda view: max(view.mean - discount * view.std, view.low),
         "wary",
         discount=discount,
     )

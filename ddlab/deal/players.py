@@ -9,12 +9,15 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.errors import DdlabError
+from ddlab._core.functions.known import TwoForms
+from ddlab._core.functions.vector import Vector, kinds_of
 from ddlab.deal import utilities
 from ddlab.deal._board.amounts import (
     mean_of,
@@ -22,7 +25,8 @@ from ddlab.deal._board.amounts import (
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import PlayerFunction, check_strategy
 from ddlab.deal._strategy.player import Player, Population, adapted, as_population
-from ddlab.deal._strategy.utility import Utility, UtilityFunction
+from ddlab.deal._strategy.positions import BatchView
+from ddlab.deal._strategy.utility import UtilityFunction, as_utilities, check_utility, utility_at
 from ddlab.deal._wager.wheels import WHEELS, richest_wheels
 
 __all__ = [
@@ -79,7 +83,7 @@ def share(of_mean: float) -> Player:
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
         >>> player = deal.players.share(0.7)
-        >>> bool(player(view, 139)), bool(player(view, 140))
+        >>> player(view, 139), player(view, 140)
         (False, True)
     """
     of_mean = checks.number("The share", of_mean, 0, 10)
@@ -96,7 +100,7 @@ def target(amount: float) -> Player:
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
         >>> player = deal.players.target(150)
-        >>> bool(player(view, 149)), bool(player(view, 150))
+        >>> player(view, 149), player(view, 150)
         (False, True)
     """
     amount = checks.number("The target", amount)
@@ -114,16 +118,24 @@ def expected_utility(utility: UtilityFunction) -> Player:
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
         >>> player = deal.players.expected_utility(lambda x: x**0.5)
-        >>> bool(player(view, 99)), bool(player(view, 101))
+        >>> player(view, 99), player(view, 101)
         (False, True)
     """
-    measure = Utility(utility)
+    check_utility(utility)
+    name = f"expected_utility({checks.name_of(utility)})"
+    return Player(name, TwoForms(name, _beats_the_case, _beats_the_case_in_batch, utility))
 
-    def deals(view: View, offer: float) -> object:
-        case = mean_of([measure.of(amount) for amount in view.remaining])
-        return measure.of(offer) > case + _TIE * abs(case)
 
-    return _made(f"expected_utility({measure.name})", deals)
+def _beats_the_case(utility: UtilityFunction, view: View, offer: float) -> bool:
+    case: float = mean_of([utility_at(utility, amount) for amount in view.remaining])
+    return utility_at(utility, offer) > case + _TIE * abs(case)
+
+
+def _beats_the_case_in_batch(utility: UtilityFunction, view: BatchView, offer: float) -> Vector:
+    """The utility of each amount on the board is worked out once, and not once a game."""
+    left: Any = view.batch_positions.amounts
+    case = left.mean_of(np.array([as_utilities(utility(each)) for each in left.board.tolist()]))
+    return Vector(as_utilities(utility(offer)) > case + _TIE * abs(case), kinds_of(True))
 
 
 def loss_averse(pain: float = 2.25) -> Player:
@@ -135,14 +147,14 @@ def loss_averse(pain: float = 2.25) -> Player:
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
         >>> player = deal.players.loss_averse(3)
-        >>> bool(player(view, 99)), bool(player(view, 101))
+        >>> player(view, 99), player(view, 101)
         (False, True)
     """
     pain = checks.positive("pain", pain)
 
     def deals(view: View, offer: float) -> object:
         amounts = view.remaining
-        loss = mean_of([np.maximum(offer - amount, 0) for amount in amounts])
+        loss = mean_of([max(offer - amount, 0.0) for amount in amounts])
         gain = view.mean - offer + loss
         return pain * loss > gain + _TIE * view.mean
 
@@ -156,7 +168,9 @@ def mixed(
 ) -> Population:
     """A population: each game is played by one of `players`, drawn in proportion to `weights`.
 
-    With no arguments it is an invented studio audience of five, from timid to daring.
+    With no arguments it is an invented audience, not a fit to real contestants. Its five equal
+    parts are `expected_utility` with `log(10_000)`, `log(100_000)` and `crra(0.5)`;
+    `loss_averse()`; and `share(0.9)`.
 
     Args:
         players: Up to 100 players, as a list.

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError
+from ddlab._core.errors import DdlabError, warn
 from ddlab._core.estimates import Z_95
 from ddlab._core.money import money, short_money
 from ddlab.deal._offers.table import checked_offers
@@ -76,11 +76,14 @@ def _expected_offers(runs: Results) -> list[float]:
     return list(runs.summary()["estimate"].filter(like="offer_"))
 
 
-def _first_games(runs: Results, count: int) -> Results | None:
-    """None if they were not kept and cannot be played again."""
+def _first_games(runs: Results, count: int, ax: Axes) -> Results | None:
+    """None, with a word of why, if they were not kept and cannot be played again."""
     try:
         return runs.head(count)
-    except DdlabError:
+    except DdlabError as error:
+        warn(f"The chart shows only the summary. {error}")
+        note = "Single games are not shown: they cannot be played again as they were."
+        ax.text(0.99, 0.01, note, transform=ax.transAxes, ha="right", va="bottom", size="small")
         return None
 
 
@@ -91,7 +94,7 @@ def _one_banker(ax: Axes, runs: Results, samples: int) -> None:
         ax.fill_between(
             rounds, bands[low], bands[high], color=style.BLUE, alpha=alpha, lw=0, label=name
         )
-    if samples and (first := _first_games(runs, samples)):
+    if samples and (first := _first_games(runs, samples, ax)):
         lines = ax.plot(rounds, first.offers.T, color=style.GREY, lw=0.7, alpha=0.55)
         lines[0].set_label("1 sample game" if len(lines) == 1 else f"{len(lines)} sample games")
     ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
@@ -201,11 +204,12 @@ def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = 
     """
     runs = checks.instance("runs", runs, Results, _SIMULATE)
     exact = None if exact is None else checks.number("exact", exact)
-    first = _first_games(runs, len(runs) if runs.keep_games else _MOST_REPLAYED)
-    values = np.empty(0) if first is None else first.games["winnings"].to_numpy()
-    mean, standard_error = runs.summary().loc["winnings"].to_numpy()
     if len(runs) < 2:
         raise DdlabError("One game gives no interval. Simulate more games.")
+    ax, currency = style.axes(ax), runs.rules.currency
+    first = _first_games(runs, len(runs) if runs.keep_games else _MOST_REPLAYED, ax)
+    values = np.empty(0) if first is None else first.games["winnings"].to_numpy()
+    mean, standard_error = runs.summary().loc["winnings"].to_numpy()
     counts = np.unique(np.geomspace(min(10, len(runs)), len(runs), 400).astype(int))
     counts = counts[counts <= min(len(values), len(runs) - 1)]
     gaps = values - mean  # Sums of small gaps lose fewer digits.
@@ -214,7 +218,6 @@ def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = 
     margins = Z_95 * np.append(np.sqrt(variances / (counts - 1)), standard_error)
     counts, means = np.append(counts, len(runs)), np.append(means, 0) + mean
 
-    ax, currency = style.axes(ax), runs.rules.currency
     ax.fill_between(
         counts,
         means - margins,

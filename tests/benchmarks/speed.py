@@ -37,18 +37,48 @@ def with_if(view, offer):
     return False
 
 
-def deal_tables(player, **options):
-    runs = deal.simulate(player=player, progress=False, **options)
-    return runs.games, runs.offers
+def with_three_conditions(view, offer):
+    if view.round > 2 and offer > max(0.6 * view.mean, view.median) and view.std > view.mean:
+        return True
+    return offer > 400_000
+
+
+SHARES = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+
+
+def with_min(view):
+    return min(view.mean * SHARES[view.round - 1], 250_000)
+
+
+def with_round_and_sqrt(view):
+    return round(0.5 * view.mean + math.sqrt(view.high), -2)
+
+
+def with_log(view, offer):
+    return math.log(1 + offer) > 11.5
+
+
+def with_remaining(view):
+    return (sum(view.remaining) - view.remaining[-1]) / len(view.remaining)
+
+
+def with_try(view, offer):
+    try:
+        return offer >= 0.7 * view.mean
+    except ZeroDivisionError:
+        return False
+
+
+def deal_job(games, **strategies):
+    def tables(**options):
+        runs = deal.simulate(progress=False, **strategies, **options)
+        return runs.games, runs.offers
+
+    return plain.deal_game, 20_000, tables, games
 
 
 JOBS = {  # The plain loop and its games; the library and its games.
-    "Deal or No Deal": (
-        plain.deal_game,
-        20_000,
-        lambda **o: deal_tables(with_arithmetic, **o),
-        1_000_000,
-    ),
+    "Deal or No Deal": deal_job(1_000_000, player=with_arithmetic),
     "One-pass War": (
         plain.one_pass_game,
         20_000,
@@ -61,18 +91,22 @@ JOBS = {  # The plain loop and its games; the library and its games.
         lambda **o: war.simulate_full(progress=False, **o).games,
         300_000,
     ),
-    "Deal or No Deal, with `if`": (
-        plain.deal_game,
-        20_000,
-        lambda **o: deal_tables(with_if, **o),
-        40_000,
-    ),
+}
+STRATEGIES = {
+    "A player with one `if`": deal_job(1_000_000, player=with_if),
+    "A player with three conditions": deal_job(500_000, player=with_three_conditions),
+    "A banker with `min` and a list": deal_job(1_000_000, banker=with_min),
+    "players.mixed()": deal_job(500_000, player=deal.players.mixed()),
+    "A banker with `round` and `math.sqrt`": deal_job(300_000, banker=with_round_and_sqrt),
+    "A player with `math.log`": deal_job(300_000, player=with_log),
+    "A banker with `sum(view.remaining)`": deal_job(300_000, banker=with_remaining),
+    "A player with `try`, game by game": deal_job(40_000, player=with_try),
 }
 
 
-def ratios():
+def ratios(jobs=JOBS):
     """Each pair is timed back to back, so that a busy machine slows both alike."""
-    for name, (loop, loop_games, library, games) in JOBS.items():
+    for name, (loop, loop_games, library, games) in jobs.items():
         library(games=games)
         rates = [
             (
@@ -94,6 +128,22 @@ def ratios():
             f"plain {np.median(slow):,.0f} and ddlab {np.median(one):,.0f} games/s; "
             f"two threads {np.median(two / one):.2f}× one"
         )
+
+
+def strategies():
+    ratios(STRATEGIES)
+
+
+def comparisons():
+    """The time for each game of each pair, which should not grow with the number of pairs."""
+    for size, games in (1, 2_500_000), (5, 100_000), (50, 1_000), (50, 10_000):
+        sides = {
+            "bankers": [deal.bankers.shares([k / 100, 1]) for k in range(size)],
+            "players": [deal.players.share(0.5 + k / 100) for k in range(size)],
+        }
+        best = min(seconds(deal.compare, **sides, games=games, progress=False) for _ in range(3))
+        each = 1e9 * best / size**2 / games
+        print(f"{size} × {size} on {games:,} games: {best:.2f} s, {each:.0f} ns each")
 
 
 def in_new_process(setup, work, **environment):
@@ -157,8 +207,11 @@ def notebooks():
             print(f"{path.name}: {course.execute(path, folder)[1]:.0f} s")
 
 
-SECTIONS = {section.__name__: section for section in (ratios, start_up, solver, billion, notebooks)}
+SECTIONS = {
+    section.__name__: section
+    for section in (ratios, strategies, comparisons, start_up, solver, billion, notebooks)
+}
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or ["ratios", "start_up", "solver"]:
+    for chosen in sys.argv[1:] or ["ratios", "strategies", "start_up", "solver"]:
         SECTIONS[chosen]()

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ddlab import deal, war
+from ddlab.deal._engine.record import challenges_of
 from ddlab.war._wording import result
 from tests.support.clicks import button, download, open_cases, play_to_round, prompt, upload
 from tests.support.games import to_offer
@@ -52,7 +53,7 @@ def test_the_command_opens_the_start_notebook_where_both_games_can_be_played(chr
 def test_a_wager_saved_and_opened_halfway(open_notebook, front_end):
     twin = to_offer(deal.Game(deal.Rules.standard(16, twist=True), seed=2))
     twin.wager()
-    choice, order, number = (challenge.solution for challenge in twin._challenges)
+    choice, order, number = (challenge.solution for challenge in challenges_of(twin.record))
     notebook = open_notebook(
         "board = ddlab.play(deal.Game(deal.Rules.standard(16, twist=True), seed=2))",
         front_end=front_end,

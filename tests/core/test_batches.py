@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 import tracemalloc
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -121,9 +122,12 @@ def test_ctrl_c_in_a_terminal_stops_a_run_that_shows_a_bar(workers):
         f"print(war.simulate(games=10**12, keep_games=False, workers={workers}))"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=-1, stderr=-1) as process:
-        assert b"Simulating" in process.stderr.read(30)
+        (watchdog := threading.Timer(120, process.kill)).start()  # In case no bar ever shows.
+        started = process.stderr.read(30)
         process.send_signal(2)
-        output, errors = process.communicate(timeout=120)
+        output, errors = process.communicate()
+        watchdog.cancel()
+    assert b"Simulating" in started
     assert b"partial" in output and b"Traceback" not in errors
 
 

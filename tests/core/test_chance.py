@@ -9,6 +9,7 @@ from scipy.stats import chisquare
 
 from ddlab import DdlabError, deal, war
 from ddlab._core import chance
+from ddlab.deal._engine.record import challenges_of
 from tests.support.games import seeds, to_offer
 
 
@@ -86,8 +87,8 @@ def pinned_games():
     )
     return {
         "layout": deal.Game(deal.Rules.standard(16), seed=7)._contents,
-        "challenges": [each.prompt for each in wager._challenges],
-        "choices": [list(each.choices) for each in wager._challenges],
+        "challenges": [each.prompt for each in challenges_of(wager.record)],
+        "choices": [list(each.choices) for each in challenges_of(wager.record)],
         "winnings": audience.games["winnings"].round(2).tolist(),
         "deck": str(war.Deck.shuffled(3)).split("\n"),
         "points": war.simulate(games=6, seed=3).games["points_one"].tolist(),

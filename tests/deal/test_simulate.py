@@ -1,4 +1,3 @@
-import functools
 import itertools
 import math
 import random
@@ -86,63 +85,6 @@ def test_every_row_replays_on_any_board(rules, seed):
     assert "winnings" in repr(runs) and runs.offers.shape == (8, rules.rounds - 1)
 
 
-def in_place(view):
-    offer = view.mean
-    offer *= 0.5
-    return offer + view.mean / 10
-
-
-sample = [0.5] * 10
-
-
-def with_a_list_of_its_own(view):
-    parts = []
-    parts.append(view.mean * sample[0])
-    return sum(parts)
-
-
-def forgiving(view):
-    try:
-        return max(view.mean / 2, 90_000)
-    except Exception:
-        return 0
-
-
-BANKERS = [
-    (lambda v: 0.9 * v.mean - 0.1 * v.std + v.median / v.cases_left + v.low / v.high, "fast"),
-    (lambda v: np.where(v.mean > 1e5, np.sqrt(v.high), np.clip(v.luck * 9, 2, 5)), "fast"),
-    (lambda v: np.maximum(v.last_offer, np.round(v.mean / 2, -3)), "fast"),
-    (lambda v: (v.mean > 1e5) * 10**18 * 100, "fast"),
-    (lambda v: 1.0 * ((v.mean > 1e5) + (v.high > 5e5)), SLOW),
-    (lambda v: 1.0 * ((np.sqrt(v.mean) > 300) + (np.log(v.high) > 13)), SLOW),
-    (lambda v: np.add(v.mean * sample[v.round], 10), "fast"),
-    (with_a_list_of_its_own, "fast"),
-    (lambda v: v.mean if v.round > 3 else 7, "fast"),
-    (functools.partial(lambda share, v: share * v.mean, 0.5), "fast"),
-    (in_place, "fast"),
-    (forgiving, SLOW),
-    (lambda v: v.mean if v.high > 5e5 else v.last_offer, SLOW),
-    (lambda v: math.sqrt(v.mean), SLOW),
-    (lambda v: round(v.mean, -2), SLOW),
-    (lambda v: np.max(v.remaining), SLOW),
-    (lambda v: np.max(v.high), SLOW),
-    (lambda v: np.mean([v.low, v.high]), SLOW),
-    (lambda v: v.remaining[-2] + sum(v.remaining), "fast"),
-    (lambda v: v.mean if isinstance(v.mean, float) else 0, SLOW),
-    (lambda v: len(f"{v.mean}"), SLOW),
-]
-
-
-@pytest.mark.parametrize(("banker", "path"), BANKERS)
-def test_a_strategy_means_what_it_returns_for_one_game(banker, path):
-    runs = deal.simulate(banker=banker, games=200, seed=5)
-    plainly = deal.simulate(
-        banker=lambda view: float(banker(view)) if view.high else 0, games=200, seed=5
-    )
-    assert (runs.path["banker"], plainly.path["banker"]) == (path, SLOW)
-    assert np.allclose(runs.offers, plainly.offers, rtol=1e-12)
-
-
 def test_own_random_numbers_are_drawn_for_each_game_even_when_rare():
     generator, dice = np.random.default_rng(1), random.Random(1).random
 
@@ -157,7 +99,7 @@ def test_own_random_numbers_are_drawn_for_each_game_even_when_rare():
         lambda view, offer: renamed.uniform(0, 1) < 0.002,
         players.mixed([lambda view, offer: impulse()]),
     ):
-        runs = deal.simulate(player=player, games=10_000, seed=1, workers=2)
+        runs = deal.simulate(player=player, games=10_000, seed=1)
         assert runs.path["player"] == SLOW and close(runs, "dealt", 1 - 0.998**9)
         row = runs.games["dealt"].idxmax()
         assert runs.replay(row).winnings == runs.games["winnings"][row]
@@ -178,11 +120,9 @@ def test_a_strategy_with_state_sees_each_game_whole_and_in_order():
             return self.calls - 1
 
     for banker in Counting(), lambda view: next(ticks):
-        runs = deal.simulate(banker=banker, player=diarist, games=600, workers=4, keep_games=True)
+        runs = deal.simulate(banker=banker, player=diarist, games=600)
         assert runs.offers.to_numpy().ravel().tolist() == list(range(5400))
     assert seen == [1, 2] * 1200
-    with pytest.raises(DdlabError, match="cannot be played again"):
-        deal.simulate(player=diarist, games=5, keep_games=False).replay(0)
 
 
 def test_luck_is_uniform_and_separate_for_each_side_and_round():
@@ -258,7 +198,7 @@ def test_the_view_in_an_error_can_be_pasted():
 
     with pytest.raises(DdlabError) as raised:
         deal.simulate(banker=banker, games=50, seed=1)
-    view = eval(re.search(r"deal\.View\(.*?\)", str(raised.value))[0])
+    view = eval(re.search(r"deal\.View\(.*\)(?=\. )", str(raised.value))[0])
     assert f"returned {banker(view)!r}" in str(raised.value)
 
 

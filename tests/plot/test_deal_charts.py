@@ -355,6 +355,7 @@ def test_an_exact_value_of_zero_is_drawn():
     assert list(curve(drawn(plot.convergence, simulated(), exact=0), "exact: £0")) == [0, 0]
 
 
+@pytest.mark.filterwarnings("ignore:The chart shows only the summary")
 def test_games_that_cannot_be_played_again_leave_only_the_final_figures():
     def banker(view):
         return 100 + random.random() / 1e9

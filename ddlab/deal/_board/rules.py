@@ -26,11 +26,13 @@ STANDARD_BOARDS = ("16", "18", "20", "22", "24", "26", "us", "uk")
 
 
 class Stage(NamedTuple):
-    """A moment at which the banker calls."""
+    """A moment at which the banker calls. These fields of a view are the same in every game."""
 
     round: int
     rounds: int
     cases_left: int
+    opens_next: int
+    board_mean: float
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -203,7 +205,11 @@ def resolve_rules(rules: Rules | None) -> Rules:
 
 def offer_stages(rules: Rules) -> list[Stage]:
     opened = accumulate(rules.schedule[:-1])
-    return [Stage(r, rules.rounds, rules.cases - count) for r, count in enumerate(opened, 1)]
+    rounds, mean = rules.rounds, rules.mean
+    return [
+        Stage(round, rounds, rules.cases - count, rules.schedule[round], mean)
+        for round, count in enumerate(opened, 1)
+    ]
 
 
 def offers_swap(rules: Rules) -> bool:

@@ -16,7 +16,6 @@ from ddlab._core.tasks import Task, finish, part
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._design.search import Search
-from ddlab.deal._simulation.batched import BatchedPlayers
 from ddlab.deal._simulation.compare import comparison
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
@@ -114,15 +113,9 @@ def design(
 def _designing(
     rules: Rules, player: PlayerFunction, least_rounds: float, step: float, games: int, seed: int
 ) -> Task[Design]:
-    side = BatchedPlayers(player, rules)
-    if not side.repeatable:
-        raise DdlabError(
-            f"The player {checks.name_of(player)} draws its own random numbers or keeps state, so "
-            "two bankers cannot be tried on equal terms. Use view.luck and view.last_offer."
-        )
     grid = np.round(np.arange(0, 1 + 1e-9, step), 10)
     # No simulation reaches these game numbers, so every later test is on fresh deals.
-    search = Search(Layouts(rules, game_keys(seed, MOST_GAMES, games)), side, grid)
+    search = Search(Layouts(rules, game_keys(seed, MOST_GAMES, games)), player, grid)
     found = yield from part(_searching(search, rules, least_rounds), 0, 2)
 
     options = Options(games * _TEST_GAMES_FOR_EACH, keep_games=False)
@@ -134,6 +127,8 @@ def _designing(
         "us": bankers.us,
     }
     table = yield from part(comparison(rules, rivals | curve, player, seed, options), 1, 2)
+    if len(table) < len(rivals) + len(curve):  # Stopped before every banker had been tried.
+        raise KeyboardInterrupt
     points = table[len(rivals) :][_REPORTED].assign(
         shares=pd.Series(list(found.values()), dtype=object).to_numpy()
     )

@@ -6,11 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats
+from ddlab._core.errors import DdlabError, warn
+from ddlab._core.functions.copies import detached
+from ddlab._core.functions.survey import Survey
+from ddlab.deal import bankers
 from ddlab.deal._model.actions import NO_DEAL
-from ddlab.deal._model.streams import Stream
-from ddlab.deal._simulation.batched import BatchedPlayers
+from ddlab.deal._simulation.batched import Crowd
 from ddlab.deal._simulation.layouts import Layouts
+from ddlab.deal._simulation.matchup import Matchup
+from ddlab.deal._strategy.calling import PlayerFunction
+from ddlab.deal._strategy.prepared import Prepared
 
 Plan = tuple[int, ...]  # For each round, a place in the grid of shares.
 _PAIR_MOVES = 1_000  # Roughly how many two-round changes are tried in one sweep.
@@ -23,11 +30,41 @@ class Result(NamedTuple):
 
 
 class Search:
-    def __init__(self, layouts: Layouts, players: BatchedPlayers, grid: Floats) -> None:
-        self._layouts, self._players, self.grid = layouts, players, grid
+    def __init__(self, layouts: Layouts, player: PlayerFunction, grid: Floats) -> None:
+        self._layouts, self._player, self.grid = layouts, player, grid
         self._rounds = len(layouts.stages)
-        self._responses: dict[tuple[int, int, int | None], tuple[Flags, Floats]] = {}
+        self._rising = tuple((len(grid) - 1) * (k + 1) // self._rounds for k in layouts.indexes)
+        self._means = np.array([amounts.mean for amounts in layouts.amounts_left])
+        self._responses: dict[tuple[int, Plan], tuple[Flags, Floats]] = {}
         self.tried: dict[Plan, Result] = {}
+        self._crowd = Crowd(player, layouts.rules, checks.name_of(player))
+        # Each round's answers can be shared between plans if they depend only on the view.
+        self._by_rounds = all(each.is_pure for each in self._crowd.functions) or self._seems_pure()
+
+    def _seems_pure(self) -> bool:
+        """Whether a copy of the player answers round by round just as it does in whole games.
+
+        If so the search goes on with that copy. The real player meets only the banker found.
+        """
+        rules, name = self._layouts.rules, self._crowd.name
+        plans = [self._rising, self._rising[::-1], (len(self.grid) // 2,) * self._rounds]
+        try:
+            self._crowd = Crowd(detached(Survey(self._player)), rules, name)
+            whole = [self._from_whole_games(plan) for plan in plans]
+            self._crowd = Crowd(detached(Survey(self._player)), rules, name)
+            for each in self._crowd.functions:
+                each.is_pure = True
+            if np.allclose(whole, [self._from_rounds(plan) for plan in plans], rtol=1e-12, atol=0):
+                return True
+        except DdlabError:
+            pass
+        self._crowd = Crowd(self._player, rules, name)
+        warn(
+            f"The player {name} remembers earlier offers or draws its own random numbers, so every "
+            "banker tried must play whole games against it. That is slow: lower games=, or raise "
+            "step=. A player that uses view.offers and view.luck is far quicker."
+        )
+        return False
 
     def result(self, plan: Plan) -> Result:
         """The mean saving and last round on these deals.
@@ -35,46 +72,59 @@ class Search:
         The saving is counted where an offer is taken, as the mean left less the payout. That has
         the same expectation as the board's mean less the winnings, with far less noise.
         """
+        if plan not in self.tried and self._by_rounds:
+            try:
+                self.tried[plan] = self._from_rounds(plan)
+            except DdlabError:  # Perhaps only at an offer that comes after the player's deal.
+                self._by_rounds = False
         if plan not in self.tried:
-            playing = np.ones(self._layouts.count, bool)
-            saving, length = 0.0, self._layouts.count
-            for index in range(self._rounds):
-                refuses, saved = self._response(index, plan)
-                saving += float(np.einsum("i,i", saved, playing))
-                playing &= refuses
-                length += int(np.count_nonzero(playing))
-            self.tried[plan] = Result(saving / self._layouts.count, length / self._layouts.count)
+            self.tried[plan] = self._from_whole_games(plan)
         return self.tried[plan]
+
+    def _from_whole_games(self, plan: Plan) -> Result:
+        banker = Prepared(bankers.shares(self.grid[list(plan)]), "being designed")
+        _, endings = Matchup(self._layouts.rules, banker, self._crowd, 0).play_layouts(
+            self._layouts
+        )
+        taken = np.flatnonzero(endings.action != NO_DEAL)
+        saved = self._means[endings.last_round[taken] - 1, taken] - endings.winnings[taken]
+        return Result(float(saved.sum()) / self._layouts.count, float(endings.last_round.mean()))
+
+    def _from_rounds(self, plan: Plan) -> Result:
+        playing = np.ones(self._layouts.count, bool)
+        saving, length = 0.0, self._layouts.count
+        for index in range(self._rounds):
+            refuses, saved = self._response(index, plan)
+            saving += float(np.einsum("i,i", saved, playing))
+            playing &= refuses
+            length += int(np.count_nonzero(playing))
+        return Result(saving / self._layouts.count, length / self._layouts.count)
 
     def _response(self, index: int, plan: Plan) -> tuple[Flags, Floats]:
         """Who refuses this round's offer, and what the show saves on those who do not."""
-        before = plan[index - 1] if index else None
-        for key in (index, plan[index], None), (index, plan[index], before):
-            if key in self._responses:
+        for earliest in range(index, -1, -1):
+            if (key := (index, plan[earliest : index + 1])) in self._responses:
                 return self._responses[key]
-        layouts = self._layouts
-        last = None if before is None else self._means(index - 1) * self.grid[before]
-        positions = layouts.positions(index, Stream.PLAYER, last)
-        paid = self._means(index) * self.grid[plan[index]]
-        (answers,), _ = self._players.answers(layouts, [positions], paid[None])
-        self._players.spin_wheels(layouts, answers, paid)
-        response = answers == NO_DEAL, (self._means(index) - paid) * (answers != NO_DEAL)
-        if len(self._responses) * layouts.count > _MOST_REMEMBERED:
-            self._responses.clear()
-        # Players who never looked at the last offer answer the same whatever it was.
-        self._responses[index, plan[index], before if "last_offer" in positions else None] = (
-            response
-        )
-        return response
+        looked_at = {index}
 
-    def _means(self, index: int) -> Floats:
-        return self._layouts.amounts_left[index].mean
+        def offers_in(round_index: int) -> Floats:
+            looked_at.add(round_index)
+            offers: Floats = self._means[round_index] * self.grid[plan[round_index]]
+            return offers
+
+        (actions,) = self._crowd.actions(self._layouts, offers_in, range(index, index + 1))
+        paid = offers_in(index)
+        self._crowd.spin_wheels(self._layouts, actions, paid)
+        response = actions == NO_DEAL, (self._means[index] - paid) * (actions != NO_DEAL)
+        if len(self._responses) * self._layouts.count > _MOST_REMEMBERED:
+            self._responses.clear()
+        # The players answer the same whatever the offers that they never looked at.
+        self._responses[index, plan[min(looked_at) : index + 1]] = response
+        return response
 
     def explore(self, price: float) -> None:
         """Climb towards the best saving plus `price` for each round of show, from two starts."""
-        top = len(self.grid) - 1
-        rising = tuple(top * (index + 1) // self._rounds for index in range(self._rounds))
-        for plan in (0,) * self._rounds, rising:
+        for plan in (0,) * self._rounds, self._rising:
             previous = None
             while plan != previous:
                 previous = plan

@@ -124,12 +124,16 @@ def amounts_left(rules: Rules, opened: Iterable[float | None]) -> list[float]:
 def view_of(record: GameRecord, side: Stream, round: int) -> View:
     """What the banker or the player sees once this round's moves so far have been made."""
     opens = [move for move in record.moves if move.name == "open" and move.round <= round]
-    keys = keys_of(record)
+    keys, rules = keys_of(record), record.rules
+    mean_after = {move.round: move.mean for move in opens}
     return View(
-        amounts_left(record.rules, (move.amount for move in opens)),
+        amounts_left(rules, (move.amount for move in opens)),
         round=round,
-        rounds=record.rules.rounds,
-        last_offer=record.offers[round - 2] if round > 1 else 0.0,
+        rounds=rules.rounds,
+        offers=record.offers[: round - 1],
+        means=[mean_after[earlier] for earlier in range(1, round)],
+        board_mean=rules.mean,
+        opens_next=rules.schedule[round] if round < rules.rounds else 0,
         luck=side.draw(keys, round).item(),
         game_luck=game_luck(keys, side).item(),
     )

@@ -9,13 +9,13 @@ from typing import Any, get_args
 
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError, brief
+from ddlab._core.functions.survey import Survey
 from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._engine.recipes import from_recipe, recipe_of
 from ddlab.deal._engine.record import PERSON, GameRecord, Move, MoveName, questions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
-from ddlab.deal._strategy.purity import habits
 from ddlab.deal._wager.quiz import LEVELS, Question
 
 FORMAT = "ddlab deal game"
@@ -131,12 +131,10 @@ def _as_written(saved: dict[str, Any]) -> GameRecord:
 
 
 def _is_same_banker(banker: BankerFunction, name: str, record: GameRecord) -> bool:
-    found = habits(banker)
-    if found.draws:  # Its offers cannot be made again, so only the name can tell.
-        return checks.name_of(banker) == name
     # Asking in order also brings a banker who remembers things up to date.
     same = [
         math.isclose(ask_banker(banker, view_of(record, Stream.BANKER, round)), offer)
         for round, offer in enumerate(record.offers, 1)
     ]
-    return all(same) or (found.keeps_state and checks.name_of(banker) == name)
+    # One who draws or remembers may not repeat the offers, so then only the name can tell.
+    return all(same) or (checks.name_of(banker) == name and bool(Survey(banker).why_not_pure))

@@ -9,6 +9,6 @@ Phase = Literal["choose", "open", "call", "offer", "wager", "swap", "over"]
 Action = Literal["no deal", "deal", "wager"]  # The answers to an offer.
 ACTIONS: tuple[Action, ...] = get_args(Action)
 
-# An array holds an action as its place in ACTIONS.
+# An array holds an action as its place in ACTIONS, so zeros stand for No Deal.
 ActionCodes = NDArray[np.uint8]
 NO_DEAL, DEAL, WAGER = ACTIONS.index("no deal"), ACTIONS.index("deal"), ACTIONS.index("wager")

@@ -25,6 +25,10 @@ class View:
         last_offer: The offer of the round before.
         luck: This round's random number, from 0 to 1.
         game_luck: The whole game's random number. Left out, it equals `luck`.
+        offers: All the earlier offers, oldest first. Left out, just `last_offer` if there is one.
+        means: The mean that was left at each earlier offer.
+        board_mean: The mean of the whole board. Left out, that of `remaining`.
+        opens_next: How many cases a refusal would open.
 
     Example:
         >>> view = deal.View([1, 500, 999], round=8, rounds=10)
@@ -43,19 +47,28 @@ class View:
         last_offer: float = 0.0,
         luck: float = 0.5,
         game_luck: float | None = None,
+        offers: Iterable[float] | None = None,
+        means: Iterable[float] = (),
+        board_mean: float | None = None,
+        opens_next: int = 1,
     ) -> None:
-        amounts = sorted(
-            checks.number("Each amount", amount, 0, LARGEST_AMOUNT)
-            for amount in checks.listed("remaining", remaining, MOST_CASES)
-        )
+        amounts = sorted(_numbers("remaining", remaining, LARGEST_AMOUNT))
         if not amounts:
             raise DdlabError("remaining is empty. Give at least one amount.")
         rounds = checks.whole_number("rounds", rounds, 1)
+        last = (last_offer,) if checks.number("last_offer", last_offer) else ()
+        earlier = _numbers("offers", last if offers is None else offers)
+        if last and earlier[-1:] != (float(last_offer),):
+            raise DdlabError("last_offer must be the last of offers. Give just one of the two.")
+        board_mean = mean_of(amounts) if board_mean is None else board_mean
         self._values: dict[str, Any] = {
             "remaining": tuple(amounts),
             "round": checks.whole_number("round", round, 1, rounds),
             "rounds": rounds,
-            "last_offer": checks.number("last_offer", last_offer),
+            "offers": earlier,
+            "means": _numbers("means", means),
+            "board_mean": checks.number("board_mean", board_mean),
+            "opens_next": checks.whole_number("opens_next", opens_next, 0, MOST_CASES),
             "luck": checks.number("luck", luck, 0, 1),
             "game_luck": checks.number("game_luck", luck if game_luck is None else game_luck, 0, 1),
         }
@@ -110,7 +123,27 @@ class View:
     @property
     def last_offer(self) -> float:
         """The offer of the round before, or 0 in round 1."""
-        return self._values["last_offer"]
+        return self.offers[-1] if self.offers else 0.0
+
+    @property
+    def offers(self) -> tuple[float, ...]:
+        """The offers of the earlier rounds, oldest first."""
+        return self._values["offers"]
+
+    @property
+    def means(self) -> tuple[float, ...]:
+        """The mean that was left at each of those offers."""
+        return self._values["means"]
+
+    @property
+    def board_mean(self) -> float:
+        """The mean of the whole board, before any case was opened."""
+        return self._values["board_mean"]
+
+    @property
+    def opens_next(self) -> int:
+        """How many cases the next round opens, if this round's offer is refused."""
+        return self._values["opens_next"]
 
     @property
     def luck(self) -> float:
@@ -129,7 +162,7 @@ class View:
 
     def _arguments(self) -> dict[str, Any]:
         """What `View` must be given to make this view."""
-        return dict(self._values)
+        return {name: getattr(self, name) for name in ARGUMENTS}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._arguments() == other._arguments()
@@ -143,9 +176,22 @@ class View:
     def __repr__(self) -> str:
         given = self._arguments()
         amounts = ", ".join(repr(amount).removesuffix(".0") for amount in given.pop("remaining"))
-        usual = {"last_offer": 0, "luck": 0.5, "game_luck": given.get("luck")}
+        usual: dict[str, object] = {
+            "offers": (),
+            "means": (),
+            "board_mean": self.mean,
+            "opens_next": 1,
+        }
+        usual |= {"luck": 0.5, "game_luck": given.get("luck")}
         shown = (f"{name}={value!r}" for name, value in given.items() if value != usual.get(name))
         return f"View([{amounts}], {', '.join(shown)})"
 
 
+def _numbers(name: str, values: Iterable[float], most: float = math.inf) -> tuple[float, ...]:
+    listed = checks.listed(name, values, MOST_CASES)
+    return tuple(checks.number(f"Each amount in {name}", each, 0, most) for each in listed)
+
+
+HISTORY, LUCK = ("last_offer", "offers", "means"), ("luck", "game_luck")
+ARGUMENTS = ("remaining", "round", "rounds", "offers", "means", "board_mean", "opens_next", *LUCK)
 FIELDS = tuple(name for name, member in vars(View).items() if isinstance(member, property))

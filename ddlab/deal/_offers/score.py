@@ -9,33 +9,59 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
-from ddlab.deal._model.view import View
+from ddlab._core.errors import DdlabError, warn
+from ddlab._core.words import counted
+from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.table import checked_offers
+from ddlab.deal._offers.views import views_of
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 
 
-def relative_errors(banker: BankerFunction, offers: pd.DataFrame, rounds: int) -> Floats:
-    """(predicted - real) / real for each of `checked_offers`; NaN where the real offer was 0."""
-    last = offers.groupby("game")["offer"].shift(fill_value=0.0)
-    rows = zip(offers["remaining"], offers["round"], last, strict=True)
-    views = (View(left, round=r, rounds=rounds, last_offer=before) for left, r, before in rows)
-    predicted = np.array([ask_banker(banker, view) for view in views])
+def relative_errors(
+    banker: BankerFunction, offers: pd.DataFrame, rounds: int, rules: Rules | None = None
+) -> Floats:
+    """(predicted - real) / real for each of `checked_offers`.
+
+    It is NaN where the real offer was 0, or the banker needs something that the data lacks.
+    """
+    predicted, lacking = np.full(len(offers), np.nan), []
+    for row, view in enumerate(views_of(offers, rounds, rules)):
+        try:
+            predicted[row] = ask_banker(banker, view)
+        except DdlabError:
+            if not view.missed:
+                raise
+        if view.missed:  # Also if the banker swallowed the error.
+            predicted[row] = np.nan
+            lacking.append(view.missed[0])
+    if lacking:
+        problem = f"the banker {checks.name_of(banker)} uses {lacking[0]}"
+        if len(lacking) == len(offers):
+            raise DdlabError(f"No offer can be scored: {problem}.")
+        warn(f"The score leaves out {counted(len(lacking), 'offer')}, for which {problem}.")
     real = offers["offer"].where(offers["offer"] > 0).to_numpy(float)
     return np.asarray((predicted - real) / real)
 
 
 def score(
-    banker: BankerFunction, offers: pd.DataFrame, *, rounds: int | None = None
+    banker: BankerFunction,
+    offers: pd.DataFrame,
+    *,
+    rounds: int | None = None,
+    rules: Rules | None = None,
 ) -> pd.DataFrame:
     """How close a banker comes to real offers, in each round and over "all".
 
     `median_error` is the typical miss as a share of the real offer, and `median_bias` the same
-    with its sign: above 0 is too generous.
+    with its sign: above 0 is too generous. Where the banker reads an earlier offer that the
+    table lacks, that row is left out, with a warning.
 
     Args:
         banker: The banker to score. Its `view.luck` is always 0.5.
         offers: A table from `deal.read_offers`.
         rounds: The length of the show. Left out, one more than the last round with an offer.
+        rules: The board that was played, which settles `view.board_mean` and `view.opens_next`.
+            Left out, they are worked out from the offers where that is possible.
 
     Example:
         >>> import pandas as pd
@@ -46,8 +72,11 @@ def score(
     check_strategy("banker", banker)
     offers = checked_offers(offers)
     least = int(offers["round"].max()) + 1
+    if rules is not None:
+        board = checks.instance("rules", rules, Rules, 'deal.Rules.standard("us")')
+        rounds = board.rounds if rounds is None else rounds
     rounds = least if rounds is None else checks.whole_number("rounds", rounds, least)
-    errors = pd.Series(relative_errors(banker, offers, rounds))
+    errors = pd.Series(relative_errors(banker, offers, rounds, rules))
     groups: dict[Any, Any] = {**dict(list(errors.groupby(offers["round"]))), "all": errors}
     return pd.DataFrame(
         [(each.count(), each.abs().median(), each.median()) for each in groups.values()],

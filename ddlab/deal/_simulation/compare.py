@@ -4,31 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.batches import Columns, Job, Options, play_all
-from ddlab._core.chance import game_keys, resolve_seed
+from ddlab._core.batches import Options
+from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Estimate
 from ddlab._core.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
-from ddlab.deal._model.actions import DEAL
-from ddlab.deal._simulation.batched import BatchedBanker, BatchedPlayers
-from ddlab.deal._simulation.layouts import Layouts
-from ddlab.deal._simulation.matchup import schedule
-from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
+from ddlab.deal._simulation.batched import Crowd
+from ddlab.deal._simulation.pairs import Grid, Pair, pair_by_pair
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
+from ddlab.deal._strategy.prepared import Prepared
 from ddlab.deal.bankers import classic
 from ddlab.deal.players import never
 
 F = TypeVar("F", bound=Callable[..., object])
 Strategies: TypeAlias = Mapping[str, F] | Iterable[F] | F
 _MOST_STRATEGIES = 50
-_MEASURES = ("winnings", "difference", "dealt", "last_round", "slow")
 
 
 def compare(
@@ -49,7 +45,7 @@ def compare(
     - `deal_rate`, `mean_rounds`: how often there was a deal, and the mean last round
     - `saving`: the board's mean less the mean winnings
     - `difference`, `difference_low`, `difference_high`: winnings less the first banker's
-    - `games`, `path`: the games played, and "fast" or "game by game"
+    - `games`, `path`, `note`: the games played; "fast" or "game by game"; and what made it slow
 
     `.attrs` holds the "seed", and whether an interrupt left the result "partial". Memory stays
     flat, since no game is kept; `deal.simulate` with the same seed gives any pair's games.
@@ -96,48 +92,6 @@ def named(role: str, strategies: Strategies[F]) -> dict[str, F]:
     return result
 
 
-@dataclass(frozen=True)
-class _Table:
-    """An estimate for each measure, banker and player."""
-
-    cells: dict[tuple[str, int, int], Estimate]
-
-    @classmethod
-    def of(cls, batch: Columns) -> _Table:
-        return cls(
-            {
-                (measure, banker, player): Estimate.of(batch[measure][banker, player])
-                for measure in _MEASURES
-                for banker, player in np.ndindex(batch[measure].shape[:2])
-            }
-        )
-
-    def __add__(self, other: _Table) -> _Table:
-        return _Table({key: estimate + other.cells[key] for key, estimate in self.cells.items()})
-
-
-@dataclass(frozen=True)
-class _Grid:
-    rules: Rules
-    seed: int
-    bankers: list[BatchedBanker]
-    players: list[BatchedPlayers]
-
-    def play(self, first: int, count: int) -> Columns:
-        layouts = Layouts(self.rules, game_keys(self.seed, first, count))
-        shape = (len(self.bankers), len(self.players), count)
-        winnings, dealt = np.empty(shape), np.empty(shape, bool)
-        last_round, slow = np.empty(shape, np.uint8), np.empty((*shape[:2], 1), bool)
-        for row, banker in enumerate(self.bankers):
-            offers, fast = banker.offers(layouts)
-            for column, player in enumerate(self.players):
-                endings, pair = player.respond(layouts, offers), (row, column)
-                winnings[pair], dealt[pair] = endings.winnings, endings.answer == DEAL
-                last_round[pair], slow[pair] = endings.last_round, not (fast and endings.fast)
-        measures = (winnings, winnings - winnings[0], dealt, last_round, slow)
-        return dict(zip(_MEASURES, measures, strict=True))
-
-
 def comparison(
     rules: Rules | None,
     bankers: Strategies[BankerFunction] | None,
@@ -148,36 +102,46 @@ def comparison(
     rules, seed, options = resolve_rules(rules), resolve_seed(seed), options.checked()
     by_banker: dict[str, BankerFunction] = named("bankers", classic if bankers is None else bankers)
     by_player: dict[str, PlayerFunction] = named("players", never if players is None else players)
-    grid = _Grid(
+    for role, entries in ("banker", by_banker), ("player", by_player):
+        for name, strategy in entries.items():
+            check_strategy(role, strategy, _quoted(name))
+    grid = Grid(
         rules,
         seed,
-        [BatchedBanker(banker, rules) for banker in by_banker.values()],
-        [BatchedPlayers(player, rules) for player in by_player.values()],
+        [Prepared(banker, _quoted(name)) for name, banker in by_banker.items()],
+        [Crowd(player, rules, _quoted(name)) for name, player in by_player.items()],
     )
-    size, options = schedule(rules, [*grid.bankers, *grid.players], options)
-    size = max(size // (1 + len(by_banker) * len(by_player) // 8), 100)
-    played = yield from play_all(Job(grid.play, _Table.of, size), options)
 
-    rows = []
-    for row, banker in enumerate(by_banker):
-        for column, player in enumerate(by_player):
-            found = {measure: played.tally.cells[measure, row, column] for measure in _MEASURES}
-            rows.append(
-                {
-                    "banker": banker,
-                    "player": player,
-                    **_with_interval("winnings", found["winnings"]),
-                    "deal_rate": found["dealt"].mean,
-                    "mean_rounds": found["last_round"].mean,
-                    "saving": rules.mean - found["winnings"].mean,
-                    **_with_interval("difference", found["difference"]),
-                    "games": len(played),
-                    "path": "game by game" if found["slow"].mean else "fast",
-                }
-            )
-    table = pd.DataFrame(rows)
-    table.attrs = {"seed": seed, "partial": played.partial, "currency": rules.currency}
-    return table
+    def present(pairs: Mapping[tuple[int, int], Pair]) -> pd.DataFrame:
+        names = list(by_banker), list(by_player)
+        table = pd.DataFrame(
+            {"banker": names[0][row], "player": names[1][column], **_row(pair, rules)}
+            for (row, column), pair in pairs.items()
+        )
+        partial = table["games"].sum() < options.games * len(by_banker) * len(by_player)
+        table.attrs = {"seed": seed, "partial": bool(partial), "currency": rules.currency}
+        return table
+
+    if grid.is_pure:
+        return (yield from grid.all_at_once(options, present))
+    return (yield from pair_by_pair(grid, list(by_player.values()), options, present))
+
+
+def _quoted(name: str) -> str:
+    return f'"{name}"'
+
+
+def _row(pair: Pair, rules: Rules) -> dict[str, object]:
+    return {
+        **_with_interval("winnings", pair.winnings),
+        "deal_rate": pair.dealt.mean,
+        "mean_rounds": pair.last_round.mean,
+        "saving": rules.mean - pair.winnings.mean,
+        **_with_interval("difference", pair.difference),
+        "games": pair.winnings.count,
+        "path": "game by game" if pair.note else "fast",
+        "note": pair.note,
+    }
 
 
 def _with_interval(name: str, estimate: Estimate) -> dict[str, float]:

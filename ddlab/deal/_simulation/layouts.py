@@ -5,11 +5,12 @@ always cases 1 to k. Every strategy meets the same layouts: these are its common
 """
 
 import functools
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core.arrays import Floats
+from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.chance import Keys, shuffle_many
 from ddlab._core.kernels import kernel
 from ddlab.deal._board.rules import Rules, offer_stages
@@ -17,6 +18,7 @@ from ddlab.deal._model.streams import Stream, game_luck
 from ddlab.deal._strategy.positions import AmountsLeft, Positions
 
 Cases = NDArray[np.uint8]  # By amount and game: the case that holds it, counted from 0.
+OffersIn = Callable[[int], Floats]  # From a round, counted from 0, to each game's offer.
 _BLOCK = 1024  # Games whose running totals fit in the fastest cache.
 
 
@@ -69,21 +71,43 @@ class DealtAmounts(AmountsLeft):
 
 
 class Layouts:
-    def __init__(self, rules: Rules, keys: Keys) -> None:
+    def __init__(self, rules: Rules, keys: Keys, cases: Cases | None = None) -> None:
         self.rules, self.keys, self.count = rules, keys, len(keys)
         self.stages = offer_stages(rules)
-        self._board, self._cases = np.array(rules.amounts), shuffle_many(keys, rules.cases)
+        self.indexes = range(len(self.stages))
+        self._board = np.array(rules.amounts)
+        self._cases = shuffle_many(keys, rules.cases) if cases is None else cases
         self.amounts_left = [
             DealtAmounts(self._cases, self._board, stage.cases_left) for stage in self.stages
         ]
+        self._held: dict[int, Floats] = {}
+        self._splits: dict[tuple[float, ...], list[tuple[Indexes, Layouts]]] = {}
 
     def amount_in(self, case: int) -> Floats:
-        return _mean_in(self._cases, self._board, case - 1, 1)
+        if case not in self._held:
+            self._held[case] = _mean_in(self._cases, self._board, case - 1, 1)
+        return self._held[case]
 
-    def positions(self, index: int, side: Stream, last_offers: Floats | None) -> Positions:
+    def only(self, games: Indexes) -> "Layouts":
+        """These games, in this order. One may come several times."""
+        return Layouts(self.rules, self.keys[games], self._cases.take(games, axis=1))
+
+    def split(self, boundaries: tuple[float, ...]) -> Sequence[tuple[Indexes | slice, "Layouts"]]:
+        """The games whose player's `game_luck` lies below, between and above the boundaries."""
+        if not boundaries:
+            return [(slice(None), self)]
+        if boundaries not in self._splits:
+            drawn = np.searchsorted(boundaries, game_luck(self.keys, Stream.PLAYER), side="right")
+            groups = [np.flatnonzero(drawn == place) for place in range(len(boundaries) + 1)]
+            self._splits[boundaries] = [(games, self.only(games)) for games in groups]
+        return self._splits[boundaries]
+
+    def positions(self, index: int, side: Stream, offers_in: OffersIn) -> Positions:
         """What the banker or the player sees at offer `index`, counted from 0."""
-        sources = {
-            "last_offer": lambda: np.zeros(self.count) if last_offers is None else last_offers,
+        sources: dict[str, Callable[[], object]] = {
+            "last_offer": lambda: offers_in(index - 1) if index else np.zeros(self.count),
+            "offers": lambda: tuple(map(offers_in, range(index))),
+            "means": lambda: tuple(amounts.mean for amounts in self.amounts_left[:index]),
             "luck": lambda: side.draw(self.keys, index + 1),
             "game_luck": lambda: game_luck(self.keys, side),
         }

@@ -1,53 +1,96 @@
-"""One banker against one player: how a batch of their games is played."""
+"""One banker against one player: how each is to be asked, and where their games can be played."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from ddlab._core import checks
+from ddlab._core.arrays import Floats
 from ddlab._core.batches import SLOW_BATCH, Columns, Options, batch_size
 from ddlab._core.chance import game_keys
+from ddlab._core.errors import warn
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._simulation.batched import BatchedBanker, BatchedPlayers
+from ddlab.deal._simulation import batched
+from ddlab.deal._simulation.batched import Crowd, Endings, MustGoLive
 from ddlab.deal._simulation.layouts import Layouts
-from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
+from ddlab.deal._strategy.prepared import Prepared
 
 _OFFERS_A_BATCH = 320_000  # Enough to hide Python's overhead, few enough to stay in cache.
 
 
 class Matchup:
-    def __init__(
-        self, rules: Rules, banker: BankerFunction, player: PlayerFunction, seed: int
-    ) -> None:
-        self.rules, self.seed = rules, seed
-        self.banker, self.players = BatchedBanker(banker, rules), BatchedPlayers(player, rules)
-        self.names = {"banker": checks.name_of(banker), "player": checks.name_of(player)}
-        self.repeatable = self.banker.repeatable and self.players.repeatable
+    def __init__(self, rules: Rules, banker: Prepared, crowd: Crowd, seed: int) -> None:
+        self.rules, self.banker, self.crowd, self.seed = rules, banker, crowd, seed
+        self.functions = {"banker": [banker], "player": crowd.functions}
+        self.all_functions = [banker, *crowd.functions]
+        if any(each.obstacle and not each.is_pure for each in self.all_functions):
+            self._go_live()
+
+    def _go_live(self) -> None:
+        """One function's calls may now change what another returns, so their order counts."""
+        changer = next((each for each in self.all_functions if each.survey.may_change_things), None)
+        for each in self.all_functions:
+            if reason := each.survey.why_not_pure:
+                each.go_live(reason)
+            elif changer and not each.survey.sealed:
+                each.go_live(f"reads variables that {changer.name} might change")
+
+    def play_layouts(self, layouts: Layouts) -> tuple[Floats, Endings]:
+        try:
+            return batched.play(layouts, self.banker, self.crowd)
+        except MustGoLive:
+            self._go_live()
+        return batched.play(layouts, self.banker, self.crowd)
 
     def play(self, first: int, count: int) -> Columns:
-        layouts = Layouts(self.rules, game_keys(self.seed, first, count))
-        offers, fast_banker = self.banker.offers(layouts)
-        endings = self.players.respond(layouts, offers)
+        offers, endings = self.play_layouts(Layouts(self.rules, game_keys(self.seed, first, count)))
+        notes = {role: why_slow(role, functions) for role, functions in self.functions.items()}
         return {
             "offers": offers,
-            "winnings": endings.winnings,
-            "answer": endings.answer,
-            "last_round": endings.last_round,
-            "case_amount": endings.case_amount,
-            "slow": np.broadcast_to([[not fast_banker], [not endings.fast]], (2, count)),
+            **vars(endings),
+            **{role: np.array(note) for role, note in notes.items() if note},
         }
 
 
-def schedule(
-    rules: Rules, sides: Iterable[BatchedBanker | BatchedPlayers], options: Options
-) -> tuple[int, Options]:
-    """The batch size that suits these strategies, and where their games can be played."""
-    sides = list(sides)
-    if not all(side.repeatable for side in sides):
-        # Copies on other workers would repeat each other's random numbers, and threads would
-        # trample on each other's state.
-        options = replace(options, workers=None, executor=None)
-    if all(side.fast for side in sides):
-        return batch_size(_OFFERS_A_BATCH // max(rules.rounds, 10)), options
-    return SLOW_BATCH, options
+def matchup_of(rules: Rules, banker: BankerFunction, player: PlayerFunction, seed: int) -> Matchup:
+    check_strategy("banker", banker)
+    crowd = Crowd(player, rules, checks.name_of(player))
+    return Matchup(rules, Prepared(banker, checks.name_of(banker)), crowd, seed)
+
+
+def why_slow(role: str, functions: Iterable[Prepared]) -> str:
+    """One sentence, or "" if all of these functions are vectorised."""
+    for each in functions:
+        if each.obstacle:
+            return f"The {role} {each.name} went game by game, because it {each.obstacle}."
+    return ""
+
+
+def best_batch_size(rules: Rules, bankers: Sequence[Prepared], crowds: Sequence[Crowd]) -> int:
+    """Large if every function is vectorised, and else small enough to stop promptly.
+
+    To find out, frozen copies try a few deals. No real function is called.
+    """
+    layouts = Layouts(rules, game_keys(0, 0, SLOW_BATCH // 4))
+    if all(batched.tries_out(layouts, banker, crowds[0]) for banker in bankers) and all(
+        batched.tries_out(layouts, bankers[0], crowd) for crowd in crowds[1:]
+    ):
+        return batch_size(_OFFERS_A_BATCH // max(rules.rounds, 10))
+    return SLOW_BATCH
+
+
+def allowed_options(options: Options, functions: Mapping[str, Iterable[Prepared]]) -> Options:
+    """Copies on other workers would repeat each other's random numbers and lose their memory."""
+    unused = "executor=" if options.executor else "workers=" if (options.workers or 1) > 1 else ""
+    for role, prepared in functions.items():
+        for each in prepared:
+            if unused and not each.is_pure:
+                warn(
+                    f"{unused} is not used, because the {role} {each.name} "
+                    f"{each.survey.why_not_pure}. Only functions that are known to change and draw "
+                    "nothing can be shared out, so these games are played here, in order."
+                )
+                return replace(options, workers=None, executor=None)
+    return options

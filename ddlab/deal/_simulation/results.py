@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
+import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -14,15 +15,20 @@ from ddlab._core import checks
 from ddlab._core.batches import MOST_ROWS, Columns, Played
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Estimate, summary_table
+from ddlab._core.functions.copies import detached
+from ddlab._core.functions.generators import undisturbed
+from ddlab._core.functions.survey import Survey
 from ddlab._core.results import Simulated
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._engine.game import Game
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._simulation import plain
-from ddlab.deal._simulation.matchup import Matchup
+from ddlab.deal._simulation.matchup import Matchup, matchup_of
 from ddlab.deal._simulation.tally import Tally
 from ddlab.deal._strategy.calling import PlayerFunction
-from ddlab.deal._strategy.player import member_playing
+from ddlab.deal._strategy.player import as_population, member_playing
+
+_NOT_KEPT = "These games were not kept"
 
 
 class Results(Simulated[Tally]):
@@ -36,9 +42,10 @@ class Results(Simulated[Tally]):
         (1000, (1000, 9), 3)
     """
 
-    def __init__(self, matchup: Matchup, played: Played[Tally]) -> None:
+    def __init__(self, matchup: Matchup, player: PlayerFunction, played: Played[Tally]) -> None:
         super().__init__(played, matchup.seed)
-        self._matchup = matchup
+        self._matchup, self._player = matchup, player
+        self._banker = matchup.banker.survey.function
 
     @property
     def rules(self) -> Rules:
@@ -48,9 +55,13 @@ class Results(Simulated[Tally]):
     @property
     def path(self) -> dict[str, str]:
         """How the banker and the player were asked: "fast", or "game by game"."""
-        slow = self._played.rows()["slow"].any(axis=1) if self._played.kept else self._tally.slow
-        paths = ["game by game" if each else "fast" for each in np.asarray(slow)]
-        return dict(zip(["banker", "player"], paths, strict=True))
+        slow = self._played.notes
+        return {role: "game by game" if role in slow else "fast" for role in ("banker", "player")}
+
+    @property
+    def note(self) -> str:
+        """What made these games slow, in a line. It is empty if nothing did."""
+        return " ".join(note for _, note in sorted(self._played.notes.items()))
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -58,12 +69,12 @@ class Results(Simulated[Tally]):
         rows = self._played.rows()
         columns = {
             "winnings": rows["winnings"],
-            "dealt": rows["answer"] == DEAL,
+            "dealt": rows["action"] == DEAL,
             "last_round": rows["last_round"],
             "case_amount": rows["case_amount"],
         }
         if self.rules.twist:
-            columns["wagered"] = rows["answer"] == WAGER
+            columns["wagered"] = rows["action"] == WAGER
         return self._played.frame(columns)
 
     @functools.cached_property
@@ -126,7 +137,7 @@ class Results(Simulated[Tally]):
             games: How many, at most.
         """
         games = min(checks.whole_number("games", games, 1, MOST_ROWS), len(self))
-        return Results(self._matchup, self._played.only(games, self._rows(0, games)))
+        return Results(self._matchup, self._player, self._played.only(games, self._rows(0, games)))
 
     def replay(self, row: int) -> Game:
         """One of the games, played to its end.
@@ -136,14 +147,14 @@ class Results(Simulated[Tally]):
         """
         row = self._played.row_number(row)
         result = {name: values[..., 0].tolist() for name, values in self._rows(row, 1).items()}
-        start = Game(self.rules, banker=self._matchup.banker.banker, seed=self.seed, number=row)
+        start = Game(self.rules, banker=self._banker, seed=self.seed, number=row)
         game = Game.from_record(replace(start.record, offers=tuple(result["offers"])))
 
         def says(action: int) -> PlayerFunction:
-            return lambda view, _: (view.round, action) == (result["last_round"], result["answer"])
+            return lambda view, _: (view.round, action) == (result["last_round"], result["action"])
 
         # The strategies are not asked again, since they might answer differently.
-        recorded = copy.copy(member_playing(self._matchup.players.population, game.view))
+        recorded = copy.copy(member_playing(as_population(self._player), game.view))
         recorded.deals, recorded.wagers = says(DEAL), says(WAGER)
         return plain.play(game, recorded)
 
@@ -159,15 +170,43 @@ class Results(Simulated[Tally]):
         """These games as kept, or else played again."""
         if self._played.kept:
             return self._played.rows(first, count)
-        if not self._matchup.repeatable:
-            raise DdlabError(
-                "A strategy here draws its own random numbers or keeps state, so a game that was "
-                "not kept cannot be played again. Use keep_games=True, or view.luck for chance."
-            )
-        return self._matchup.play(first, count)
+        survey = Survey((self._banker, self._player))  # Together, in case they share a variable.
+        try:
+            banker, player = detached(survey)
+            again = matchup_of(self.rules, banker, player, self.seed)
+            with undisturbed():
+                rows = self._played.played_again(again.play, first, count)
+        except DdlabError as error:
+            raise DdlabError(f"{_NOT_KEPT}, and cannot be played again: {error}") from error
+        if rows is not None:
+            return rows
+        changed = [
+            f"`{name}`"
+            for each in self._matchup.all_functions
+            for name, then in each.survey.settings.items()
+            if each.is_pure and survey.settings.get(name, then) != then
+        ]
+        cause = (
+            f"{', '.join(dict.fromkeys(changed))} has changed since the run. Put it back, or run"
+            if changed
+            else "a strategy has changed since the run, or draws its own random numbers, or "
+            "remembers earlier games. Run"
+        )
+        raise DdlabError(
+            f"{_NOT_KEPT}, and cannot be played again as they were: {cause} the simulation again "
+            "with keep_games=True."
+        )
 
     def _report(self) -> tuple[str, pd.DataFrame]:
-        names = self._matchup.names
+        names = {"banker": self._matchup.banker.name, "player": self._matchup.crowd.name}
         sides = "; ".join(f"{side} {names[side]} ({path})" for side, path in self.path.items())
         games = self._played.headline("Deal or No Deal", self.seed)
-        return f"{games}\n{describe(self.rules)}; {sides}", self.summary()
+        return f"{games}\n{describe(self.rules)}; {sides}\n{self.note}".strip(), self.summary()
+
+
+def fingerprint(batch: Columns) -> int:
+    """A number that tells whether a batch that is played again has come out the same."""
+    checksum = 0
+    for name in "offers", "winnings", "action", "last_round":
+        checksum = zlib.crc32(batch[name].data, checksum)
+    return checksum

@@ -8,8 +8,8 @@ from ddlab._core.batches import MOST_ROWS, Job, Options, play_all
 from ddlab._core.chance import resolve_seed
 from ddlab._core.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
-from ddlab.deal._simulation.matchup import Matchup, schedule
-from ddlab.deal._simulation.results import Results
+from ddlab.deal._simulation.matchup import allowed_options, best_batch_size, matchup_of
+from ddlab.deal._simulation.results import Results, fingerprint
 from ddlab.deal._simulation.tally import Tally
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal.bankers import classic
@@ -60,6 +60,8 @@ def simulation(
     rules = resolve_rules(rules)
     options = options.checked(MOST_ROWS * 10 // max(rules.rounds, 10))
     banker, player = classic if banker is None else banker, never if player is None else player
-    matchup = Matchup(rules, banker, player, resolve_seed(seed))
-    size, options = schedule(rules, [matchup.banker, matchup.players], options)
-    return Results(matchup, (yield from play_all(Job(matchup.play, Tally.of, size), options)))
+    matchup = matchup_of(rules, banker, player, resolve_seed(seed))
+    size = best_batch_size(rules, [matchup.banker], [matchup.crowd])
+    job = Job(matchup.play, Tally.of, size, fingerprint)
+    options = allowed_options(options, matchup.functions)
+    return (yield from play_all(job, options, lambda played: Results(matchup, player, played)))

@@ -57,20 +57,18 @@ class Tally:
     winnings_histogram: Histogram
     offers: list[Estimate]
     offer_histograms: list[Histogram]
-    endings: NDArray[np.int64]  # Games by last round and final answer.
-    slow: NDArray[np.bool_]  # Whether the banker, and the player, ever went game by game.
+    endings: NDArray[np.int64]  # Games by last round and final action.
 
     @classmethod
     def of(cls, batch: Columns) -> "Tally":
-        rounds, answers = len(batch["offers"]) + 1, len(ACTIONS)
-        cells = batch["last_round"] * answers + batch["answer"]
+        rounds, actions = len(batch["offers"]) + 1, len(ACTIONS)
+        cells = batch["last_round"] * actions + batch["action"]
         return cls(
             Estimate.of(batch["winnings"]),
             Histogram.of(batch["winnings"]),
             [Estimate.of(offers) for offers in batch["offers"]],
             [Histogram.of(offers) for offers in batch["offers"]],
-            np.bincount(cells, minlength=(rounds + 1) * answers).reshape(-1, answers),
-            np.asarray(batch["slow"].any(axis=1)),
+            np.bincount(cells, minlength=(rounds + 1) * actions).reshape(-1, actions),
         )
 
     def __add__(self, other: "Tally") -> "Tally":
@@ -80,8 +78,7 @@ class Tally:
             [a + b for a, b in zip(self.offers, other.offers, strict=True)],
             [a + b for a, b in zip(self.offer_histograms, other.offer_histograms, strict=True)],
             self.endings + other.endings,
-            self.slow | other.slow,
         )
 
-    def rate(self, answer: int) -> Estimate:
-        return Estimate.of_share(int(self.endings[:, answer].sum()), self.winnings.count)
+    def rate(self, action: int) -> Estimate:
+        return Estimate.of_share(int(self.endings[:, action].sum()), self.winnings.count)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ddlab._core.checks import name_of
 from ddlab._core.errors import DdlabError
+from ddlab._core.functions.generators import undisturbed
 from ddlab._core.tasks import finish
 from ddlab.deal import utilities
 from ddlab.deal._board.rules import Rules, offer_stages
@@ -15,8 +15,8 @@ from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.induction import Induction
+from ddlab.deal._solver.offers import PositionalBanker
 from ddlab.deal._solver.solution import Advice, advise
-from ddlab.deal._strategy.purity import habits
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
 
 # Beyond these a click would keep the player waiting.
@@ -49,21 +49,19 @@ def outlook(record: GameRecord, round_number: int, aversion: float) -> Outlook:
         raise DdlabError("A person makes these offers, so I cannot foresee them.")
     view = view_of(record, Stream.PLAYER, round_number)
     later = offer_stages(rules)[round_number:]
-    if habits(banker).keeps_state:  # Questions about other positions would change the real game.
-        raise DdlabError(
-            f"The banker {name_of(banker)} keeps state, so I cannot foresee its offers."
-        )
     _check_size(view, _MOST_LEFT)
     chooser = Chooser(Utility(attitude(rules, aversion)), SKILL if rules.twist else None)
-    rest = Induction(view.remaining, later, banker, chooser)
-    if not rest.banker.fast:
-        _check_size(view, _MOST_LEFT_GAME_BY_GAME)
-    finish(rest.backwards(), "Advising", progress=False)
-    better = None
-    if later:
-        chunks = rest.subsets.chunks(later[0].cases_left)
-        offers = np.concatenate([rest.banker.offers(later[0], each) for _, each in chunks])
-        better = float(np.mean(offers > offer * (1 + 1e-12)))
+    with undisturbed():
+        positional = PositionalBanker(banker, view.remaining, later, in_a_game=True)
+        if not positional.fast:
+            _check_size(view, _MOST_LEFT_GAME_BY_GAME)
+        rest = Induction(view.remaining, later, positional, chooser)
+        finish(rest.backwards(), "Advising", progress=False)
+        better = None
+        if later:
+            chunks = rest.subsets.chunks(later[0].cases_left)
+            offers = np.concatenate([positional.offers(later[0], each) for _, each in chunks])
+            better = float(np.mean(offers > offer * (1 + 1e-12)))
     beats = sum(amount > offer for amount in view.remaining) / view.cases_left
     return Outlook(advise(rest, offer, rest.value), better, beats)
 

@@ -9,10 +9,10 @@ from ddlab._core.arrays import Floats
 from ddlab._core.tasks import Task
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.actions import ACTIONS, NO_DEAL, ActionCodes
+from ddlab.deal._model.view import View
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.offers import PositionalBanker
 from ddlab.deal._solver.subsets import Subsets
-from ddlab.deal._strategy.calling import BankerFunction
 from ddlab.deal._wager.wheels import SLOTS
 
 _OFFER_WORK = 4  # Weighing an offer takes about this many times as long as opening a case.
@@ -25,12 +25,12 @@ class Induction:
         self,
         amounts: Sequence[float],
         stages: Sequence[Stage],
-        banker: BankerFunction,
+        banker: PositionalBanker,
         chooser: Chooser,
     ) -> None:
         chooser.utility.check_increasing(amounts if chooser.skill is None else [0.0, *amounts])
         self.amounts, self.stages, self.chooser = np.array(amounts), list(stages), chooser
-        self.banker = PositionalBanker(banker, amounts, stages)
+        self.banker = banker
         self.subsets = Subsets(self.amounts)
         # By stage and set of amounts: the value of No Deal, and the best action.
         self.continuation: dict[Stage, Floats] = {}
@@ -54,6 +54,7 @@ class Induction:
             yield len(values)
             if size in stage_with:
                 yield from self._weigh_offers(stage_with[size], values)
+        self.banker.check_again()
         self.value = float(values[0])
 
     def _weigh_offers(self, stage: Stage, values: Floats) -> Iterator[int]:
@@ -91,6 +92,11 @@ class Induction:
                     reached[part] -= stopping
                     yield (index + part.stop / len(policy)) / len(self.stages)
         return chances, expected
+
+    def stage_of(self, view: View) -> Stage | None:
+        """The offer that this view is at, if it is at one of this game's."""
+        at = view.round, view.rounds, view.cases_left
+        return next((s for s in self.stages if (s.round, s.rounds, s.cases_left) == at), None)
 
     def certainty_equivalent(self, value: float) -> float:
         """The sure sum that has this value."""

@@ -1,69 +1,149 @@
-"""Asks a banker about positions outside any game, and refuses one that needs more than that."""
+"""Asks a banker about positions outside any game, and refuses one that is seen to need more."""
 
-from collections.abc import Sequence
-from typing import NoReturn
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
 
 import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.chance import RandomStream
+from ddlab._core.errors import DdlabError
+from ddlab._core.functions.copies import detached
+from ddlab._core.functions.generators import states
+from ddlab._core.functions.survey import Survey
 from ddlab.deal._board.rules import Stage
-from ddlab.deal._model.view import View
-from ddlab.deal._strategy.calling import BankerFunction, Unavailable, ask_banker, offers_at_once
+from ddlab.deal._model.view import HISTORY, LUCK, View
+from ddlab.deal._strategy.calling import BankerFunction, ask_banker
 from ddlab.deal._strategy.positions import AmountsLeft, Positions, Rows, RowView
-from ddlab.deal._strategy.purity import habits
+from ddlab.deal._strategy.prepared import Prepared
 
-_SAMPLE = 6
+_SAMPLE_GAMES = 24
+_DRAWS = "draws its own random numbers"
+_REMEMBERS = "remembers earlier calls, or makes a new random generator in each"
+
+
+class NotPositional(DdlabError):
+    """The banker's offer depends on more than the position."""
 
 
 class _Timeless(Positions):
-    """Positions without a past or any luck."""
+    """Positions without any luck, and after round 1 without a past."""
 
-    def __init__(self, stage: Stage, amounts: AmountsLeft, banker: "PositionalBanker") -> None:
-        super().__init__(stage, amounts, {})
-        self._banker = banker
+    def __init__(self, stage: Stage, amounts: AmountsLeft, used: list[str]) -> None:
+        no_past: dict[str, Any] = {
+            "offers": tuple,
+            "means": tuple,
+            "last_offer": lambda: np.zeros(amounts.count),
+        }
+        super().__init__(stage, amounts, no_past if stage.round == 1 else {})
+        self._used = used
 
     def __missing__(self, name: str) -> object:
-        if name in ("luck", "game_luck"):
-            self._banker.refuse(f"uses view.{name}")
-        if name == "last_offer":
-            self._banker.refuse("uses view.last_offer, the game's history")
+        if name in (*LUCK, *HISTORY) and name not in self.sources:
+            # It is noted as well as raised, because the banker might swallow the error.
+            self._used.append(
+                f"uses view.{name}" + ("" if name in LUCK else ", the game's history")
+            )
+            raise NotPositional(self._used[0])
         return super().__missing__(name)
 
 
 class PositionalBanker:
-    """A banker whose offer depends on nothing but the round and the amounts left."""
+    """A banker whose offer must depend on nothing but the round and the amounts left.
+
+    One that is not known to be pure is watched: it is asked everything twice, in different orders.
+    A copy is asked where one can be made, so that the real banker's log or counter is left alone.
+    """
 
     def __init__(
-        self, banker: BankerFunction, amounts: Sequence[float], stages: Sequence[Stage]
+        self,
+        banker: BankerFunction,
+        amounts: Sequence[float],
+        stages: Sequence[Stage],
+        *,
+        in_a_game: bool = False,
     ) -> None:
-        self.function = banker
-        found = habits(banker)
-        if found.draws:
-            self.refuse("draws its own random numbers")
-        self.fast = found.repeatable
+        self.name = checks.name_of(banker)
+        try:
+            banker = detached(Survey(banker))
+        except DdlabError as error:
+            if in_a_game:  # Questions about other positions might change the real offers.
+                raise DdlabError(f"The banker {self.name} cannot be tried out: {error}") from None
+        self._prepared = Prepared(banker, self.name)
+        self._used: list[str] = []
         stream = RandomStream(np.uint64(0))
-        views: list[View] = []
+        games = np.array([stream.shuffled(amounts) for _ in range(_SAMPLE_GAMES)])
+        by_stage = []
         for stage in stages:
-            sets = [stream.shuffled(amounts)[: stage.cases_left] for _ in range(_SAMPLE)]
-            positions = _Timeless(stage, AmountsLeft((_SAMPLE,), np.sort(sets).transpose), self)
-            views += [RowView(Rows(positions), game) for game in range(_SAMPLE)]
-            self.fast = self.fast and offers_at_once(banker, positions, _SAMPLE) is not None
-        first = [ask_banker(banker, view) for view in views]
-        if first[::-1] != [ask_banker(banker, view) for view in reversed(views)]:
-            self.refuse("remembers earlier offers, or otherwise answers one position in two ways")
+            left = AmountsLeft((len(games),), np.sort(games[:, : stage.cases_left]).transpose)
+            by_stage.append(Rows(positions := _Timeless(stage, left, self._used)))
+            self._prepared.offers(positions)
+        watched = range(0 if self._prepared.is_pure else len(games))
+        self._sample = [RowView(rows, game) for game in watched for rows in by_stage]
+        self._sample_offers = self._ask(self._sample)
+        self.check_again()
+
+    @property
+    def fast(self) -> bool:
+        return not self._prepared.obstacle
 
     def offers(self, stage: Stage, amounts: AmountsLeft) -> Floats:
-        positions = _Timeless(stage, amounts, self)
-        if self.fast and (offers := offers_at_once(self.function, positions)) is not None:
+        positions = _Timeless(stage, amounts, self._used)
+        if (offers := self._prepared.offers(positions)) is not None:
             return offers
-        rows, games = Rows(positions), range(positions.count)
-        return np.array([ask_banker(self.function, RowView(rows, game)) for game in games])
+        rows = Rows(positions)
+        views = [RowView(rows, game) for game in range(positions.count)]
+        made = self._ask(views)
+        if not self._prepared.is_pure:
+            self._expect(views, made)
+        return np.array(made)
 
-    def refuse(self, reason: str) -> NoReturn:
-        raise Unavailable(
-            f"The banker {checks.name_of(self.function)} {reason}. Exact play can be worked out "
-            "only when the offer depends on nothing but the round and the amounts left. "
+    def offer(self, stage: Stage, remaining: Sequence[float]) -> float:
+        columns = np.array(remaining)[:, None]
+        return float(self.offers(stage, AmountsLeft((1,), columns.copy))[0])
+
+    def check_again(self) -> None:
+        """Refuse a banker who no longer makes the offers that it made in the sample games."""
+        self._check_fields()
+        if not self._prepared.is_pure:
+            # Twice, since a banker who seeds every draw is pure, and leaves the same state.
+            first, second = (self._expect(self._sample, self._sample_offers) for _ in range(2))
+            if first != second:
+                self._refuse(_DRAWS)
+
+    def _ask(self, views: Iterable[View]) -> list[float]:
+        try:
+            return [ask_banker(self._prepared.function, view, self.name) for view in views]
+        finally:
+            self._check_fields()
+
+    def _expect(self, views: Sequence[View], offers: Sequence[float]) -> object:
+        """Ask again, in another order. Returns the state of the random generators afterwards."""
+        order = np.random.default_rng(0).permutation(len(views)).tolist()
+        survey = self._prepared.survey
+        before = states(survey.generators)
+        try:
+            again = self._ask(views[place] for place in order)
+        except NotPositional:
+            raise
+        except DdlabError:
+            self._refuse("remembers earlier offers: it fails when asked about rounds out of order")
+        after = states(survey.generators)
+        for place, offer in zip(order, again, strict=True):
+            if offer != offers[place]:
+                cause = _DRAWS if after != before else _REMEMBERS
+                both = f"{offers[place]:,.15g} and then {offer:,.15g}"
+                self._refuse(f"{cause}: it offered {both} for one position")
+        return after
+
+    def _check_fields(self) -> None:
+        if self._used:
+            self._refuse(self._used[0])
+
+    def _refuse(self, reason: str) -> NoReturn:
+        raise NotPositional(
+            f"The banker {self.name} {reason}. Exact play can be worked out only when the offer "
+            "depends on nothing but the round and the amounts left. "
             "Study this banker with deal.simulate or deal.compare."
-        )
+        ) from None

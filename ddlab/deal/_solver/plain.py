@@ -31,7 +31,15 @@ def value(
     @functools.cache
     def facing_offer(left: tuple[float, ...], round: int) -> float:
         """The best of Deal, No Deal and, with the twist, the wager."""
-        offer = banker(View(left, round=round, rounds=rules.rounds))
+        offer = banker(
+            View(
+                left,
+                round=round,
+                rounds=rules.rounds,
+                board_mean=rules.mean,
+                opens_next=rules.schedule[round],
+            )
+        )
         best = max(utility(offer), before_opening(left, round + 1))
         return max(best, wagering(offer)) if rules.twist else best
 

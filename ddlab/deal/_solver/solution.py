@@ -14,12 +14,11 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.money import money
 from ddlab._core.results import Report
 from ddlab._core.tasks import finish
-from ddlab.deal._board.rules import Rules, Stage, describe
+from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER, Action
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.induction import Induction
 from ddlab.deal._solver.optimal_player import continuation_at, optimal_player
-from ddlab.deal._strategy.calling import ask_banker
 
 _GOLDEN_STEP = 0.6180339887  # Samples evenly, without falling into step with the order of the sets.
 
@@ -83,9 +82,9 @@ class Solution(Report):
         """
         checks.instance("view", view, View, "game.view")
         whole = self._induction
-        if Stage(view.round, view.rounds, view.cases_left) in whole.stages:
+        if stage := whole.stage_of(view):
             continuation = continuation_at(whole, view)
-            offer = ask_banker(whole.banker.function, view) if offer is None else offer
+            offer = whole.banker.offer(stage, view.remaining) if offer is None else offer
         else:
             continuation = self._value_between_offers(view)
         if offer is None:
@@ -119,13 +118,13 @@ class Solution(Report):
         if not opened:
             return whole.value
         stages = whole.stages[view.round - 1 :]
-        rest = Induction(view.remaining, stages, whole.banker.function, whole.chooser)
+        rest = Induction(view.remaining, stages, whole.banker, whole.chooser)
         finish(rest.backwards(), "Solving", progress=True)
         return rest.value
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         chooser, currency = self._induction.chooser, self.rules.currency
-        banker = checks.name_of(self._induction.banker.function)
+        banker = self._induction.banker.name
         skill = "" if chooser.skill is None else f"; wager skill {chooser.skill:g}"
         headline = (
             f"Optimal play: {describe(self.rules)}; banker {banker}; "

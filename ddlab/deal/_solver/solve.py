@@ -10,6 +10,7 @@ from ddlab._core.tasks import Task, finish, part
 from ddlab.deal._board.rules import Rules, offer_stages, resolve_rules
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.induction import Induction
+from ddlab.deal._solver.offers import PositionalBanker
 from ddlab.deal._solver.solution import Solution
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
@@ -54,7 +55,9 @@ def solve(
         skill = checks.number("skill", 0 if skill is None else skill, 0, 1)
         rules = replace(rules, twist=True)
     chooser = Chooser(Utility(linear if utility is None else utility), skill)
-    induction = Induction(rules.amounts, offer_stages(rules), banker, chooser)
+    stages = offer_stages(rules)
+    positional = PositionalBanker(banker, rules.amounts, stages)
+    induction = Induction(rules.amounts, stages, positional, chooser)
     return finish(_solving(rules, induction), "Solving", progress)
 
 

@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
+from ddlab._core.functions.vector import Vector
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Stage
-from ddlab.deal._model.view import FIELDS, View
-from ddlab.deal._strategy.vector import Many
+from ddlab.deal._model.view import ARGUMENTS, FIELDS, HISTORY, LUCK, View
 
 
 class AmountsLeft:
@@ -81,18 +81,19 @@ class Positions(dict[str, Any]):
 
 
 class Rows(dict[str, Any]):
-    """Positions as plain floats: `rows[field][game]`. Given `games`, it has only those."""
+    """Positions as plain floats: `rows[field][game]`."""
 
-    def __init__(self, positions: Positions, games: slice = slice(None)) -> None:
-        self.positions, self._games = positions, games
+    def __init__(self, positions: Positions) -> None:
+        self.positions = positions
         self.update(positions.stage._asdict())
 
     def __missing__(self, name: str) -> Any:
         field = self.positions[name]
         if isinstance(field, tuple):
-            self[name] = list(zip(*(each[self._games].tolist() for each in field), strict=True))
+            columns = [column.tolist() for column in field]
+            self[name] = list(zip(*columns, strict=True)) or [()] * self.positions.count
         else:
-            self[name] = field[self._games].tolist()
+            self[name] = field.tolist()
         return self[name]
 
 
@@ -106,39 +107,35 @@ class RowView(View):
         self._game = game
 
     def _arguments(self) -> dict[str, Any]:
-        names = ("remaining", "round", "rounds", *self._rows.positions.sources)
-        return {name: getattr(self, name) for name in names}
-
-    @staticmethod
-    def field(name: str) -> property:
-        def same_in_all(self: "RowView") -> Any:
-            return self._rows[name]
-
-        def of_this_game(self: "RowView") -> Any:
-            return self._rows[name][self._game]
-
-        return property(same_in_all if name in Stage._fields else of_this_game)
+        missing = {*HISTORY, *LUCK} - self._rows.positions.sources.keys()
+        return {name: getattr(self, name) for name in ARGUMENTS if name not in missing}
 
 
 class BatchView(View):
     """All the games of a batch: each amount is a vector, with a value for every game."""
 
-    __slots__ = ("positions",)
+    __slots__ = ("batch_positions",)
 
     def __init__(self, positions: Positions) -> None:
-        self.positions = positions
+        self.batch_positions = positions
 
-    @staticmethod
-    def field(name: str) -> property:
-        def of_all_games(self: "BatchView") -> Any:
-            if name in Stage._fields:
-                return getattr(self.positions.stage, name)
-            field = self.positions[name]
-            return tuple(map(Many, field)) if isinstance(field, tuple) else Many(field)
 
-        return property(of_all_games)
+def _add_field(name: str) -> None:
+    def same_in_all(self: RowView) -> Any:
+        return self._rows[name]
+
+    def of_this_game(self: RowView) -> Any:
+        return self._rows[name][self._game]
+
+    def of_all_games(self: BatchView) -> Any:
+        if name in Stage._fields:
+            return getattr(self.batch_positions.stage, name)
+        field = self.batch_positions[name]
+        return tuple(map(Vector, field)) if isinstance(field, tuple) else Vector(field)
+
+    setattr(RowView, name, property(same_in_all if name in Stage._fields else of_this_game))
+    setattr(BatchView, name, property(of_all_games))
 
 
 for _name in FIELDS:
-    setattr(RowView, _name, RowView.field(_name))
-    setattr(BatchView, _name, BatchView.field(_name))
+    _add_field(_name)

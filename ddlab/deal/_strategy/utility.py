@@ -10,72 +10,86 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab.deal._strategy.vector import Many, attempt
+from ddlab._core.functions.copies import detached
+from ddlab._core.functions.paths import refuse
+from ddlab._core.functions.survey import Survey
+from ddlab._core.functions.vector import FLOATS, INTS, Vector, finite, floats, kinds_of
+from ddlab._core.functions.vectorised import Vectorised
 
 UtilityFunction = Callable[[float], float]
 _LEAST_RISE = 1e-9  # As a share of the utility: any less, and rounding would decide the answers.
 _TINY = 1e-300
 
 
+def check_utility(function: object) -> None:
+    if not callable(function):
+        raise DdlabError(
+            "A utility must be a function of money, such as deal.utilities.log(10_000) or "
+            f"lambda x: x ** 0.5, not {brief(function)}."
+        )
+
+
+def utility_at(function: UtilityFunction, amount: float) -> float:
+    """The utility of one amount."""
+    try:
+        with np.errstate(all="ignore"):
+            result = function(amount)
+    except Exception as error:
+        raise _not_finite(function, amount, f"raised {type(error).__name__} ({error})") from error
+    if callable(result):
+        raise DdlabError(
+            f"The utility {checks.name_of(function)} returned a function. Call it with its "
+            "settings first, like deal.utilities.log(10_000)."
+        )
+    if not math.isfinite(value := checks.as_float(result)):
+        raise _not_finite(function, amount, f"returned {brief(result)}")
+    return value
+
+
+def as_utilities(given: object) -> Any:
+    """Like the checks of `utility_at`, for what a utility returns for a batch."""
+    if not kinds_of(given) <= INTS | FLOATS:
+        refuse("has a utility that is not a number")
+    return finite(floats(given))
+
+
+def _not_finite(function: UtilityFunction, amount: float, what: str) -> DdlabError:
+    return DdlabError(
+        f"The utility {checks.name_of(function)} {what} for {amount:,.15g}, which can be won here. "
+        "It must be a finite number for every prize, and a wager can pay 0. With a logarithm or a "
+        "negative power, add the player's wealth: deal.utilities.log(10_000)."
+    )
+
+
 class Utility:
     def __init__(self, function: UtilityFunction) -> None:
-        if not callable(function):
-            raise DdlabError(
-                "A utility must be a function of money, such as deal.utilities.log(10_000) or "
-                f"lambda x: x ** 0.5, not {brief(function)}."
-            )
-        self.function = function
-        self.name = checks.name_of(function)
+        check_utility(function)
+        survey, self.name = Survey(function), checks.name_of(function)
+        # A solution must go on using the globals that it was worked out with.
+        self._function = function if survey.why_not_pure else detached(survey)
+        # The solver allows for rounding, and takes millions of powers.
+        self._vectorised = Vectorised(survey, exact=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Utility, (self._function,)
 
     def at(self, amount: float) -> float:
-        """The utility of one amount."""
-        try:
-            with np.errstate(all="ignore"):
-                result = self.function(amount)
-        except Exception as error:
-            raise self._not_finite(amount, f"raised {type(error).__name__} ({error})") from error
-        if callable(result):
-            raise DdlabError(
-                f"The utility {self.name} returned a function. Call it with its settings first, "
-                "like deal.utilities.log(10_000)."
-            )
-        if not math.isfinite(value := checks.as_float(result)):
-            raise self._not_finite(amount, f"returned {brief(result)}")
-        return value
+        return utility_at(self._function, amount)
 
     def __call__(self, amounts: Floats) -> Floats:
         """The utility of each amount."""
-        many: Any = Many(amounts)
-        values = attempt(lambda: self.function(many), len(amounts))
-        if values is None or not self._trusts(amounts, values):
-            values = self._one_by_one(amounts.tolist())
-        return values.astype(float, copy=False)
-
-    def of(self, amount: Any) -> Any:
-        """The utility of a float or a `Many`, whichever a strategy was given."""
-        return Many(self(amount.values)) if isinstance(amount, Many) else self.at(float(amount))
-
-    def _trusts(self, amounts: Floats, values: Floats) -> bool:
-        ends = [0, -1] if len(amounts) else []
-        agrees = all(math.isclose(values[end], self.at(amounts.item(end))) for end in ends)
-        return agrees and bool(np.isfinite(values).all())
+        values = self._vectorised((Vector(amounts),), np.ones(len(amounts), bool), as_utilities)
+        return self._one_by_one(amounts.tolist()) if values is None else values
 
     def _one_by_one(self, amounts: list[float]) -> Floats:
         try:
             with np.errstate(all="ignore"):
-                values = np.fromiter(map(self.function, amounts), float, len(amounts))
+                values = np.fromiter(map(self._function, amounts), float, len(amounts))
             if np.isfinite(values).all():
                 return values
         except Exception:
             pass  # The checked calls below find the amount at fault.
         return np.array([self.at(amount) for amount in amounts])
-
-    def _not_finite(self, amount: float, what: str) -> DdlabError:
-        return DdlabError(
-            f"The utility {self.name} {what} for {amount:,.15g}, which can be won here. It must be "
-            "a finite number for every prize, and a wager can pay 0. With a logarithm or a "
-            "negative power, add the player's wealth: deal.utilities.log(10_000)."
-        )
 
     def check_increasing(self, ascending: Sequence[float]) -> None:
         # Between prizes it must not fall. Over a quarter of the board it must clearly rise.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from concurrent.futures import Executor
 from typing import Any
 
@@ -76,8 +77,9 @@ def full_simulation(
 ) -> Task[FullResults]:
     options = options.checked()
     table = _Table(resolve_rules(rules), decks, hands)
-    played = yield from play_all(Job(table.play, Tally.of, table.batch_size()), options)
-    return FullResults(table.rules, decks, table.start, played)
+    job = Job(table.play, Tally.of, table.batch_size())
+    present = functools.partial(FullResults, table.rules, decks, table.start)
+    return (yield from play_all(job, options, present))
 
 
 class _Table:

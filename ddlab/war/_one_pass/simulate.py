@@ -172,4 +172,4 @@ def simulate(
 def simulation(decks: Decks, options: Options) -> Task[Results]:
     options = options.checked()
     job = Job(functools.partial(_play, decks), _Tally.of, batch_size(_BATCH))
-    return Results(decks, (yield from play_all(job, options)))
+    return (yield from play_all(job, options, functools.partial(Results, decks)))

@@ -1,0 +1,65 @@
+"""Calls a function written for one game on a whole batch, where that is known to be right."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ddlab._core.arrays import Flags
+from ddlab._core.functions import paths
+from ddlab._core.functions.copies import frozen
+from ddlab._core.functions.survey import Survey
+
+_MOST_PATHS = 48  # Each takes a call for the whole batch, so many more would be no gain.
+
+
+class Vectorised:
+    """`obstacle` says why the function must go game by game, once anything shows that it must."""
+
+    def __init__(self, survey: Survey, *, exact: bool = True) -> None:
+        self.obstacle, self._exact = survey.why_not_transparent, exact
+        self._copy = None if self.obstacle else frozen(survey)
+
+    def __call__(
+        self, arguments: tuple[object, ...], games: Flags, read: Callable[[object], Any]
+    ) -> NDArray[Any] | None:
+        """The answers, which mean something only for `games`; or None if there is an obstacle.
+
+        `read` checks what one call returns, and turns it into an array or a single number.
+        """
+        answers, waiting = None, [games]
+        for _ in range(_MOST_PATHS):
+            path = paths.Path(waiting.pop(), exact=self._exact)
+            given = self._follow(path, arguments, read)
+            if self.obstacle:
+                return None
+            answers = given if answers is None else _merged(answers, given, path.games)
+            waiting += path.not_taken
+            if not waiting:
+                return answers if np.ndim(answers) else np.full(len(games), answers)
+        self.obstacle = f"has over {_MOST_PATHS} ways through its conditions"
+        return None
+
+    def _follow(
+        self, path: paths.Path, arguments: tuple[object, ...], read: Callable[[object], Any]
+    ) -> Any:
+        if self.obstacle or self._copy is None:
+            return None
+        token, given = paths.current.set(path), None
+        try:
+            with np.errstate(all="ignore"):  # Games that are off the path may divide by zero.
+                given = read(self._copy(*arguments))
+        except (paths.OneAtATime, Exception) as error:
+            # If a real game raises too, going game by game will report it.
+            path.refusal = path.refusal or f"does something that a batch cannot ({error})"
+        finally:
+            paths.current.reset(token)
+        self.obstacle = self.obstacle or path.refusal
+        return given
+
+
+def _merged(answers: Any, given: Any, games: Flags) -> Any:
+    if np.result_type(answers) == np.bool_:  # Several times faster than np.where.
+        return (answers & ~games) | (games if given is np.True_ else given & games)
+    return np.where(games, given, answers)

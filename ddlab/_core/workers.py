@@ -1,0 +1,78 @@
+"""Runs batches of work here, on threads or on an executor, and yields the results in order."""
+
+import functools
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from ddlab._core.errors import DdlabError, ExecutorFailed
+
+B = TypeVar("B")
+Work = Callable[[int, int], B]  # From the first game's number and a count.
+_IN_FLIGHT_ON_EXECUTOR = 16
+
+
+def in_order(
+    work: Work[B], spans: Iterable[tuple[int, int]], workers: int | None, executor: Executor | None
+) -> Generator[B, None, None]:
+    if executor is not None:
+        if not isinstance(executor, ThreadPoolExecutor):
+            work = _portable(work)
+        try:
+            yield from _shared_out(work, spans, executor, 2 * (workers or 0))
+        except DdlabError:
+            raise  # A strategy's own fault.
+        except Exception as error:
+            raise ExecutorFailed(
+                f"The executor failed ({type(error).__name__}: {error}). Check that it is still "
+                "running and that its workers have this ddlab, or leave executor= out."
+            ) from error
+    elif workers in (None, 1):
+        yield from (work(*span) for span in spans)
+    else:
+        threads = ThreadPoolExecutor(workers)
+        try:
+            yield from _shared_out(work, spans, threads, 2 * (workers or 0))
+        finally:
+            threads.shutdown(wait=False)
+
+
+def _shared_out(
+    work: Work[B], spans: Iterable[tuple[int, int]], executor: Executor, most_in_flight: int
+) -> Generator[B, None, None]:
+    """Only a few batches are under way at a time, so that memory stays flat."""
+    in_flight: deque[Future[B]] = deque()
+    try:
+        for span in spans:
+            try:
+                in_flight.append(executor.submit(work, *span))
+            except Exception as error:  # Raised in its turn, after the batches that did finish.
+                in_flight.append(Future())
+                in_flight[-1].set_exception(error)
+                break
+            if len(in_flight) >= (most_in_flight or _IN_FLIGHT_ON_EXECUTOR):
+                yield in_flight.popleft().result()
+        while in_flight:
+            yield in_flight.popleft().result()
+    finally:
+        for future in in_flight:
+            future.cancel()
+
+
+def _portable(work: Work[B]) -> Work[B]:
+    """`work` in a form that any executor can send, even if it holds a lambda."""
+    import cloudpickle
+
+    try:
+        return functools.partial(_unpack_and_run, cloudpickle.dumps(work))
+    except Exception as error:
+        raise DdlabError(
+            f"A strategy cannot be sent to the executor ({error}). Use workers= instead."
+        ) from error
+
+
+def _unpack_and_run(packed: bytes, first: int, count: int) -> Any:
+    import cloudpickle
+
+    return cloudpickle.loads(packed)(first, count)

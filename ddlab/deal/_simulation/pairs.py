@@ -1,0 +1,172 @@
+"""Plays the pairs of a comparison: all at once if every strategy is pure, and else in turn."""
+
+import functools
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ddlab._core.arrays import Floats
+from ddlab._core.batches import MOST_ROWS, Columns, Job, Options, Played, play_all
+from ddlab._core.chance import game_keys
+from ddlab._core.errors import DdlabError, ExecutorFailed
+from ddlab._core.estimates import Estimate
+from ddlab._core.tasks import Task, part
+from ddlab.deal._board.rules import Rules
+from ddlab.deal._model.actions import DEAL
+from ddlab.deal._simulation.batched import Crowd, offers_of
+from ddlab.deal._simulation.layouts import Layouts
+from ddlab.deal._simulation.matchup import Matchup, allowed_options, best_batch_size, why_slow
+from ddlab.deal._strategy.calling import PlayerFunction
+from ddlab.deal._strategy.prepared import Prepared
+
+R = TypeVar("R")
+_MOST_GAMES_IN_TURN = 5 * MOST_ROWS  # Their winnings are kept, for the differences.
+_LARGE_BATCHES_A_STEP = 128  # The work between two chances to stop.
+
+
+class Pair(NamedTuple):
+    """The results of one banker against one player."""
+
+    winnings: Estimate
+    difference: Estimate  # From the first banker's winnings, game by game.
+    dealt: Estimate
+    last_round: Estimate
+    note: str
+
+
+Present = Callable[[Mapping[tuple[int, int], Pair]], R]  # By the banker's and the player's place.
+
+
+def _estimates(rows: NDArray[Any]) -> list[Estimate]:
+    means = rows.mean(axis=1)
+    squares = np.square(rows - means[:, None]).sum(axis=1)
+    return [
+        Estimate(rows.shape[1], *each)
+        for each in zip(means.tolist(), squares.tolist(), strict=True)
+    ]
+
+
+def _pairs(games: Mapping[str, NDArray[Any]], first: Floats, notes: Sequence[str]) -> list[Pair]:
+    """From one player's games, with a row for each banker, and their winnings against the first."""
+    measures = games["winnings"], games["winnings"] - first, games["dealt"], games["last_round"]
+    winnings, difference, dealt, last_round = map(_estimates, measures)
+    return list(map(Pair, winnings, difference, dealt, last_round, notes))
+
+
+@dataclass(frozen=True)
+class _Tally:
+    pairs: dict[tuple[int, int], Pair]
+
+    def __add__(self, other: "_Tally") -> "_Tally":
+        def both(left: Pair, right: Pair) -> Pair:
+            return Pair(
+                left.winnings + right.winnings,
+                left.difference + right.difference,
+                left.dealt + right.dealt,
+                left.last_round + right.last_round,
+                left.note or right.note,
+            )
+
+        return _Tally({key: both(pair, other.pairs[key]) for key, pair in self.pairs.items()})
+
+
+@dataclass(frozen=True)
+class Grid:
+    rules: Rules
+    seed: int
+    bankers: list[Prepared]
+    crowds: list[Crowd]
+
+    @property
+    def is_pure(self) -> bool:
+        functions = itertools.chain(self.bankers, *(crowd.functions for crowd in self.crowds))
+        return all(function.is_pure for function in functions)
+
+    def all_at_once(self, options: Options, present: Present[R]) -> Task[R]:
+        width = best_batch_size(self.rules, self.bankers, self.crowds)
+        pairs = len(self.bankers) * len(self.crowds)
+        size = max(min(width, width * _LARGE_BATCHES_A_STEP // pairs), 100)
+        job = Job(functools.partial(self._play, width), lambda batch: batch["tally"][0], size)
+        return play_all(job, options, lambda played: present(played.tally.pairs))
+
+    def _play(self, width: int, first: int, count: int) -> Columns:
+        """Each player meets several bankers in one call, as if their games were one batch."""
+        layouts = Layouts(self.rules, game_keys(self.seed, first, count))
+        pairs: dict[tuple[int, int], Pair] = {}
+        against_first: dict[int, Floats] = {}
+        for start in range(0, len(self.bankers), together := max(width // count, 1)):
+            bankers = self.bankers[start : start + together]
+            offers = np.concatenate([offers_of(banker, layouts) for banker in bankers], axis=1)
+            wide = layouts.only(np.tile(np.arange(count), len(bankers))) if bankers[1:] else layouts
+            for column, crowd in enumerate(self.crowds):
+                actions = crowd.actions(wide, offers.__getitem__, wide.indexes)
+                ended = _measures(vars(crowd.endings(wide, offers, actions)))
+                games = {name: values.reshape(-1, count) for name, values in ended.items()}
+                baseline = against_first.setdefault(column, games["winnings"][0].copy())
+                slow = why_slow("player", crowd.functions)
+                notes = [f"{why_slow('banker', [banker])} {slow}".strip() for banker in bankers]
+                for row, pair in enumerate(_pairs(games, baseline, notes), start):
+                    pairs[row, column] = pair
+        return {"tally": np.array([_Tally(dict(sorted(pairs.items())))])}
+
+
+def _measures(batch: Columns) -> Columns:
+    """What a comparison keeps of a batch, with any notes."""
+    return {
+        "winnings": batch["winnings"],
+        "dealt": batch["action"] == DEAL,
+        "last_round": batch["last_round"].astype(np.uint8),
+        **{name: note for name, note in batch.items() if not note.ndim},
+    }
+
+
+def pair_by_pair(
+    grid: Grid, players: Sequence[PlayerFunction], options: Options, present: Present[R]
+) -> Task[R]:
+    """Each pair plays all its games before the next starts, just as separate simulations would."""
+    pairs: dict[tuple[int, int], Pair] = {}
+    against_first: dict[int, Floats] = {}
+
+    def add(row: int, column: int, played: Played[Any]) -> bool:
+        games = {name: values[None] for name, values in played.rows().items()}
+        baseline = against_first.setdefault(column, games["winnings"][0])[: len(played)]
+        note = " ".join(note for _, note in sorted(played.notes.items()))
+        (pairs[row, column],) = _pairs(games, baseline, [note])
+        return played.partial
+
+    if options.games > _MOST_GAMES_IN_TURN:
+        raise DdlabError(
+            f"A strategy here is not known to be pure, so each pair can play at most "
+            f"{_MOST_GAMES_IN_TURN:,} games. Ask for fewer."
+        )
+    options = replace(options, keep_games=True)
+    places = list(itertools.product(range(len(grid.bankers)), range(len(grid.crowds))))
+    try:
+        for done, (row, column) in enumerate(places):
+            # Looked at afresh, since an earlier pair may have changed what these two read.
+            banker = Prepared(grid.bankers[row].survey.function, grid.bankers[row].name)
+            crowd = Crowd(players[column], grid.rules, grid.crowds[column].name)
+            matchup = Matchup(grid.rules, banker, crowd, grid.seed)
+            size = best_batch_size(grid.rules, [banker], [crowd])
+            job: Job[Any] = Job(
+                functools.partial(_play_pair, matchup), dict, size
+            )  # Never digested.
+            allowed = allowed_options(options, matchup.functions)
+            task = play_all(job, allowed, functools.partial(add, row, column))
+            if (yield from part(task, done, len(places))):
+                break
+    except KeyboardInterrupt:
+        if not pairs:
+            raise
+    except ExecutorFailed as error:
+        error.results = present(pairs) if pairs else None
+        raise
+    return present(pairs)
+
+
+def _play_pair(matchup: Matchup, first: int, count: int) -> Columns:
+    return _measures(matchup.play(first, count))
