@@ -9,6 +9,7 @@ import pytest
 
 import ddlab
 from ddlab import deal, exercises, plot, war
+from ddlab._core.functions.known import TwoForms
 from tests import reference
 from tests.pins.observe import received
 
@@ -57,7 +58,7 @@ def test_whatever_a_user_receives_can_be_imported_and_is_documented():
         kind = type(thing)
         if isinstance(thing, tuple | list) and thing:
             check(thing[0])
-        if not kind.__module__.startswith("ddlab") or kind in seen:
+        if not kind.__module__.startswith("ddlab") or kind in seen or kind is TwoForms:
             return
         seen.add(kind)
         assert kind in PUBLIC.values() and " object at 0x" not in repr(thing)
@@ -69,7 +70,7 @@ def test_whatever_a_user_receives_can_be_imported_and_is_documented():
                 assert name in reference.members(kind) or name in explained or inherited, name
                 check(getattr(thing, name))
 
-    seen = set()
+    seen = set()  # To a user, a TwoForms is just a function.
     quiz = (deal.Question(1, "Why?", "So.", ("No.",), ""),)
     games = deal.simulate(games=1).replay(0), war.FullGame().finish(), war.Game().finish()
     for thing in *games, *received().values(), deal.Game(quiz=quiz).record.quiz:

@@ -86,7 +86,7 @@ def pinned_games():
         seed=1,
     )
     return {
-        "layout": deal.Game(deal.Rules.standard(16), seed=7)._contents,
+        "layout": list(deal.Game(deal.Rules.standard(16), seed=7)._contents),
         "challenges": [each.prompt for each in challenges_of(wager.record)],
         "choices": [list(each.choices) for each in challenges_of(wager.record)],
         "winnings": audience.games["winnings"].round(2).tolist(),

@@ -21,7 +21,7 @@ CSV = "game,round,remaining,offer,decision\nA,1,0.5 1000 3000,1200.5,no deal\nA,
 
 
 def test_a_comparison_equals_its_simulations_on_the_same_deals():
-    sides = {"us": bankers.us, "mine": lambda view: max(view.low, view.mean * 0.6)}
+    sides = {"us": bankers.us, "mine": lambda view: np.mean([view.low, view.mean])}
     crowd = [players.mixed(), players.target(1e5)]
     table = deal.compare(bankers=sides, players=crowd, games=3_000, seed=1)
     assert (
@@ -101,9 +101,9 @@ def test_a_design_matches_an_exhaustive_search(least_rounds):
 def test_a_design_is_reported_on_deals_that_the_search_never_saw(monkeypatch):
     dealt, deal_out = [], Layouts.__init__
 
-    def noting(self, rules, keys):
+    def noting(self, rules, keys, *cases):
         dealt.append(set(keys.tolist()))
-        deal_out(self, rules, keys)
+        deal_out(self, rules, keys, *cases)
 
     monkeypatch.setattr(Layouts, "__init__", noting)
     found = deal.design(SMALL, player=CROWD[0], games=77, seed=5)
