@@ -1,8 +1,11 @@
 """Compiles the inner loops with Numba on first use, or runs them as they are without it."""
 
 import functools
+import hashlib
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -45,12 +48,13 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
 
 @functools.cache
 def can_compile() -> bool:
-    """Whether Numba is there. This loads it."""
+    """Whether Numba is there, and works. This loads it."""
     try:
-        import numba
-    except ImportError:
+        import numba.extending
+
+        return not numba.config.DISABLE_JIT
+    except Exception:  # A broken installation can raise anything, such as OSError.
         return False
-    return not numba.config.DISABLE_JIT
 
 
 @functools.cache
@@ -69,8 +73,24 @@ def _compiled(function: Callable[..., Any]) -> Any:
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
         )(_unregistered.pop())
-    options = {"nogil": True, "error_model": "numpy"}
+    loop = numba.njit(nogil=True, error_model="numpy")(function)
+    # After an upgrade under a running notebook, the code in memory is not the code on disk.
+    if _IMPORTED_SOURCE and _source_digest() == _IMPORTED_SOURCE:
+        with suppress(Exception):  # No folder can be written, or Numba's insides have changed.
+            from ddlab._core.kernel_cache import attach_cache
+
+            attach_cache(loop, _IMPORTED_SOURCE)
+    return loop
+
+
+def _source_digest() -> str | None:
+    """A hash of all ddlab's source, since a kernel may take a helper or constant from any file."""
+    paths = sorted(Path(__file__).parent.parent.rglob("[!.]*.py"))
     try:
-        return numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # No folder can be written, so each process compiles for itself.
-        return numba.njit(**options)(function)
+        source = b"\0".join(path.read_bytes() for path in paths)
+    except OSError:
+        return None
+    return hashlib.sha256(source).hexdigest() if source else None
+
+
+_IMPORTED_SOURCE = _source_digest()
