@@ -1,11 +1,11 @@
 """Reads and writes CSV tables with named columns."""
 
 import csv
-import io
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
+from numbers import Number
 
 import pandas as pd
 
@@ -136,12 +136,18 @@ def _records(
 
 
 def csv_text(table: pd.DataFrame) -> str:
-    """A table as CSV in which a spreadsheet takes no text for a formula."""
+    """A table as CSV in which a spreadsheet takes no text for a formula, or for several cells."""
+    rows = [table.columns, *table.astype(object).where(table.notna(), "").to_numpy()]
+    # A lone empty cell is quoted, or its row would pass for a blank line.
+    return "".join((",".join(map(_csv_cell, row)) or '""') + "\n" for row in rows)
 
-    def as_text(cell: object) -> object:
-        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if risky else cell
 
-    buffer = io.StringIO()
-    table.map(as_text).rename(columns=as_text).to_csv(buffer, index=False, lineterminator="\n")
-    return buffer.getvalue()
+def _csv_cell(cell: object) -> str:
+    text = str(cell)
+    if isinstance(cell, Number):
+        return text
+    if re.match(r"[\t\r\n]|\s*[=+@-]", text):
+        text = f"'{text}"
+    # Python's own writer leaves bare a carriage return, and the tabs and semicolons at which some
+    # spreadsheets split.
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[",;\t\r\n]', text) else text

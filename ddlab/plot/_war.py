@@ -257,9 +257,10 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
     )
     if check.order_p_value < check.p_value and not check.passed:
         title += "\nThe order of cards 0, 1 and 2 is biased"
-    return style.finished(
-        ax, title, "Card (its place before the shuffle)", "Place after", grid=None
-    )
+    style.finished(ax, title, "Card (its place before the shuffle)", "Place after", grid=None)
+    # While wrapping, matplotlib ignores parse_math, and may fail on text between dollar signs.
+    ax.title.set_wrap("$" not in title)
+    return ax
 
 
 def _leads(game: Game | FullGame) -> list[int]:

@@ -1,5 +1,6 @@
 """Reads back what each War chart draws, and works it out afresh from the games themselves."""
 
+import io
 import itertools
 import math
 from collections import Counter
@@ -225,3 +226,26 @@ def test_a_fair_shuffle_and_a_mere_cut_are_both_pale_and_told_apart():
     figures = "χ² = 0; a fair shuffle gives about 4"
     assert fair.get_title() == f"shuffle: no sign of bias\n{figures}"
     assert cut.get_title() == f"shuffle: biased\n{figures}\nThe order of cards 0, 1 and 2 is biased"
+
+
+@pytest.mark.parametrize("name", ["$x^$", "a $\\nope$ b", "$5 or $10", "a\rb", "a\t$_$\nb"])
+def test_a_name_is_drawn_as_plain_text_on_one_line(name, full):
+    def shuffle(cards):
+        return cards
+
+    shuffle.__name__, shown = name, " ".join(name.split())
+    check = war.check_shuffle(shuffle, cards=3, trials=30)
+    heat_map, variants = drawn(plot.shuffle_check, check), drawn(plot.variants, {name: full})
+    for ax, text in (heat_map, heat_map.title), (variants, variants.get_yticklabels()[0]):
+        ax.figure.savefig(io.BytesIO())
+        assert text.get_text().startswith(shown) and not text.get_parse_math()
+    assert repr(check).startswith(f"{shown}: biased")
+
+
+def test_repeating_decks_does_not_shorten_the_bars_by_aces():
+    decks = [war.Deck.shuffled(seed) for seed in range(20)]
+    once, often = (
+        drawn(plot.aces, war.simulate_full(SEAT, decks=decks, games=games)).containers[0][2][0]
+        for games in (20, 2_000)
+    )
+    assert np.array(often.get_segments()) == approx(np.array(once.get_segments()))

@@ -60,8 +60,9 @@ class ShuffleCheck:
 
     def __repr__(self) -> str:
         verdict = "no sign of bias" if self.passed else "biased"
+        name = " ".join(self.name.split())  # A carriage return would overwrite the line.
         return (
-            f"{self.name}: {verdict} in {self.counts[0].sum():,} shuffles.\n"
+            f"{name}: {verdict} in {self.counts[0].sum():,} shuffles.\n"
             f"Positions: chi-squared {self.statistic:,.0f}, where a fair shuffle gives about "
             f"{self.expected:,} ({_shown(self.p_value)}).\n"
             f"Order of the first three cards: {_shown(self.order_p_value)}."
