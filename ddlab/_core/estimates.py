@@ -82,11 +82,12 @@ def shares(counts: Mapping[str, NDArray[np.int64]], column: str) -> "pd.Series[f
     return pd.Series(chosen / max(chosen.sum(), 1), index=index, name="share")
 
 
-def wilson_interval(hits: NDArray[Any], tries: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+def wilson_interval(share: NDArray[Any], tries: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Wilson's 95% interval for a chance, which stays sensible for few tries and near 0 or 1."""
+    hits = share * tries
     centre = (hits + Z_95**2 / 2) / (tries + Z_95**2)
-    margin = Z_95 * np.sqrt(hits / tries * (tries - hits) + Z_95**2 / 4) / (tries + Z_95**2)
-    return np.clip(centre - margin, 0, hits / tries), np.clip(centre + margin, hits / tries, 1)
+    margin = Z_95 * np.sqrt(share * (tries - hits) + Z_95**2 / 4) / (tries + Z_95**2)
+    return np.clip(centre - margin, 0, share), np.clip(centre + margin, share, 1)
 
 
 def readable(value: float) -> str:

@@ -44,12 +44,18 @@ class Decks:
         """The decks of these games, one column each."""
         if self._own is None:
             return shuffle_many(game_keys(self.seed, first, count), DECK_SIZE)
-        return np.ascontiguousarray(self._own[np.arange(first, first + count) % len(self._own)].T)
+        return np.ascontiguousarray(self._own[self.place_column(first, count)["deck"]].T)
 
     def deck(self, game: int) -> Deck:
         if self._own is None:
             return Deck.shuffled(self.seed, number=game)
         return Deck(self._own[game % len(self._own)])
+
+    def place_column(self, first: int, count: int) -> dict[str, NDArray[np.int32]]:
+        """Which of the user's decks these games play, as places in the list."""
+        if self._own is None:
+            return {}
+        return {"deck": (np.arange(first, first + count) % len(self._own)).astype(np.int32)}
 
     def name_column(self, games: int) -> dict[str, object]:
         """Which of the user's decks each game played: a file's name, or a place in the list."""

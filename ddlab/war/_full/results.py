@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from ddlab._core.batches import Columns, Played
 from ddlab._core.estimates import Estimate, add_counts, shares, summary_table, wilson_interval
 from ddlab._core.results import Simulated
+from ddlab.war._by_deck import DeckTally, effective_games
 from ddlab.war._cards.sources import Decks
 from ddlab.war._full.game import FullGame
-from ddlab.war._full.rules import Rules, changed_options
+from ddlab.war._full.rules import Rules, changed_options, has_chance
 from ddlab.war._outcomes import ENDINGS, OUTCOMES, summary_name
 
 LENGTHS = ("rounds", "battles", "plays", "wars")
@@ -27,6 +28,7 @@ class Tally:
     """Counts by value. Lengths count only games that ended: a cycle has no length."""
 
     counts: dict[str, Counts]
+    by_deck: DeckTally
 
     @classmethod
     def of(cls, batch: Columns) -> Tally:
@@ -36,12 +38,22 @@ class Tally:
         counts["outcome"] = np.bincount(outcome, minlength=len(OUTCOMES))
         counts["ended_by_aces"] = np.bincount(aces[ended])
         counts["won_by_aces"] = np.bincount(aces[outcome == OUTCOMES.index("one")])
-        return cls(counts)
+        return cls(counts, _by_deck(batch, ended))
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
-            {name: add_counts(each, other.counts[name]) for name, each in self.counts.items()}
+            {name: add_counts(each, other.counts[name]) for name, each in self.counts.items()},
+            self.by_deck + other.by_deck,
         )
+
+
+def _by_deck(batch: Columns, ended: NDArray[np.bool_]) -> DeckTally:
+    if "deck" not in batch:
+        return DeckTally()
+    outcomes = {summary_name(name): batch["outcome"] == code for code, name in enumerate(OUTCOMES)}
+    lengths = {name: np.where(ended, batch[name], 0) for name in LENGTHS}
+    measures = {**outcomes, **lengths, "ended": ended, "aces_one": batch["aces_one"]}
+    return DeckTally.of(batch["deck"], measures)
 
 
 class FullResults(Simulated[Tally]):
@@ -92,9 +104,11 @@ class FullResults(Simulated[Tally]):
             summary_name(outcome): Estimate.of_share(counts["outcome"][code], len(self))
             for code, outcome in enumerate(OUTCOMES)
         }
-        return summary_table(
-            estimates | {name: Estimate.of_counts(counts[name]) for name in LENGTHS}
-        )
+        estimates |= {name: Estimate.of_counts(counts[name]) for name in LENGTHS}
+        table, by_deck = summary_table(estimates), self._played.tally.by_deck
+        if by_deck.is_clustered(has_chance=has_chance(self._rules)):
+            return by_deck.with_errors(table, dict.fromkeys(LENGTHS, "ended"))
+        return table
 
     def distribution(self, column: str = "rounds") -> pd.Series[float]:
         """Of the games that ended, the share with each value of a column.
@@ -105,13 +119,18 @@ class FullResults(Simulated[Tally]):
         return shares({name: self._played.tally.counts[name] for name in LENGTHS}, column)
 
     def wins_by_aces(self) -> pd.DataFrame:
-        """One's chance of winning a game that ends, by aces dealt, with its 95% interval."""
+        """One's chance of winning a game that ends, by aces dealt, with its 95% interval.
+
+        If your own decks were repeated, the interval rests on the decks, however many the games.
+        """
         counts = self._played.tally.counts
         games = counts["ended_by_aces"]
         aces = np.flatnonzero(games)
         wins = add_counts(counts["won_by_aces"], np.zeros_like(games))[aces]
-        low, high = wilson_interval(wins, games[aces])
-        columns = {"games": games[aces], "one_wins": wins / games[aces], "low": low, "high": high}
+        share = wins / games[aces]
+        tries = np.array([self._independent_games(int(count)) for count in aces])
+        low, high = wilson_interval(share, tries)
+        columns = {"games": games[aces], "one_wins": share, "low": low, "high": high}
         return pd.DataFrame(columns, index=pd.Index(aces, name="aces_one"))
 
     def replay(self, row: int) -> FullGame:
@@ -122,7 +141,17 @@ class FullResults(Simulated[Tally]):
         """
         return self._start(self._played.row_number(row)).finish()
 
+    def _independent_games(self, aces: int) -> float:
+        """What the ended games in which one was dealt this many aces are worth as evidence."""
+        tally, chance = self._played.tally, has_chance(self._rules)
+        if not tally.by_deck.is_clustered(has_chance=chance):
+            return float(tally.counts["ended_by_aces"][aces])
+        sums = tally.by_deck.sums
+        decks = sums["aces_one"] == aces * sums["games"]
+        return effective_games(sums["one_wins"][decks], sums["ended"][decks], has_chance=chance)
+
     def _report(self) -> tuple[str, pd.DataFrame]:
         options = changed_options(self._rules) or "Default rules"
         games = self._played.headline("full War", self.seed)
-        return f"{games}\n{options}; lengths are of the games that ended", self.summary()
+        note = self._played.tally.by_deck.note(has_chance=has_chance(self._rules))
+        return f"{games}\n{options}; lengths are of the games that ended{note}", self.summary()

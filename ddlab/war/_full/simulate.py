@@ -54,7 +54,8 @@ def simulate_full(
         games: How many games to play. Left out, it is 10,000, or one for each of `decks`.
         seed: A whole number. The same seed always gives the same games.
         hands: Player one's ranks or cards and player two's, each shuffled for every game.
-        decks: Your own decks, played in turn: a list of decks or files, or a folder.
+        decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
+            repeats them, the standard errors count the decks, not the games.
         workers: How many threads to use. It never changes the games.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
@@ -127,6 +128,7 @@ class _Table:
             **{name: results[row] for row, name in enumerate(RESULT_ROWS)},
             "outcome": results[OUTCOME_ROW].astype(np.int8),
             "aces_one": aces.astype(np.int64),
+            **self._decks.place_column(first, count),
         }
 
     def _one_by_one(self, ones: NDArray[Any], twos: NDArray[Any], keys: Keys) -> NDArray[np.int64]:

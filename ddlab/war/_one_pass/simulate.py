@@ -16,6 +16,7 @@ from ddlab._core.estimates import Estimate, shares, summary_table
 from ddlab._core.kernels import kernel
 from ddlab._core.results import Simulated
 from ddlab._core.tasks import Task, finish
+from ddlab.war._by_deck import DeckTally
 from ddlab.war._cards.card import RANKS
 from ddlab.war._cards.sources import DeckList, Decks
 from ddlab.war._one_pass.game import ALL_POINTS, PLAYS, Game
@@ -48,21 +49,32 @@ def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint
 
 def _play(decks: Decks, first: int, count: int) -> Columns:
     points, wars = _score(decks.cards(first, count))
-    return {"points_one": points, "wars": wars}
+    return {"points_one": points, "wars": wars, **decks.place_column(first, count)}
 
 
 @dataclass(frozen=True)
 class _Tally:
     points: NDArray[np.int64]
     wars: NDArray[np.int64]
+    by_deck: DeckTally
 
     @classmethod
     def of(cls, batch: Columns) -> _Tally:
         points = np.bincount(batch["points_one"], minlength=ALL_POINTS + 1)
-        return cls(points, np.bincount(batch["wars"], minlength=PLAYS + 1))
+        return cls(points, np.bincount(batch["wars"], minlength=PLAYS + 1), _by_deck(batch))
 
     def __add__(self, other: _Tally) -> _Tally:
-        return _Tally(self.points + other.points, self.wars + other.wars)
+        return _Tally(
+            self.points + other.points, self.wars + other.wars, self.by_deck + other.by_deck
+        )
+
+
+def _by_deck(batch: Columns) -> DeckTally:
+    if "deck" not in batch:
+        return DeckTally()
+    points = batch["points_one"]
+    outcomes = {summary_name(each): np.take(each == OUTCOME_BY_POINTS, points) for each in ENDINGS}
+    return DeckTally.of(batch["deck"], {**outcomes, "points_one": points, "wars": batch["wars"]})
 
 
 class Results(Simulated[_Tally]):
@@ -111,7 +123,8 @@ class Results(Simulated[_Tally]):
         }
         estimates["points_one"] = Estimate.of_counts(points)
         estimates["wars"] = Estimate.of_counts(self._played.tally.wars)
-        return summary_table(estimates)
+        table, by_deck = summary_table(estimates), self._played.tally.by_deck
+        return by_deck.with_errors(table, {}) if by_deck.is_clustered(has_chance=False) else table
 
     def distribution(self, column: str = "points_one") -> pd.Series[float]:
         """The share of games with each value of a column.
@@ -131,7 +144,8 @@ class Results(Simulated[_Tally]):
         return Game(self._decks.deck(self._played.row_number(row))).finish()
 
     def _report(self) -> tuple[str, pd.DataFrame]:
-        return self._played.headline("War", self.seed), self.summary()
+        note = self._played.tally.by_deck.note(has_chance=False)
+        return self._played.headline("War", self.seed) + note, self.summary()
 
 
 def simulate(
@@ -149,7 +163,8 @@ def simulate(
     Args:
         games: How many games to play. Left out, it is 10,000, or one for each of `decks`.
         seed: A whole number. The same seed always gives the same games.
-        decks: Your own decks, played in turn: a list of decks or files, or a folder.
+        decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
+            repeats them, the standard errors count the decks, not the games.
         workers: How many threads to use. It never changes the games.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
