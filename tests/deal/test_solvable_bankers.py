@@ -92,14 +92,14 @@ def impure_bankers():
         (swallows("means"), "means, the game's history"),
         (swallows("luck"), "uses view.luck"),
         (lambda view: view.mean * (view.game_luck if view.high == 5 else 1), "view.game_luck"),
-        (pays_a_bonus, "remembers"),
+        (pays_a_bonus, "remembers earlier calls: it offered"),
         (never_goes_down, "remembers"),
         (reads_the_round_before, "remembers"),
         (indexes_its_own_history, "remembers"),
         (lambda view: view.mean + next(ticks), "remembers"),
         (lambda view: view.mean * (1 + (random.random() < 1e-9)), "draws its own random numbers"),
         (lambda view: view.mean * (1 + (generator.random() < 1e-9)), "draws its own random"),
-        (lambda view: view.mean * np.random.default_rng().random(), "new random generator"),
+        (lambda view: view.mean * np.random.default_rng().random(), "draws its own random numbers"),
     ]
 
 

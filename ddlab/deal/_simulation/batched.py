@@ -19,7 +19,7 @@ from ddlab._core.kernels import kernel
 from ddlab.deal._board.rules import Rules, offers_swap
 from ddlab.deal._model.actions import ACTIONS, NO_DEAL, WAGER, ActionCodes
 from ddlab.deal._model.streams import Stream
-from ddlab.deal._simulation.game_by_game import Questions, game_by_game
+from ddlab.deal._simulation.game_by_game import Questions, players_alone, with_banker
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
 from ddlab.deal._strategy.calling import PlayerFunction
 from ddlab.deal._strategy.player import as_population, boundaries, questions_for
@@ -68,7 +68,7 @@ class Crowd:
             asked = questions_for(each).items()
             questions = [(ACTIONS.index(action), Prepared(ask, called)) for action, ask in asked]
             wheels = each.wheels if each.wagers else None
-            self.members.append(Member(questions, each.swaps, each.skill, wheels))
+            self.members.append(Member(tuple(questions), each.swaps, each.skill, wheels))
 
     @property
     def functions(self) -> list[Prepared]:
@@ -81,6 +81,16 @@ class Crowd:
         ):
             if theirs.count:
                 yield member, games, theirs
+
+    def live_questions(self, layouts: Layouts) -> list[Questions]:
+        """For each game, what its player is asked if they are live. Empty if nobody is."""
+        if not any(map(_is_live, self.members)):
+            return []
+        places = np.empty(layouts.count, int)
+        for place, (games, _) in enumerate(layouts.split(self._boundaries)):
+            places[games] = place
+        asked = [member.questions if _is_live(member) else () for member in self.members]
+        return [asked[place] for place in places.tolist()]
 
     def actions(self, layouts: Layouts, offers_in: OffersIn, indexes: range) -> ActionCodes:
         """By offer and game, what those members do who are not live. The rest say No Deal."""
@@ -113,18 +123,17 @@ class Crowd:
 
 def play(layouts: Layouts, banker: Prepared, crowd: Crowd) -> tuple[Floats, Endings]:
     """The offers by round and game, and how the games ended."""
-    indexes = layouts.indexes
-    offers = None if banker.live else offers_of(banker, layouts)
-    actions = np.zeros((len(indexes), layouts.count), np.uint8)
-    if offers is None or any(map(_is_live, crowd.members)):
-        asked: list[Questions] = [()] * layouts.count
-        for member, games, _ in crowd.shares(layouts):
-            for game in np.arange(layouts.count)[games].tolist() if _is_live(member) else ():
-                asked[game] = member.questions
-        source = banker if offers is None else offers.__getitem__
-        offers, actions = game_by_game(layouts, source, asked, indexes)
-    actions |= crowd.actions(layouts, offers.__getitem__, indexes)
-    return offers, crowd.endings(layouts, offers, actions)
+    actions: ActionCodes | None
+    live = crowd.live_questions(layouts)
+    if banker.live:
+        offers, actions = with_banker(layouts, banker, live or [()] * layouts.count)
+    else:
+        offers = offers_of(banker, layouts)
+        actions = (
+            players_alone(layouts, offers.__getitem__, live, layouts.indexes) if live else None
+        )
+    others = crowd.actions(layouts, offers.__getitem__, layouts.indexes)
+    return offers, crowd.endings(layouts, offers, others if actions is None else actions | others)
 
 
 def offers_of(banker: Prepared, layouts: Layouts) -> Floats:
@@ -132,7 +141,7 @@ def offers_of(banker: Prepared, layouts: Layouts) -> Floats:
     if (offers := _vectorised_offers(banker, layouts)) is not None:
         return offers
     _check_pure(banker)
-    return game_by_game(layouts, banker, [()] * layouts.count, layouts.indexes)[0]
+    return with_banker(layouts, banker, [()] * layouts.count)[0]
 
 
 def tries_out(layouts: Layouts, banker: Prepared, crowd: Crowd) -> bool:
@@ -158,7 +167,7 @@ def _actions(member: Member, layouts: Layouts, offers_in: OffersIn, indexes: ran
     if (actions := _vectorised_actions(member, layouts, offers_in, indexes)) is not None:
         return actions
     _check_pure(*(function for _, function in member.questions))
-    return game_by_game(layouts, offers_in, [member.questions] * layouts.count, indexes)[1]
+    return players_alone(layouts, offers_in, [member.questions] * layouts.count, indexes)
 
 
 def _vectorised_actions(

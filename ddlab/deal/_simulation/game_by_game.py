@@ -14,43 +14,60 @@ from ddlab.deal._strategy.calling import ask_banker, ask_player
 from ddlab.deal._strategy.positions import Rows, RowView
 from ddlab.deal._strategy.prepared import Prepared
 
-Questions = Sequence[tuple[int, Prepared]]  # Each with the action that a yes stands for.
+Questions = tuple[tuple[int, Prepared], ...]  # Each with the action that a yes stands for.
 
 
-def game_by_game(
-    layouts: Layouts, source: Prepared | OffersIn, asked: Sequence[Questions], indexes: range
-) -> tuple[Floats, ActionCodes]:
-    """The offers and the actions, by round and game.
+def players_alone(
+    layouts: Layouts, offers_in: OffersIn, asked: Sequence[Questions], indexes: range
+) -> ActionCodes:
+    """The actions by round and game, at offers that are already made.
 
-    `source` is a banker to ask, or the offers already made. `asked` has each game's questions for
-    its player, who is asked no more after a yes.
+    `asked` has each game's questions for its player, who is asked no more after a yes.
     """
-    banker = source if isinstance(source, Prepared) else None
-    offers: list[Any] = [
-        [] if isinstance(source, Prepared) else source(k).tolist() for k in indexes
+    rounds = [
+        (row, Rows(layouts.positions(index, Stream.PLAYER, offers_in)), offers_in(index).tolist())
+        for row, index in enumerate(indexes)
     ]
+    # Flattened beforehand, since this loop is where a slow simulation spends its time.
+    turns = {
+        questions: [
+            (row, rows, made, action, player.function, player.name)
+            for row, rows, made in rounds
+            for action, player in questions
+        ]
+        for questions in set(asked)
+    }
+    actions = np.full((len(indexes), layouts.count), NO_DEAL, np.uint8)
+    for game, questions in enumerate(asked):
+        for row, rows, made, action, function, name in turns[questions]:
+            if ask_player(function, RowView(rows, game), made[game], name):
+                actions[row, game] = action
+                break
+    return actions
+
+
+def with_banker(
+    layouts: Layouts, banker: Prepared, asked: Sequence[Questions]
+) -> tuple[Floats, ActionCodes]:
+    """The offers and the actions, with the banker and each game's player asked in turn."""
+    offers: list[Any] = [[] for _ in layouts.indexes]
 
     def rows(index: int, side: Stream) -> Rows:
-        if not isinstance(source, Prepared):
-            return Rows(layouts.positions(index, side, source))
         seen = Rows(layouts.positions(index, side, offers.__getitem__))
         if index:  # The offers are still being made, so views read the lists as they grow.
             seen["last_offer"], seen["offers"] = offers[index - 1], _SoFar(offers[:index])
         return seen
 
     turns = [
-        (row, offers[row], rows(index, Stream.BANKER), rows(index, Stream.PLAYER))
-        for row, index in enumerate(indexes)
+        (k, offers[k], rows(k, Stream.BANKER), rows(k, Stream.PLAYER)) for k in layouts.indexes
     ]
-    actions = np.full((len(indexes), layouts.count), NO_DEAL, np.uint8)
+    actions = np.full((len(turns), layouts.count), NO_DEAL, np.uint8)
+    function, name = banker.function, banker.name
     for game, questions in enumerate(asked):
         for row, made, bankers, players in turns:
-            if banker:
-                made.append(ask_banker(banker.function, RowView(bankers, game), banker.name))
-            elif not questions:
-                break
+            made.append(offer := ask_banker(function, RowView(bankers, game), name))
             for action, player in questions:
-                if ask_player(player.function, RowView(players, game), made[game], player.name):
+                if ask_player(player.function, RowView(players, game), offer, player.name):
                     actions[row, game], questions = action, ()
                     break
     return np.array(offers).reshape(actions.shape), actions

@@ -19,8 +19,8 @@ from ddlab.deal._strategy.positions import AmountsLeft, Positions, Rows, RowView
 from ddlab.deal._strategy.prepared import Prepared
 
 _SAMPLE_GAMES = 24
+_REMEMBERS = "remembers earlier calls"
 _DRAWS = "draws its own random numbers"
-_REMEMBERS = "remembers earlier calls, or makes a new random generator in each"
 
 
 class NotPositional(DdlabError):
@@ -64,9 +64,9 @@ class PositionalBanker:
         *,
         in_a_game: bool = False,
     ) -> None:
-        self.name = checks.name_of(banker)
+        self.name, self._original = checks.name_of(banker), Survey(banker)
         try:
-            banker = detached(Survey(banker))
+            banker = detached(self._original)
         except DdlabError as error:
             if in_a_game:  # Questions about other positions might change the real offers.
                 raise DdlabError(f"The banker {self.name} cannot be tried out: {error}") from None
@@ -132,10 +132,19 @@ class PositionalBanker:
         after = states(survey.generators)
         for place, offer in zip(order, again, strict=True):
             if offer != offers[place]:
-                cause = _DRAWS if after != before else _REMEMBERS
+                cause = _DRAWS if after != before else self._why_it_varies()
                 both = f"{offers[place]:,.15g} and then {offer:,.15g}"
                 self._refuse(f"{cause}: it offered {both} for one position")
         return after
+
+    def _why_it_varies(self) -> str:
+        """Two fresh copies of a banker with a memory agree. Random ones do not."""
+        try:
+            copies = [detached(self._original) for _ in range(2)]
+            first, second = ([ask_banker(each, view) for view in self._sample] for each in copies)
+        except DdlabError:
+            return f"{_REMEMBERS} or {_DRAWS}"
+        return _REMEMBERS if first == second else _DRAWS
 
     def _check_fields(self) -> None:
         if self._used:
