@@ -84,4 +84,4 @@ ddlab._widgets.common.frame.Frame()
     output = python(
         check + SAMPLE, cwd=tmp_path, env=os.environ | nowhere | {"PYTHONPATH": str(site)}
     )
-    assert json.loads(output) == json.loads(sample) and not list(site.rglob("*.nbi"))
+    assert json.loads(output) == json.loads(sample) and not list(site.rglob("*.nbc"))

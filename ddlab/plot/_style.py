@@ -32,7 +32,8 @@ def axes(ax: Axes | None, *, height: float = 4.2) -> Axes:
 
 
 def finished(ax: Axes, title: str, x: str, y: str, *, grid: Any = "y") -> Axes:
-    ax.set_title(title, parse_math=False, wrap=True)
+    # While wrapping, matplotlib ignores parse_math, and may fail on text between dollar signs.
+    ax.set_title(title, parse_math=False, wrap=title.count("$") < 2)
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)

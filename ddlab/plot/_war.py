@@ -257,19 +257,9 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
     )
     if check.order_p_value < check.p_value and not check.passed:
         title += "\nThe order of cards 0, 1 and 2 is biased"
-    style.finished(ax, title, "Card (its place before the shuffle)", "Place after", grid=None)
-    # While wrapping, matplotlib ignores parse_math, and may fail on text between dollar signs.
-    ax.title.set_wrap("$" not in title)
-    return ax
-
-
-def _leads(game: Game | FullGame) -> list[int]:
-    """Player one's lead at the start, and after each play or battle."""
-    if isinstance(game, Game):
-        return [0, *(play.points_one - play.points_two for play in game.record.plays)]
-    record = game.record
-    one, two = map(len, record.hands)
-    return [one - two, *(battle.held_one - battle.held_two for battle in record.battles)]
+    return style.finished(
+        ax, title, "Card (its place before the shuffle)", "Place after", grid=None
+    )
 
 
 def _percentile(shares: pd.Series[float], percent: float) -> int:
