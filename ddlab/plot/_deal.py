@@ -227,6 +227,8 @@ def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = 
         lw=0,
         label="95% interval",
     )
+    if len(counts) == 1:  # A band of no width would not show.
+        ax.vlines(counts, means - margins, means + margins, color=style.BLUE, alpha=0.2, lw=10)
     ax.plot(counts, means, color=style.BLUE, marker="o", markevery=[-1], label="mean so far")
     if exact is not None:
         ax.axhline(exact, color=style.VERMILION, ls="--", label=f"exact: {money(exact, currency)}")

@@ -262,6 +262,15 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
     )
 
 
+def _leads(game: Game | FullGame) -> list[int]:
+    """Player one's lead at the start, and after each play or battle."""
+    if isinstance(game, Game):
+        return [0, *(play.points_one - play.points_two for play in game.record.plays)]
+    record = game.record
+    one, two = map(len, record.hands)
+    return [one - two, *(battle.held_one - battle.held_two for battle in record.battles)]
+
+
 def _percentile(shares: pd.Series[float], percent: float) -> int:
     return min(int(np.searchsorted(shares.cumsum(), percent / 100)), len(shares) - 1)
 
