@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
@@ -94,7 +94,7 @@ class Played(Generic[T]):
     """The games finished so far: their rows if those are kept, and their tally either way."""
 
     def __init__(self, job: Job[T], options: Options) -> None:
-        self._job = job
+        self._digest, self._size, self._fingerprint = job.digest, job.batch_size, job.fingerprint
         self._asked = options.games
         self._rows: Columns = {}
         self._originals: list[pd.DataFrame] = []
@@ -117,7 +117,7 @@ class Played(Generic[T]):
             if name not in self._rows:
                 self._rows[name] = np.empty((*values.shape[:-1], self._asked), values.dtype)
             self._rows[name][..., done : done + outcome.games] = values
-        if self._job.fingerprint:
+        if self._fingerprint:
             self._fingerprints.append(outcome.fingerprint)
         self.notes = outcome.notes | self.notes
         self._so_far = (done + outcome.games, earlier + tally if earlier and tally else tally)
@@ -126,17 +126,12 @@ class Played(Generic[T]):
         self, play: Callable[[int, int], Columns], first: int, count: int
     ) -> Columns | None:
         """Games that were not kept; or None if their batches no longer come out as they did."""
-        size, batches = self._job.batch_size, []
+        size, batches = self._size, []
         for start in range(first - first % size, first + count, size):
-            batch = (
-                replace(self._job, play=play).run(True, start, min(size, len(self) - start)).rows
-            )
-            if (
-                self._job.fingerprint
-                and self._job.fingerprint(batch) != self._fingerprints[start // size]
-            ):
+            batch = play(start, min(size, len(self) - start))
+            if self._fingerprint and self._fingerprint(batch) != self._fingerprints[start // size]:
                 return None
-            batches.append(batch)
+            batches.append({name: values for name, values in batch.items() if values.ndim})
         wanted = slice(first % size, first % size + count)
         return {
             name: np.concatenate([batch[name] for batch in batches], axis=-1)[..., wanted]
@@ -154,7 +149,7 @@ class Played(Generic[T]):
 
     def only(self, count: int, rows: Columns) -> "Played[T]":
         """Some of these games, as a run of their own."""
-        played = Played(self._job, Options(count))
+        played = Played(Job(lambda *_: rows, self._digest, self._size), Options(count))
         played.add(Outcome(count, self.notes, rows))
         return played
 
@@ -172,8 +167,8 @@ class Played(Generic[T]):
         if (tally := self._so_far[1]) is not None:
             return tally
         # The same batches as with keep_games=False, so that both round alike.
-        starts = range(0, len(self), self._job.batch_size)
-        tallies = (self._job.digest(self.rows(first, self._job.batch_size)) for first in starts)
+        starts = range(0, len(self), self._size)
+        tallies = (self._digest(self.rows(first, self._size)) for first in starts)
         return functools.reduce(lambda left, right: left + right, tallies)
 
     def row_number(self, row: int) -> int:

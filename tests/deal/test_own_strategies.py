@@ -6,6 +6,7 @@ import functools
 import heapq
 import importlib
 import math
+import pickle
 import random
 import statistics
 import sys
@@ -202,6 +203,16 @@ def with_a_shared_variable():
     return lambda view: view.mean * mood["refusals"] / 9, player, mood.copy
 
 
+def with_a_banker_who_needs_the_players_notes():
+    refused = []
+
+    def player(view, offer):
+        refused.append(offer)
+        return False
+
+    return lambda view: refused[-1] + 1 if view.round > 1 else view.mean, player, refused.copy
+
+
 def with_one_generator():
     generator = random.Random(1)
     crowd = players.mixed([lambda view, offer: generator.random() < 0.1, players.share(0.9)])
@@ -213,6 +224,7 @@ def with_one_generator():
     [
         *(with_a_table, with_a_heap, with_a_sorted_list, with_a_default),
         *(with_a_rare_change, with_a_shared_variable, with_one_generator),
+        with_a_banker_who_needs_the_players_notes,
     ],
 )
 def test_state_ends_as_it_would_after_the_plain_simulator(make, monkeypatch):
@@ -371,6 +383,11 @@ def test_a_changed_global_is_noticed(monkeypatch):
         assert "not shown" in ax.texts[0].get_text() and len(ax.lines) <= 2
     monkeypatch.undo()
     assert lean.replay(899).offers == offers
+
+
+def test_results_can_be_pickled():
+    runs = deal.simulate(banker=counts_big_amounts, games=50, seed=1, keep_games=False)
+    assert pickle.loads(pickle.dumps(runs)).replay(9).offers == runs.replay(9).offers
 
 
 def test_games_are_played_again_unless_they_are_seen_to_differ():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.batches import SLOW_BATCH, Columns, Options, batch_size
 from ddlab._core.chance import game_keys
-from ddlab._core.errors import warn
+from ddlab._core.errors import DdlabError, warn
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation import batched
 from ddlab.deal._simulation.batched import Crowd, Endings, MustGoLive
@@ -20,27 +21,45 @@ from ddlab.deal._strategy.prepared import Prepared
 _OFFERS_A_BATCH = 320_000  # Enough to hide Python's overhead, few enough to stay in cache.
 
 
+class Setting(NamedTuple):
+    """What results need to know about how they were played."""
+
+    rules: Rules
+    seed: int
+    banker: str
+    player: str
+    variables: dict[str, str]  # The user's variables that the strategies read, as they were.
+
+
 class Matchup:
     def __init__(self, rules: Rules, banker: Prepared, crowd: Crowd, seed: int) -> None:
         self.rules, self.banker, self.crowd, self.seed = rules, banker, crowd, seed
         self.functions = {"banker": [banker], "player": crowd.functions}
-        self.all_functions = [banker, *crowd.functions]
-        if any(each.obstacle and not each.is_pure for each in self.all_functions):
+        self._all = [banker, *crowd.functions]
+        if any(each.obstacle and not each.is_pure for each in self._all):
             self._go_live()
 
     def _go_live(self) -> None:
         """One function's calls may now change what another returns, so their order counts."""
-        changer = next((each for each in self.all_functions if each.survey.may_change_things), None)
-        for each in self.all_functions:
+        changer = next((each for each in self._all if each.survey.may_change_things), None)
+        for each in self._all:
             if reason := each.survey.why_not_pure:
                 each.go_live(reason)
             elif changer and not each.survey.sealed:
                 each.go_live(f"reads variables that {changer.name} might change")
 
+    def setting(self) -> Setting:
+        pure = [each.survey for each in self._all if each.is_pure]
+        variables = {name: text for survey in pure for name, text in survey.settings.items()}
+        return Setting(self.rules, self.seed, self.banker.name, self.crowd.name, variables)
+
     def play_layouts(self, layouts: Layouts) -> tuple[Floats, Endings]:
         try:
             return batched.play(layouts, self.banker, self.crowd)
-        except MustGoLive:
+        except (MustGoLive, DdlabError):
+            # A copy may also have failed for want of what the other side would have stored.
+            if any(each.live for each in self._all) or all(each.is_pure for each in self._all):
+                raise
             self._go_live()
         return batched.play(layouts, self.banker, self.crowd)
 

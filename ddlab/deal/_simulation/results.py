@@ -23,9 +23,9 @@ from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._engine.game import Game
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._simulation import plain
-from ddlab.deal._simulation.matchup import Matchup, matchup_of
+from ddlab.deal._simulation.matchup import Setting, matchup_of
 from ddlab.deal._simulation.tally import Tally
-from ddlab.deal._strategy.calling import PlayerFunction
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal._strategy.player import as_population, member_playing
 
 _NOT_KEPT = "These games were not kept"
@@ -42,15 +42,20 @@ class Results(Simulated[Tally]):
         (1000, (1000, 9), 3)
     """
 
-    def __init__(self, matchup: Matchup, player: PlayerFunction, played: Played[Tally]) -> None:
-        super().__init__(played, matchup.seed)
-        self._matchup, self._player = matchup, player
-        self._banker = matchup.banker.survey.function
+    def __init__(
+        self,
+        setting: Setting,
+        banker: BankerFunction,
+        player: PlayerFunction,
+        played: Played[Tally],
+    ) -> None:
+        super().__init__(played, setting.seed)
+        self._setting, self._banker, self._player = setting, banker, player
 
     @property
     def rules(self) -> Rules:
         """The rules that were played."""
-        return self._matchup.rules
+        return self._setting.rules
 
     @property
     def path(self) -> dict[str, str]:
@@ -137,7 +142,12 @@ class Results(Simulated[Tally]):
             games: How many, at most.
         """
         games = min(checks.whole_number("games", games, 1, MOST_ROWS), len(self))
-        return Results(self._matchup, self._player, self._played.only(games, self._rows(0, games)))
+        return Results(
+            self._setting,
+            self._banker,
+            self._player,
+            self._played.only(games, self._rows(0, games)),
+        )
 
     def replay(self, row: int) -> Game:
         """One of the games, played to its end.
@@ -182,12 +192,11 @@ class Results(Simulated[Tally]):
             return rows
         changed = [
             f"`{name}`"
-            for each in self._matchup.all_functions
-            for name, then in each.survey.settings.items()
-            if each.is_pure and survey.settings.get(name, then) != then
+            for name, then in self._setting.variables.items()
+            if survey.settings.get(name, then) != then
         ]
         cause = (
-            f"{', '.join(dict.fromkeys(changed))} has changed since the run. Put it back, or run"
+            f"{', '.join(changed)} has changed since the run. Put it back, or run"
             if changed
             else "a strategy has changed since the run, or draws its own random numbers, or "
             "remembers earlier games. Run"
@@ -198,7 +207,7 @@ class Results(Simulated[Tally]):
         )
 
     def _report(self) -> tuple[str, pd.DataFrame]:
-        names = {"banker": self._matchup.banker.name, "player": self._matchup.crowd.name}
+        names = {"banker": self._setting.banker, "player": self._setting.player}
         sides = "; ".join(f"{side} {names[side]} ({path})" for side, path in self.path.items())
         games = self._played.headline("Deal or No Deal", self.seed)
         return f"{games}\n{describe(self.rules)}; {sides}\n{self.note}".strip(), self.summary()

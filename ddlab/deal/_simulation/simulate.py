@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from concurrent.futures import Executor
 
 from ddlab._core.batches import MOST_ROWS, Job, Options, play_all
@@ -64,4 +65,5 @@ def simulation(
     size = best_batch_size(rules, [matchup.banker], [matchup.crowd])
     job = Job(matchup.play, Tally.of, size, fingerprint)
     options = allowed_options(options, matchup.functions)
-    return (yield from play_all(job, options, lambda played: Results(matchup, player, played)))
+    present = functools.partial(Results, matchup.setting(), banker, player)
+    return (yield from play_all(job, options, present))
