@@ -25,6 +25,14 @@ def pytest_runtest_makereport():
     return report
 
 
+@pytest.fixture(scope="session", autouse=True)
+def nobodys_own_games():
+    """Boards, also in other processes, must not keep games in the real data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DDLAB_GAMES", "off")
+        yield
+
+
 @pytest.fixture(autouse=True)
 def no_hidden_errors(caplog):
     """Jupyter swallows errors in widget callbacks. Boards log theirs, and here they fail."""

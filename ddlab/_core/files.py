@@ -58,7 +58,7 @@ def read_text(path: FilePath) -> str:
 
 def decode(content: bytes, name: str) -> str:
     """Bytes as tidy text, whichever usual encoding they are in."""
-    _check_size(len(content), name)
+    check_size(len(content), name)
     for start, kind in _OTHER_FORMATS.items():
         if content.startswith(start):
             raise BadFile(f"it is {kind}. Save it as plain text or CSV.", name)
@@ -77,7 +77,7 @@ def tidy(text: str, name: str) -> str:
     """Text with "\\n" line ends and without invisible marks."""
     if not isinstance(text, str):
         raise DdlabError(f"Expected text, not {brief(text)}. To read a file, use read(path).")
-    _check_size(len(text), name)
+    check_size(len(text), name)
     text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).rstrip("\x1a")
     if _CONTROL.search(text):
         raise BadFile("it is not a text file. Save it as plain text or CSV.", name)
@@ -88,7 +88,7 @@ def without_comment(line: str) -> str:
     return _COMMENT.split(line, maxsplit=1)[0]
 
 
-def _check_size(size: int, name: str) -> None:
+def check_size(size: int, name: str) -> None:
     if size > MOST_BYTES:
         raise BadFile("it is over the limit of 1 MB. Check that it is the right file.", name)
 

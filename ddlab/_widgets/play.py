@@ -7,10 +7,12 @@ from typing import Any
 from ddlab._core import checks
 from ddlab._widgets.common.cells import Board
 from ddlab._widgets.common.frame import Frame
-from ddlab._widgets.start import AnyGame, board_for, show_menu
+from ddlab._widgets.common.host import AnyGame
+from ddlab._widgets.start.lobby import Lobby
+from ddlab._widgets.start.shelf import Shelf, usual_folder
 
 
-def play(game: AnyGame | None = None) -> Board:
+def play(game: AnyGame | None = None, *, autosave: bool = True) -> Board:
     """Show the start screen, or the board for a game.
 
     The board and the game stay in step, so a later cell can read `game.history()`. After
@@ -18,6 +20,8 @@ def play(game: AnyGame | None = None) -> Board:
 
     Args:
         game: A `deal.Game`, `war.Game` or `war.FullGame`.
+        autosave: Whether to keep games on this computer as they are played, so that the start
+            screen can offer to resume them.
 
     Example:
         >>> game = deal.Game(seed=7)
@@ -29,9 +33,10 @@ def play(game: AnyGame | None = None) -> Board:
     if game is not None:
         kinds: Any = AnyGame
         checks.instance("game", game, kinds, "deal.Game(), war.Game() or war.FullGame()")
-    frame = Frame()
+    folder = usual_folder() if checks.flag("autosave", autosave) else None
+    lobby = Lobby(frame := Frame(), Shelf(folder))
     if game is None:
-        show_menu(frame)
+        lobby.menu()
     else:
-        frame.show(board_for(frame, game))
+        lobby.play(game)
     return Board(frame)

@@ -45,5 +45,5 @@ def upload(board, path):
 
 def download(board, label):
     with board.page.expect_download() as started:
-        board.get_by_role("link", name=label).click()
+        button(board, label).click()
     return started.value.path()

@@ -46,7 +46,7 @@ def serve(home: Path, command=(sys.executable, "-m", "ddlab")):
         port = probe.getsockname()[1]
     places = ["CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR"]
     environment = os.environ | {f"JUPYTER_{place}": str(home / place) for place in places}
-    environment |= {"IPYTHONDIR": str(home / "ipython")}
+    environment |= {"IPYTHONDIR": str(home / "ipython"), "DDLAB_GAMES": str(home / "games")}
     environment.pop("MPLBACKEND", None)
     settings = home / "CONFIG_DIR/lab/user-settings/@jupyterlab"
     for name, values in {

@@ -3,6 +3,7 @@
 import base64
 import html
 import re
+from unittest import mock
 
 import ipywidgets
 
@@ -52,25 +53,19 @@ class Screen:
         states = [widget.get_state() for widget in self.widgets(hidden=True)]
         return re.sub(r"IPY_MODEL_\w+", "", repr(states))
 
-    def download(self):
-        return base64.b64decode(re.search(r'octet-stream;base64,([^"]*)', self.markup)[1])
+    def download(self, label):
+        """Press a button, and return the text that is sent to the browser."""
+        transfers = self.board._frame.transfers
+        with mock.patch.object(transfers, "send") as send:
+            self.click(label)
+        return send.call_args.args[0]["text"]
 
     def upload(self, name, content):
-        """Send what a browser sends, which differs between versions."""
-        upload = self.find("Open a file")
-        about = {"name": name, "type": "", "size": len(content)}
-        if ipywidgets.__version__.startswith("7."):
-            upload.set_state(
-                {
-                    "metadata": [about],
-                    "data": [memoryview(content)],
-                    "_counter": upload._counter + 1,
-                }
-            )
-        else:
-            upload.set_state(
-                {"value": [{**about, "content": memoryview(content), "last_modified": 0}]}
-            )
+        """Send what the browser's half sends."""
+        self.click("Open a file")
+        data = base64.b64encode(content).decode() if len(content) <= 1_000_000 else None
+        message = {"name": name, "size": len(content), "content": data}
+        self.board._frame.transfers._handle_custom_msg(message, [])
 
     def open_round(self):
         if self.game.phase == "choose":

@@ -123,11 +123,8 @@ def test_the_adviser_says_why_it_cannot_help(show, game, reason):
 def test_saving_and_opening_a_game(show):
     screen = show(deal.Game(seed=7))
     screen.open_round()
-    assert "base64" not in screen.sent()
-    screen.click("Save game")
-    saved, offer = screen.download(), screen.game.offer
+    saved, offer = screen.download("Save game").encode(), screen.game.offer
     screen.click("No Deal")
-    assert "base64" not in screen.sent()
     for each in screen, show():
         each.upload("deal-game.json", saved)
         assert each.game.offer == offer and each.has("Deal")
@@ -149,7 +146,6 @@ def test_a_bad_upload_is_shown_as_text_while_the_game_goes_on(show):
         assert "<i>b.txt, line 3" in screen.text and "<i>" not in screen.markup
         screen.click(game.unopened[0])
         assert "line 3" not in screen.text
-    assert not screen.find("Open a file").value
     screen.upload("big.txt", b"1" * 1_000_001)
     assert "limit of 1 MB" in screen.text and screen.game is game
 

@@ -39,7 +39,10 @@ def test_one_pass_by_clicks(show):
     assert "Player two wins the war and takes 6 cards." in screen.text
     screen.click("Finish")
     assert game.outcome and f"{max(game.points)} to {min(game.points)}" in screen.text
-    assert screen.markup.count("<tr") == 27 and war.Deck.parse(screen.download().decode()) == deck
+    assert (
+        screen.markup.count("<tr") == 27
+        and war.Deck.parse(screen.download("Download the deck")) == deck
+    )
     screen.click("Watch again")
     assert (screen.game.deck, screen.game.plays) == (deck, 0)
 
@@ -50,6 +53,7 @@ def test_decks_are_uploaded_on_the_board_and_the_start_screen(show):
     screen.upload("deck.txt", b"KH QH")
     assert "missing" in screen.text and screen.game is game
     screen.upload("deck.txt", str(deck).encode("utf-16"))
+    screen.click("Start")
     start = show()
     start.upload("deck.txt", str(deck).encode())
     start.click("Start")
@@ -92,7 +96,7 @@ async def test_auto_play_pauses_and_goes_on(show, monkeypatch):
 
 
 def shown_table(screen):
-    return pd.read_csv(io.BytesIO(screen.download()), encoding="utf-8-sig")
+    return pd.read_csv(io.BytesIO(screen.download("Download CSV").encode()), encoding="utf-8-sig")
 
 
 def run_shown_code(screen, **variables):

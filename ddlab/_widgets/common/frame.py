@@ -1,6 +1,7 @@
 """The frame that stays in a cell's output while screens come and go inside it."""
 
 import asyncio
+import functools
 import logging
 import threading
 from collections.abc import Callable, Coroutine
@@ -14,9 +15,17 @@ import traitlets
 from ddlab._core import watchers
 from ddlab._core.errors import DdlabError
 from ddlab._widgets.common.kit import Action, Kit, Widget, mark, show
+from ddlab._widgets.common.transfers import Transfers
 
 _HERE = Path(__file__).parent
 _log = logging.getLogger("ddlab")
+
+
+@functools.cache
+def _style_sheet() -> str:
+    """The common styles, and then each screen's own."""
+    sheets = sorted(_HERE.parent.rglob("*.css"), key=lambda path: (path.parent != _HERE, path))
+    return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
 class _Keys(anywidget.AnyWidget):
@@ -32,10 +41,11 @@ class Screen:
 
     def __init__(self, frame: "Frame") -> None:
         self.frame = frame
-        self.kit = Kit(self.run)
+        self.kit = Kit(self.run, frame.transfers)
         self.message = self.kit.html("dd-message dd-hidden")
         self.closed = False
         self._busy = True  # Nothing is painted until the screen is built and shown.
+        self._watched: list[tuple[Any, Callable[[], None]]] = []
         self._tasks: set[asyncio.Task[None]] = set()
 
     def paint(self) -> None:
@@ -48,7 +58,12 @@ class Screen:
     def follow(self, game: Any) -> None:
         """Repaint whenever this game moves, also by code in another cell."""
         self.game = game
-        watchers.of(game).append(self._moved)
+        self.watch(game, lambda: self.run(lambda: None))
+
+    def watch(self, game: Any, moved: Callable[[], None]) -> None:
+        """Call `moved` after each of the game's moves, for as long as this screen is open."""
+        watchers.of(game).append(moved)
+        self._watched.append((game, moved))
 
     def appear(self) -> None:
         """Paint for the first time, now that the screen is built."""
@@ -86,12 +101,10 @@ class Screen:
 
     def close(self) -> None:
         self.closed = True
-        if self.game is not None and self._moved in watchers.of(self.game):
-            watchers.of(self.game).remove(self._moved)
+        while self._watched:
+            game, moved = self._watched.pop()
+            watchers.of(game).remove(moved)
         self.kit.close()
-
-    def _moved(self) -> None:
-        self.run(lambda: None)
 
     def _attempt(self, action: Action) -> None:
         try:
@@ -113,18 +126,21 @@ class Frame:
         self.lock = threading.RLock()
         self.screen: Screen | None = None
         self.menu: Screen | None = None  # Kept while games come and go, with its settings.
-        self._kit = Kit(lambda action: None)
-        css = (_HERE / "style.css").read_text(encoding="utf-8")
+        self.transfers = Transfers(_dom_classes=["dd-hidden"])
+        self._kit = Kit(lambda action: None, self.transfers)
         self._keys = self._kit.make(_Keys, "dd-hidden")
         self._holder = self._kit.box("dd-column")
         self.root = self._kit.box(
             "dd-root dd-column mathjax_ignore tex2jax_ignore",
-            self._kit.html("dd-hidden", f"<style>{css}</style>"),
+            self._kit.html("dd-hidden", f"<style>{_style_sheet()}</style>"),
             self._keys,
+            self.transfers,
             self._holder,
         )
 
     def show(self, screen: Screen) -> None:
+        if screen is self.screen:
+            return
         old, self.screen = self.screen, screen
         screen.appear()
         self._holder.children = (screen.root,)
@@ -139,3 +155,5 @@ class Frame:
             for screen in filter(None, (self.screen, self.menu)):
                 screen.close()
             self._kit.close()
+            self.transfers.layout.close()
+            self.transfers.close()

@@ -40,6 +40,12 @@ function attach(root, model, signal) {
     if (mine(target)) focused = target;
     else if (!target.contains(root)) focused = null;
   });
+  // Ctrl+S is the one shortcut that should reach Jupyter.
+  listen(window, "keydown", ({ target, key, ctrlKey, metaKey }) => {
+    if (!mine(target) || !(ctrlKey || metaKey) || key.toLowerCase() !== "s") return;
+    target.removeAttribute("data-lm-suppress-shortcuts");
+    setTimeout(() => target.setAttribute("data-lm-suppress-shortcuts", "true"));
+  });
   listen(document, "pointerdown", ({ target }) => {
     byKeyboard = false;
     if (!mine(target)) focused = null;

@@ -1,6 +1,5 @@
 """Makes the widgets of one screen, and closes them all when the screen goes."""
 
-import base64
 import time
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -9,7 +8,7 @@ from typing import Any, TypeAlias
 import ipywidgets
 
 from ddlab._core.errors import DdlabError, brief
-from ddlab._widgets.common.compat import take_upload
+from ddlab._widgets.common.transfers import Transfers, uploaded
 
 Widget: TypeAlias = Any  # ipywidgets has no type annotations.
 Action = Callable[[], object]
@@ -19,8 +18,8 @@ _DOUBLE_CLICK_SECONDS = 0.4
 class Kit:
     """`run` is given every action that a control sets off."""
 
-    def __init__(self, run: Callable[[Action], None]) -> None:
-        self._run = run
+    def __init__(self, run: Callable[[Action], None], transfers: Transfers) -> None:
+        self._run, self._transfers = run, transfers
         self._made: list[Widget] = []
         self._last_click: tuple[Widget, float] = (None, 0.0)
         # All looks come from the style sheet, so one layout and one button style serve for all.
@@ -82,15 +81,17 @@ class Kit:
         return self.control(ipywidgets.Dropdown, label, changed, options=list(options.items()))
 
     def upload(self, note: str, received: Callable[[str, bytes], object]) -> Widget:
-        def changed(_: object) -> None:
-            if file := take_upload(upload):
-                self._run(lambda: received(*file))
+        """A button that the browser answers by asking for a file."""
 
-        upload = self.make(
-            ipywidgets.FileUpload, description="Open a file", style=self._button_style
-        )
-        upload.observe(changed, "value")
-        return self.box("dd-row", upload, self.html("dd-note", f"{note}, up to 1 MB"))
+        def expect_file() -> None:
+            self._transfers.receiver = lambda sent: self._run(lambda: received(*uploaded(sent)))
+
+        button = self.button("Open a file", expect_file, "dd-upload")
+        return self.box("dd-row", button, self.html("dd-note", f"{note}, up to 1 MB"))
+
+    def download(self, label: str, file: Callable[[], tuple[str, str]]) -> Widget:
+        """A button that downloads at one click. Only then is `file` asked for a name and a text."""
+        return self.button(label, lambda: self._transfers.download(*file()), "dd-download")
 
 
 class Chips:
@@ -118,6 +119,9 @@ class Chips:
         }
         self.root = kit.box(classes, *self._buttons.values())
         self.choose(chosen)
+
+    def offer(self, label: str, visible: object) -> None:
+        show(self._buttons[label], visible)
 
     def choose(self, labels: Iterable[str]) -> None:
         labels = set(labels)
@@ -155,12 +159,6 @@ def table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     body = "".join(f"<tr>{''.join(tag('', cell, 'td') for cell in row)}</tr>" for row in rows)
     head = "".join(tag("", cell, "th") for cell in header)
     return f'<div class="dd-scroll"><table class="dd-table"><tr>{head}</tr>{body}</table></div>'
-
-
-def download_link(label: str, file_name: str, text: str) -> str:
-    data = base64.b64encode(text.encode()).decode()
-    target = f'download="{file_name}" href="data:application/octet-stream;base64,{data}"'
-    return f'<a class="dd-download" {target}>{escape(label)}</a>'
 
 
 def typed_seed(text: str) -> int | None:

@@ -6,6 +6,7 @@ import ipywidgets
 
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import money, rounded
+from ddlab._widgets.common.host import Preferences
 from ddlab._widgets.common.kit import Kit, show, table, tag
 from ddlab.deal import Game
 from ddlab.deal._engine.record import decisions_of
@@ -15,18 +16,19 @@ _ATTITUDES = ((-0.01, "likes a gamble"), (0, "cares only about the mean"), (1, "
 
 
 class AdviserPanel:
-    def __init__(self, kit: Kit, game: Game, *, on: bool, aversion: float) -> None:
-        self._game = game
-        self.switch = kit.checkbox("Adviser", on)
+    def __init__(self, kit: Kit, game: Game, preferences: Preferences) -> None:
+        self._game, self._preferences = game, preferences
+        self.switch = kit.checkbox("Adviser", preferences.adviser)
         self.slider = kit.control(
             ipywidgets.FloatSlider,
             "Risk aversion",
-            value=aversion,
+            value=preferences.aversion,
             min=-1,
             max=3,
             step=0.25,
             continuous_update=False,
         )
+        self.brief = kit.html("dd-hidden")  # The board puts this just above Deal and No Deal.
         self._text = kit.html("dd-advice")
         self.root = kit.box("dd-panel dd-column", self._text, self.slider)
         self._outlook = functools.lru_cache(maxsize=256)(self._work_out)
@@ -39,6 +41,7 @@ class AdviserPanel:
             return error
 
     def paint(self) -> None:
+        self._preferences.adviser, self._preferences.aversion = self.switch.value, self.slider.value
         reviewing = self._game.phase == "over" and bool(decisions_of(self._game.record))
         show(self.root, self.switch.value or reviewing)
         if reviewing:

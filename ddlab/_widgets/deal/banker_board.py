@@ -8,7 +8,8 @@ import ipywidgets
 from ddlab._core.money import money, plain, rounded
 from ddlab._core.words import counted
 from ddlab._widgets.common.frame import Frame, Screen
-from ddlab._widgets.common.kit import Action, heading, show, tag
+from ddlab._widgets.common.host import Host
+from ddlab._widgets.common.kit import heading, show, tag
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.narration import announcement
 from ddlab.deal import Game, players
@@ -44,11 +45,11 @@ class BankerBoard(Screen):
         self,
         frame: Frame,
         game: Game,
-        menu: Action,
+        host: Host,
         paid: tuple[float, ...] = (),
     ) -> None:
         super().__init__(frame)
-        self._menu, self._paid_before, kit = menu, paid, self.kit
+        self._host, self._paid_before, kit = host, paid, self.kit
         _until_the_banker_calls(game)
         self.follow(game)
         self._head, self._prompt = kit.html(), kit.html("dd-prompt")
@@ -78,7 +79,7 @@ class BankerBoard(Screen):
             kit.box(
                 "dd-split", kit.box("dd-column", stage, self.message, self._chart), self._money
             ),
-            kit.box("dd-row dd-tools", kit.button("Menu", menu)),
+            kit.box("dd-row dd-tools", kit.button("Menu", host.menu)),
         )
         self._suggest()
 
@@ -97,7 +98,7 @@ class BankerBoard(Screen):
 
     def _next(self) -> None:
         game = Game(self.game.rules, banker="person")
-        self.frame.show(BankerBoard(self.frame, game, self._menu, self._paid()))
+        self.frame.show(BankerBoard(self.frame, game, self._host, self._paid()))
 
     def paint(self) -> None:
         game, over = self.game, self.game.phase == "over"

@@ -2,40 +2,35 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import replace
 
-from ddlab._core.errors import DdlabError
 from ddlab._core.money import short_money
 from ddlab._widgets.common.frame import Frame, Screen
-from ddlab._widgets.common.kit import Action, Widget, download_link, heading, mark, show
-from ddlab._widgets.common.uploads import Quiz, deal_upload
+from ddlab._widgets.common.host import Host
+from ddlab._widgets.common.kit import Action, Widget, heading, mark, show
+from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.adviser_panel import AdviserPanel
-from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.narration import just_spun, prompt_and_stage
 from ddlab._widgets.deal.wager_panel import WagerPanel
-from ddlab.deal import Game, Rules
-from ddlab.deal._engine.recipes import recipe_of
-from ddlab.deal._engine.saved import saved_text
+from ddlab.deal import Game
 
 
 class DealBoard(Screen):
     game: Game
 
-    def __init__(
-        self, frame: Frame, game: Game, menu: Action, *, adviser: bool = False, aversion: float = 1
-    ) -> None:
+    def __init__(self, frame: Frame, game: Game, host: Host) -> None:
         super().__init__(frame)
         self.follow(game)
-        self._menu, kit = menu, self.kit
-        self._saved_at: int | None = None
+        self._host, kit = host, self.kit
         self._head, self._prompt = kit.html(), kit.html("dd-prompt")
         self._stage_text = kit.html("dd-stage-text")
+        self._adviser = AdviserPanel(kit, game, host.preferences)
         self._decisions: dict[Widget, Callable[[], bool]] = {}
         self._add_decisions()
         self._stage = kit.box(
             "dd-stage dd-panel dd-column",
             self._stage_text,
+            self._adviser.brief,
             kit.box("dd-row dd-centre", *self._decisions),
         )
         self._cases = [
@@ -45,8 +40,6 @@ class DealBoard(Screen):
         self._case_box = kit.box("dd-cases dd-focus", *self._cases)
         self._wager = WagerPanel(kit, game) if game.rules.twist else None
         self._money, self._chart = kit.html(), kit.html("dd-panel")
-        self._adviser = AdviserPanel(kit, game, on=adviser, aversion=aversion)
-        self._save, self._link = kit.button("Save game", self._prepare_save), kit.html("dd-focus")
         floor = [self._stage, *([self._wager.root] if self._wager else []), self._case_box]
         self.root = kit.box(
             "dd-screen dd-column",
@@ -58,10 +51,10 @@ class DealBoard(Screen):
             kit.box(
                 "dd-row dd-tools",
                 self._adviser.switch,
-                kit.button("Menu", menu),
-                self._save,
-                self._link,
-                kit.upload("a saved game or a board", self._uploaded),
+                kit.button("Menu", host.menu),
+                # A save gives the layout away, so it goes to the browser only when asked for.
+                kit.download("Save game", lambda: saved_file(game)),
+                kit.upload("a saved game or a board", host.open_file),
             ),
         )
 
@@ -82,7 +75,7 @@ class DealBoard(Screen):
         add("Keep my case", "dd-main", game.keep, legal("keep"))
         add("Swap", "dd-wager", game.swap, legal("swap"))
         add("Go on", "dd-main", game.no_deal, lambda: game.legal_moves == ("no_deal",))
-        add("New game", "dd-main", lambda: self._start(game.rules), lambda: game.phase == "over")
+        add("New game", "dd-main", self._new_game, lambda: game.phase == "over")
         add("Play on", "", game.play_on, legal("play_on"))
 
     # What the controls do
@@ -93,33 +86,9 @@ class DealBoard(Screen):
         elif self.game.phase == "open" and case in self.game.unopened:
             self.game.open(case)
 
-    def _start(self, rules: Rules) -> None:
-        self._switch_to(Game(rules, banker=self.game.banker, quiz=self.game.record.quiz))
-
-    def _switch_to(self, game: Game) -> None:
-        on, aversion = self._adviser.switch.value, self._adviser.slider.value
-        self.frame.show(DealBoard(self.frame, game, self._menu, adviser=on, aversion=aversion))
-
-    def _prepare_save(self) -> None:
-        # A save gives the layout away, so it goes to the browser only when asked for.
-        self._saved_at = len(self.game.moves)
-        self._link.value = download_link(
-            "Download the save", "deal-game.json", saved_text(self.game.record)
-        )
-
-    def _uploaded(self, name: str, content: bytes) -> None:
-        banker, rules = self.game.banker, self.game.rules
-        found = deal_upload(
-            name, content, banker if callable(banker) and not recipe_of(banker) else None
-        )
-        if isinstance(found, Quiz):
-            raise DdlabError(f"{name} is a quiz. Open it from the menu, before a game starts.")
-        if isinstance(found, Game) and not callable(found.banker):
-            self.frame.show(BankerBoard(self.frame, found, self._menu))
-        elif isinstance(found, Game):
-            self._switch_to(found)
-        else:
-            self._start(replace(found, swap=rules.swap, twist=rules.twist))
+    def _new_game(self) -> None:
+        quiz = self._host.preferences.quiz or self.game.record.quiz
+        self._host.play(Game(self.game.rules, banker=self.game.banker, quiz=quiz))
 
     # Drawing
 
@@ -146,10 +115,6 @@ class DealBoard(Screen):
             if wagering:
                 self._wager.paint()
         self._chart.value = pictures.offer_chart(game)
-        if self._saved_at != len(game.moves):
-            self._link.value = ""
-        show(self._link, self._link.value)
-        show(self._save, not self._link.value)
         self._adviser.paint()
 
     def _paint_cases(self) -> None:

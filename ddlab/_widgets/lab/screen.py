@@ -21,7 +21,6 @@ from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR, Choice
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import (
     Chips,
-    download_link,
     heading,
     mark,
     show,
@@ -30,7 +29,7 @@ from ddlab._widgets.common.kit import (
     typed_seed,
 )
 from ddlab._widgets.lab.studies import Findings, deal_study, users_choice, war_study
-from ddlab._widgets.war.board import WarBoard, from_the_start
+from ddlab._widgets.war.board import WarBoard
 
 _GAMES = [1_000, 10_000, 100_000, 1_000_000, 10_000_000]
 _SETTLE_SECONDS = 0.25  # Several quick changes start only one run.
@@ -97,7 +96,7 @@ class LabScreen(Screen):
         )
         self._status = kit.html("dd-status")
         self._charts, self._table, self._code = kit.html(), kit.html(), kit.html("dd-panel")
-        self._download = kit.html()
+        self._download = kit.download("Download CSV", self._csv)
         self._notable = [
             kit.button("", functools.partial(self._watch, place)) for place in range(3)
         ]
@@ -191,22 +190,24 @@ class LabScreen(Screen):
             f'<div class="dd-halves">{"".join(map(_picture, findings.charts))}</div>'
         )
         self._table.value = table(findings.shown.columns, findings.shown.itertuples(index=False))
-        # The byte-order mark makes Excel read the file as UTF-8.
-        self._download.value = download_link(
-            "Download CSV", "ddlab-results.csv", f"\ufeff{csv_text(findings.table)}"
-        )
         self._code.value = tag("dd-caption", "The same in Python") + tag("", findings.code, "pre")
         for button, name in zip(self._notable, findings.notable, strict=False):
             button.description = f"Watch the {name}"
         for place, button in enumerate(self._notable):
             show(button, place < len(findings.notable))
 
+    def _csv(self) -> tuple[str, str]:
+        if self._findings is None:
+            raise DdlabError("There are no results yet. Press Run.")
+        # The byte-order mark makes Excel read the file as UTF-8.
+        return "ddlab-results.csv", f"\ufeff{csv_text(self._findings.table)}"
+
     def _watch(self, place: int) -> None:
         if self._findings is not None:
             replay = list(self._findings.notable.values())[place]
             self._stop_watching()
             self._watching = Frame()
-            self._watching.show(WarBoard(self._watching, from_the_start(replay()), None))
+            self._watching.show(WarBoard(self._watching, replay().record.restart(), None))
             self._board_holder.children = (self._watching.root,)
 
     def _stop_watching(self) -> None:

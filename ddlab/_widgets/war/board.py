@@ -6,11 +6,12 @@ from html import escape
 from typing import NamedTuple
 
 from ddlab._widgets.common.frame import Frame, Screen
-from ddlab._widgets.common.kit import Action, download_link, heading, show, tag
-from ddlab._widgets.common.uploads import deck_upload
+from ddlab._widgets.common.host import Host
+from ddlab._widgets.common.kit import heading, show, tag
+from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.war import card_pictures as cards
 from ddlab._widgets.war.scenes import Scene, full_scene, one_pass_scene
-from ddlab.war import Deck, FullGame, Game
+from ddlab.war import FullGame, Game
 from ddlab.war._outcomes import PLAYERS
 from ddlab.war._wording import result
 
@@ -33,10 +34,10 @@ _SPEEDS = {
 class WarBoard(Screen):
     game: Game | FullGame
 
-    def __init__(self, frame: Frame, game: Game | FullGame, menu: Action | None) -> None:
+    def __init__(self, frame: Frame, game: Game | FullGame, host: Host | None) -> None:
         super().__init__(frame)
         self.follow(game)
-        self._menu, kit, is_full = menu, self.kit, isinstance(game, FullGame)
+        self._host, kit, is_full = host, self.kit, isinstance(game, FullGame)
         self._playing: object = None  # Stands for the current stretch of auto-play.
         self._head, self._prompt = kit.html(), kit.html("dd-prompt dd-felt-prompt")
         self._seats, self._record, self._chart = (
@@ -56,15 +57,15 @@ class WarBoard(Screen):
         )
         self._after = kit.box(
             "dd-stage dd-row dd-centre dd-focus dd-slim",
-            kit.button("New game", lambda: self._start(None), "dd-main"),
+            kit.button("New game", self._new_game, "dd-main"),
             kit.button("Watch again", self._restart),
         )
-        tools = [kit.button("Menu", menu)] if menu else []
+        tools = [kit.download("Save game", lambda: saved_file(game))]
         if game.deck is not None:
-            tools.append(
-                kit.html("", download_link("Download the deck", "deck.txt", f"{game.deck}\n"))
-            )
-        tools.append(kit.upload("a deck", lambda name, data: self._start(deck_upload(name, data))))
+            tools.append(kit.download("Download the deck", lambda: ("deck.txt", f"{game.deck}\n")))
+        if host:
+            upload = kit.upload("a saved game or a deck", host.open_file)
+            tools = [kit.button("Menu", host.menu), *tools, upload]
         table = kit.box(
             "dd-column", self._seats, self._prompt, self._during, self._after, self._chart
         )
@@ -95,12 +96,17 @@ class WarBoard(Screen):
         self.start_task(play)
         self._playing = stretch
 
-    def _start(self, deck: Deck | None) -> None:
-        game = FullGame(deck, self.game.rules) if isinstance(self.game, FullGame) else Game(deck)
-        self.frame.show(WarBoard(self.frame, game, self._menu))
+    def _new_game(self) -> None:
+        self._show(FullGame(None, self.game.rules) if isinstance(self.game, FullGame) else Game())
 
     def _restart(self) -> None:
-        self.frame.show(WarBoard(self.frame, from_the_start(self.game), self._menu))
+        self._show(self.game.record.restart())
+
+    def _show(self, game: Game | FullGame) -> None:
+        if self._host:
+            self._host.play(game)
+        else:
+            self.frame.show(WarBoard(self.frame, game, None))
 
     def paint(self) -> None:
         game = self.game
@@ -113,10 +119,6 @@ class WarBoard(Screen):
         show(self._after, game.outcome)
         self._record.value = _record(scene)
         self._chart.value = scene.chart
-
-
-def from_the_start(game: Game | FullGame) -> Game | FullGame:
-    return game.record.restart()
 
 
 def _seat(scene: Scene, player: int) -> str:

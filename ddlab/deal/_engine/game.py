@@ -390,8 +390,8 @@ class Game:
             path: The file's name.
             banker: Your own banker, if the game was played against one: a save holds no code.
         """
-        record = saved.read_record(files.read_text(path), str(path), banker, played_through)
-        return cls.from_record(record)
+        found = saved.read_saved(files.read_text(path), str(path), played_through)
+        return cls.from_record(saved.with_banker(found, banker, str(path)))
 
     def __repr__(self) -> str:
         head = f"Deal or No Deal, {self.rules.cases} cases, round {self._round}"

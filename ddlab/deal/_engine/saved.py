@@ -1,13 +1,11 @@
 """Saved games: versioned JSON that lists the moves, which are checked by playing them again."""
 
-import json
 import math
-import zlib
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
-from ddlab._core import checks
+from ddlab._core import checks, saves
 from ddlab._core.errors import BadFile, DdlabError, brief
 from ddlab._core.functions.survey import Survey
 from ddlab.deal._board.amounts import LARGEST_OFFER
@@ -18,7 +16,6 @@ from ddlab.deal._model.streams import Stream
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 from ddlab.deal._wager.quiz import LEVELS, Question
 
-FORMAT = "ddlab deal game"
 VERSION = 1
 
 
@@ -39,74 +36,47 @@ def saved_text(record: GameRecord) -> str:
         ],
         "offers": record.offers,
     }
-    whole = {"format": FORMAT, "version": VERSION, **saved, "checksum": _checksum(saved)}
-    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return saves.sealed(saves.DEAL_FORMAT, VERSION, saved)
 
 
-def _checksum(saved: dict[str, Any]) -> str:
-    """Catches damage that would still make a legal game, such as a changed digit of the seed."""
-    # JSON tools may reorder keys and write 5.0 as 5; neither is damage.
-    canonical = json.dumps(json.loads(json.dumps(saved), parse_int=float), sort_keys=True)
-    return f"{zlib.crc32(canonical.encode()):08x}"
+class Saved(NamedTuple):
+    """A save as far as it can be read without anybody's code."""
+
+    record: GameRecord  # Its banker is a person if the real one `is_custom`.
+    banker_name: str
+    is_custom: bool
 
 
-def read_record(
-    text: str,
-    name: str,
-    banker: BankerFunction | None,
-    play_through: Callable[[GameRecord], GameRecord],
-) -> GameRecord:
-    """The game saved in `text`. `play_through` checks its moves against the rules."""
-    if banker is not None:
-        check_strategy("banker", banker)
-    saved = _envelope(text, name)
-    try:
-        if saved.pop("checksum") != _checksum(saved):
-            raise DdlabError("it has changed since it was saved")
-        banker_name, recipe = str(saved["banker"]["name"]), saved["banker"]["recipe"]
-        built_in = None if recipe is None or banker is not None else from_recipe(recipe)
-        record = play_through(_as_written(saved))
+def read_saved(text: str, name: str, play_through: Callable[[GameRecord], GameRecord]) -> Saved:
+    """`play_through` checks the moves against the rules."""
+    saved = saves.unsealed(text, name, saves.DEAL_FORMAT, VERSION)
+    with saves.reporting_damage(name):
+        record, recipe = play_through(_as_written(saved)), saved["banker"]["recipe"]
         if list(record.offers) != saved["offers"]:
             raise DdlabError("its offers do not match its moves")
-    except (ValueError, TypeError, LookupError, RecursionError) as error:
-        detail = str(error).rstrip(".") if isinstance(error, DdlabError) else "a part is missing"
-        raise BadFile(f"the saved game is damaged ({detail}). Try another copy.", name) from error
-    if built_in is not None:
-        return replace(record, banker=built_in)
-    if banker is None:
+        if recipe is not None:
+            record = replace(record, banker=from_recipe(recipe))
+        return Saved(record, str(saved["banker"]["name"]), recipe is None)
+
+
+def with_banker(saved: Saved, banker: BankerFunction | None, name: str) -> GameRecord:
+    """The record with its real banker: the one given, if it is the same, or else a built-in one."""
+    if banker is None and saved.is_custom:
         cause = (
-            f"this game was played against the custom banker {brief(banker_name)}, and a "
+            f"this game was played against the custom banker {brief(saved.banker_name)}, and a "
             "saved game holds no code. Pass that banker again: Game.load(path, banker=...)."
         )
         raise BadFile(cause, name)
-    if not _is_same_banker(banker, banker_name, record):
+    if banker is None:
+        return saved.record
+    check_strategy("banker", banker)
+    if not _is_same_banker(banker, saved.banker_name, saved.record):
         cause = (
             f"the banker {checks.name_of(banker)} does not make the offers in this game, which "
-            f"was played against {brief(banker_name)}. Pass that banker, as it was then."
+            f"was played against {brief(saved.banker_name)}. Pass that banker, as it was then."
         )
         raise BadFile(cause, name)
-    return replace(record, banker=banker)
-
-
-def _envelope(text: str, name: str) -> dict[str, Any]:
-    """The saved fields, if this is a saved game of a version that can be read."""
-    try:
-        saved = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        cause = "it is not a saved game, or is damaged or cut short. Try another copy."
-        raise BadFile(cause, name, getattr(error, "lineno", None)) from None
-    if not isinstance(saved, dict) or saved.pop("format", None) != FORMAT:
-        raise BadFile("it is not a saved game. Choose a file written by game.save().", name)
-    version = saved.pop("version", None)
-    if checks.is_whole(version) and version > VERSION:
-        cause = (
-            f"it was saved by a newer ddlab (format {brief(version)}). Upgrade ddlab to open it."
-        )
-        raise BadFile(cause, name)
-    if version != VERSION:
-        raise BadFile("the saved game is damaged (it has no version). Try another copy.", name)
-    return saved
+    return replace(saved.record, banker=banker)
 
 
 def _as_written(saved: dict[str, Any]) -> GameRecord:

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from array import array
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
 import pandas as pd
 
-from ddlab._core import watchers
+from ddlab._core import checks, files, saves, watchers
 from ddlab._core.chance import RandomStream, branch, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError, IllegalMove
+from ddlab._core.files import FilePath
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
 from ddlab.war._full.rules import Cards, Hand, Rules, checked_hands, has_chance, resolve_rules
 from ddlab.war._outcomes import PLAYERS, Outcome, Player, higher, leader
+from ddlab.war._saved import sealed, unsealed
 
 # The random streams of a game's key, whose numbers never change. The key itself shuffles the deck.
 SHUFFLES = 0
@@ -209,6 +211,23 @@ class FullGame:
         ]
         return pd.DataFrame(rows, index, list(Battle._fields))
 
+    def save(self, path: FilePath) -> None:
+        """Write the game so far to a JSON file, replacing any there.
+
+        Args:
+            path: The file's name.
+        """
+        files.write_text(path, saved_text(self))
+
+    @classmethod
+    def load(cls, path: FilePath) -> FullGame:
+        """Read a saved game.
+
+        Args:
+            path: The file's name.
+        """
+        return from_saved_text(files.read_text(path), str(path))
+
     def __repr__(self) -> str:
         ending = f"; outcome {self._outcome}" if self._outcome else ""
         held = f"{self._held(0)} cards to {self._held(1)}"
@@ -323,3 +342,30 @@ class FullRecord:
         """The same game afresh, before its first battle."""
         hands = self.hands if self.deck is None else None
         return FullGame(self.deck, self.rules, seed=self.seed, number=self.number, hands=hands)
+
+
+def saved_text(game: FullGame) -> str:
+    record = game.record
+    hands = [[str(c) if isinstance(c, Card) else c for c in hand] for hand in record.hands]
+    return sealed(
+        "full",
+        record.deck,
+        hands=hands if record.deck is None else None,
+        rules=asdict(record.rules),
+        seed=str(record.seed),  # As text, because JSON tools round large integers.
+        number=record.number,
+        battles=game.battles,
+        over=game.outcome is not None,
+    )
+
+
+def from_saved_text(text: str, name: str) -> FullGame:
+    saved = unsealed("full", text, name)
+    with saves.reporting_damage(name):
+        deck = None if saved["deck"] is None else Deck(str(saved["deck"]).split())
+        chance = {"seed": int(saved["seed"]), "number": saved["number"]}
+        game = FullGame(deck, Rules(**saved["rules"]), hands=saved["hands"], **chance)
+        for _ in range(checks.whole_number("battles", saved["battles"], 0)):
+            game.step()
+        # A game can end for want of cards, in a step that makes no battle.
+        return game.finish() if saved["over"] else game

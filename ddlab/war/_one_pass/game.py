@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ddlab._core import watchers
+from ddlab._core import checks, files, saves, watchers
 from ddlab._core.errors import DdlabError, IllegalMove
+from ddlab._core.files import FilePath
 from ddlab.war._cards.card import DECK_SIZE, Card
 from ddlab.war._cards.deck import Deck, resolve_deck
 from ddlab.war._outcomes import Ending, leader
+from ddlab.war._saved import sealed, unsealed
 
 PLAYS = DECK_SIZE // 2
 ALL_POINTS = DECK_SIZE  # A card won is a point.
@@ -135,6 +137,23 @@ class Game:
             one, two = one + pot // 2, two + pot // 2
         self._plays.append(Play(card_one, card_two, one, two))
 
+    def save(self, path: FilePath) -> None:
+        """Write the game so far to a JSON file, replacing any there.
+
+        Args:
+            path: The file's name.
+        """
+        files.write_text(path, saved_text(self))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Game:
+        """Read a saved game.
+
+        Args:
+            path: The file's name.
+        """
+        return from_saved_text(files.read_text(path), str(path))
+
     def __repr__(self) -> str:
         ending = {None: "", "draw": "; a draw"}.get(self.outcome, f"; player {self.outcome} wins")
         return (
@@ -168,3 +187,21 @@ class Record:
     def restart(self) -> Game:
         """The same game afresh, before its first play."""
         return Game(self.deck)
+
+
+def saved_text(game: Game) -> str:
+    record = game.record
+    seed = None if record.seed is None else str(record.seed)  # JSON tools round large integers.
+    return sealed("one pass", record.deck, seed=seed, number=record.number, plays=game.plays)
+
+
+def from_saved_text(text: str, name: str) -> Game:
+    saved = unsealed("one pass", text, name)
+    with saves.reporting_damage(name):
+        if saved["seed"] is None:
+            game = Game(Deck(str(saved["deck"]).split()))
+        else:
+            game = Game(seed=int(saved["seed"]), number=saved["number"])
+        for _ in range(checks.whole_number("plays", saved["plays"], 0)):
+            game.step()
+    return game

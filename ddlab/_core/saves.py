@@ -1,0 +1,67 @@
+"""The envelope of a saved game: JSON with a format's name, its version and a checksum."""
+
+import contextlib
+import json
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from ddlab._core import checks
+from ddlab._core.errors import BadFile, DdlabError, brief
+
+DEAL_FORMAT, WAR_FORMAT = "ddlab deal game", "ddlab war game"
+_GAME_OF = {DEAL_FORMAT: "Deal or No Deal", WAR_FORMAT: "War"}
+
+
+def sealed(format: str, version: int, fields: dict[str, Any]) -> str:
+    whole = {"format": format, "version": version, **fields, "checksum": _checksum(fields)}
+    lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items())
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def _checksum(fields: dict[str, Any]) -> str:
+    """Catches damage that would still make a legal game, such as a changed digit of the seed."""
+    # JSON tools may reorder keys and write 5.0 as 5; neither is damage.
+    canonical = json.dumps(json.loads(json.dumps(fields), parse_int=float), sort_keys=True)
+    return f"{zlib.crc32(canonical.encode()):08x}"
+
+
+def parsed(text: str, name: str) -> dict[str, Any]:
+    """The JSON object in the text, or an empty one if it holds something else."""
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause = "it is not a saved game, or is damaged or cut short. Try another copy."
+        raise BadFile(cause, name, getattr(error, "lineno", None)) from None
+    return whole if isinstance(whole, dict) else {}
+
+
+def unsealed(text: str, name: str, format: str, newest: int) -> dict[str, Any]:
+    """The saved fields, if this is a whole save of a version that can be read."""
+    fields = parsed(text, name)
+    if (found := fields.pop("format", None)) != format:
+        if other := _GAME_OF.get(str(found)):
+            raise BadFile(f"it is a saved game of {other}. Open it with that game.", name)
+        raise BadFile("it is not a saved game. Choose a file written by game.save().", name)
+    version = fields.pop("version", None)
+    if checks.is_whole(version) and version > newest:
+        cause = (
+            f"it was saved by a newer ddlab (format {brief(version)}). Upgrade ddlab to open it."
+        )
+        raise BadFile(cause, name)
+    with reporting_damage(name):
+        if version not in range(1, newest + 1):
+            raise DdlabError("it has no version")
+        if fields.pop("checksum") != _checksum(fields):
+            raise DdlabError("it has changed since it was saved")
+    return fields
+
+
+@contextlib.contextmanager
+def reporting_damage(name: str) -> Iterator[None]:
+    """Whatever goes wrong while a save's fields are used is put down to the file."""
+    try:
+        yield
+    except (ValueError, TypeError, LookupError, RecursionError) as error:
+        detail = str(error).rstrip(".") if isinstance(error, DdlabError) else "a part is missing"
+        raise BadFile(f"the saved game is damaged ({detail}). Try another copy.", name) from error

@@ -1,0 +1,110 @@
+"""The way between the start screen and the boards, which sees to it that no game is lost."""
+
+from ddlab import deal, war
+from ddlab._core import files, saves
+from ddlab._core.errors import BadFile
+from ddlab._core.words import counted
+from ddlab._widgets.common.frame import Frame, Screen
+from ddlab._widgets.common.host import AnyGame, Preferences
+from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game
+from ddlab._widgets.deal.banker_board import BankerBoard
+from ddlab._widgets.deal.board import DealBoard
+from ddlab._widgets.start.recent import BUNDLE_FORMAT, Entry, Recent, playable
+from ddlab._widgets.start.screen import StartScreen
+from ddlab._widgets.start.shelf import Shelf
+from ddlab._widgets.war.board import WarBoard
+from ddlab.deal._board.rules import rules_from_text
+from ddlab.deal._engine.recipes import recipe_of
+from ddlab.deal._engine.saved import Saved
+from ddlab.deal._strategy.calling import BankerFunction
+from ddlab.deal._wager.quiz import Question, parse_quiz
+from ddlab.war._cards.deck_file import parse_deck
+
+
+class Lobby:
+    def __init__(self, frame: Frame, shelf: Shelf) -> None:
+        self._frame, self._recent = frame, Recent(shelf)
+        self.preferences = Preferences()
+        self._start: StartScreen | None = None
+        self._own_bankers: list[BankerFunction] = []
+
+    def menu(self) -> None:
+        left = self._frame.screen.game if self._frame.screen else None
+        if self._start is None:
+            self._frame.menu = self._start = StartScreen(
+                self._frame, self, self._recent, self.reopen
+            )
+        self._start.welcome(left)
+        self._frame.show(self._start)
+
+    def play(self, game: AnyGame, entry: Entry | None = None) -> None:
+        kept = self._recent.adopt(game, entry)
+        board: Screen
+        if not isinstance(game, deal.Game):
+            board = WarBoard(self._frame, game, self)
+        elif not callable(game.banker):
+            board = BankerBoard(self._frame, game, self)
+        else:
+            board = DealBoard(self._frame, game, self)
+            if not recipe_of(game.banker) and game.banker not in self._own_bankers:
+                self._own_bankers.append(game.banker)
+        board.watch(game, lambda: self._recent.keep(kept, game))
+        self._frame.show(board)
+
+    def games(self) -> list[AnyGame]:
+        return playable(self._recent.entries())
+
+    def reopen(self, entry: Entry) -> None:
+        game = entry.game
+        if isinstance(game, Saved):
+            # Only the user's own games may name a function of the notebook. An upload may not.
+            named = notebook_bankers(game.banker_name) if entry.source else []
+            game = against_own_banker(game, "This game", [*named, *self._own_bankers])
+        self.play(game, entry)
+
+    def open_file(self, name: str, content: bytes) -> None:
+        text = files.decode(content, name)
+        is_json = text.lstrip().startswith("{") or name.lower().endswith(".json")
+        if not is_json:
+            found = _set_up_file(text, name, decks_first=self._is_at_war())
+            self.menu()
+            if self._start:
+                self._start.take(found)
+        elif saves.parsed(text, name).get("format") == BUNDLE_FORMAT:
+            count = self._recent.add_bundle(text, name)
+            self.menu()
+            if self._start:
+                self._start.announce(
+                    f"The recent games now include the {counted(count, 'game')} in that file."
+                )
+        else:
+            game = saved_game(text, name)
+            if isinstance(game, Saved):
+                game = against_own_banker(game, name, self._own_bankers)
+            self.play(game)
+
+    def _is_at_war(self) -> bool:
+        screen = self._frame.screen
+        return screen.is_at_war if isinstance(screen, StartScreen) else isinstance(screen, WarBoard)
+
+
+def _set_up_file(
+    text: str, name: str, *, decks_first: bool
+) -> deal.Rules | tuple[Question, ...] | war.Deck:
+    """Read the file as the chosen game's, or failing that as the other's."""
+
+    def board_or_quiz() -> deal.Rules | tuple[Question, ...]:
+        is_quiz = all(word in text[:5_000].lower() for word in ("question", "wrong"))
+        return parse_quiz(text, name) if is_quiz else rules_from_text(text, name)
+
+    def deck() -> war.Deck:
+        return war.Deck(parse_deck(text, name))
+
+    first, second = (deck, board_or_quiz) if decks_first else (board_or_quiz, deck)
+    try:
+        return first()
+    except BadFile as error:
+        try:
+            return second()
+        except BadFile:
+            raise error from None

@@ -1,0 +1,193 @@
+"""The start screen."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ddlab import deal, war
+from ddlab._core.words import counted
+from ddlab._widgets.common import choices
+from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
+from ddlab._widgets.common.frame import Frame, Screen
+from ddlab._widgets.common.host import AnyGame, Host
+from ddlab._widgets.common.kit import Chips, heading, show, tag, typed_seed
+from ddlab._widgets.deal.pictures import briefcase
+from ddlab._widgets.start.recent import Entry, Recent
+from ddlab._widgets.start.recent_panel import RecentPanel
+from ddlab._widgets.war import card_pictures
+from ddlab.deal._board.rules import describe, offers_swap
+from ddlab.war._full.rules import has_chance
+
+_OWN_BOARD = "Yours"
+BANKER = "Be the banker"
+_BLURBS = {
+    DEAL: "Keep one case and open the others. After each round "
+    "the banker offers to buy yours. Will you sell?",
+    WAR: "One pass through the deck: 26 plays, and the higher card takes the pot. A tie is a war.",
+    FULL_WAR: "Won cards go back under your hand, until one player holds them all. "
+    "It may take a while.",
+    BANKER: "You make the offers, to a contestant whose nerve you must guess. "
+    "Pay as little as you can.",
+}
+
+
+class StartScreen(Screen):
+    def __init__(
+        self, frame: Frame, host: Host, recent: Recent, reopen: Callable[[Entry], None]
+    ) -> None:
+        super().__init__(frame)
+        self._host, kit = host, self.kit
+        self._rules: deal.Rules | None = None
+        self._deck: war.Deck | None = None
+        self._notice = ""
+        self._recent = RecentPanel(kit, recent, reopen)
+        self._games = Chips(kit, _BLURBS, [DEAL], classes="dd-games dd-focus")
+        self._poster, self._files = kit.html(), kit.html("dd-note dd-files")
+        self._boards = Chips(kit, [*choices.BOARDS, _OWN_BOARD], ["26"])
+        self._board_row = kit.box("dd-row", kit.html("dd-caption", "Cases"), self._boards.root)
+        self._banker = kit.dropdown("Banker", choices.BANKERS)
+        self._twist = kit.checkbox("The Banker's Wager", True)
+        self._swap = kit.checkbox("Swap at the end", False)
+        self._adviser = kit.checkbox("Adviser", False, self._set_adviser)
+        self._deal_row = kit.box("dd-row", self._banker, self._twist, self._swap, self._adviser)
+        self._war_rules = choices.WarRuleControls(kit)
+        self._seed = kit.text("Seed", placeholder="optional")
+        self._back = kit.button("Back to the game", lambda: host.play(self.game))
+        self._forget = kit.button("Forget my files", self._forget_files)
+        upload = kit.upload("a board, deck, quiz or saved game", host.open_file)
+        start = kit.button("Start", self._start, "dd-main dd-submit")
+        self.root = kit.box(
+            "dd-screen dd-column dd-form dd-start",
+            kit.html("", heading("ddlab", "Choose a game")),
+            self._games.root,
+            kit.box("dd-launch", self._poster, kit.box("dd-row dd-centre", start, self._back)),
+            self.message,
+            kit.box(
+                "dd-panel dd-column",
+                self._board_row,
+                self._deal_row,
+                self._war_rules.root,
+                kit.box("dd-row", self._seed, upload, self._forget),
+                self._files,
+            ),
+            self._recent.root,
+        )
+
+    def still(self) -> str:
+        return "ddlab's start screen: Deal or No Deal, War, Full War, or Be the banker."
+
+    def welcome(self, game: AnyGame | None) -> None:
+        """Get ready to be shown. `game` is the one that was being played."""
+        self.game, self._notice = game, ""
+        self._adviser.value = self._host.preferences.adviser
+        self._recent.refresh()
+
+    def take(self, file: deal.Rules | tuple[deal.Question, ...] | war.Deck) -> None:
+        """Have an uploaded board, quiz or deck ready for the next game."""
+        if isinstance(file, war.Deck):
+            self._deck = file
+            is_full = self._chosen == FULL_WAR or isinstance(self.game, war.FullGame)
+            self._games.choose([FULL_WAR if is_full and self._chosen != WAR else WAR])
+        elif isinstance(file, deal.Rules):
+            self._rules = file
+            self._boards.choose([_OWN_BOARD])
+            self._games.choose([BANKER if self._chosen == BANKER else DEAL])
+        else:
+            self._host.preferences.quiz, self._twist.value = file, True
+            self._games.choose([DEAL])
+        self.run(lambda: None)
+
+    def announce(self, notice: str) -> None:
+        self._notice = notice
+        self.run(lambda: None)
+
+    @property
+    def is_at_war(self) -> bool:
+        return self._chosen in (WAR, FULL_WAR)
+
+    @property
+    def _chosen(self) -> str:
+        return self._games.chosen[0]
+
+    def _set_adviser(self) -> None:
+        self._host.preferences.adviser = self._adviser.value
+
+    def _forget_files(self) -> None:
+        self._rules = self._deck = self._host.preferences.quiz = None
+        if self._boards.chosen == [_OWN_BOARD]:
+            self._boards.choose(["26"])
+
+    def _board(self) -> deal.Rules:
+        (name,) = self._boards.chosen
+        own = self._rules if name == _OWN_BOARD else None
+        return own or deal.Rules.standard(choices.BOARDS[name])
+
+    def _deal_rules(self) -> deal.Rules:
+        return replace(self._board(), twist=self._twist.value, swap=self._swap.value)
+
+    def _start(self) -> None:
+        seed = typed_seed(self._seed.value)
+        game: AnyGame
+        if self._chosen == DEAL:
+            banker, quiz = self._banker.value.value, self._host.preferences.quiz
+            game = deal.Game(self._deal_rules(), banker=banker, seed=seed, quiz=quiz)
+        elif self._chosen == BANKER:
+            game = deal.Game(self._board(), banker="person", seed=seed)
+        elif self._chosen == WAR:
+            game = war.Game(self._deck or war.Deck.shuffled(seed))
+        else:
+            game = war.FullGame(self._deck, self._war_rules.rules(), seed=seed)
+        self._host.play(game)
+
+    def paint(self) -> None:
+        has_files: object
+        if self.is_at_war:
+            picture = "".join(card_pictures.face(war.Card(name)) for name in ("AS", "KH", "7C"))
+            notes, has_files = self._war_notes(), self._deck
+        else:
+            picture = briefcase(7) + briefcase("?", gold=True) + briefcase(16)
+            notes, has_files = self._deal_notes(), self._rules or self._host.preferences.quiz
+        blurb = tag("", _BLURBS[self._chosen], "p")
+        self._poster.value = (
+            f'<div class="dd-poster"><div class="dd-fan">{picture}</div>{blurb}</div>'
+        )
+        said = " ".join([*notes, self._notice]).strip()
+        self._files.value = (
+            tag("dd-pass", said) if said else tag("", "The same seed gives the same game.")
+        )
+        self._boards.offer(_OWN_BOARD, self._rules)
+        self._recent.paint()
+        show(self._back, self.game)
+        show(self._forget, has_files)
+        show(self._board_row, not self.is_at_war)
+        show(self._deal_row, self._chosen == DEAL)
+        show(self._war_rules.root, self._chosen == FULL_WAR)
+
+    def _deal_notes(self) -> list[str]:
+        notes, rules, quiz = [], self._deal_rules(), self._host.preferences.quiz
+        if self._boards.chosen == [_OWN_BOARD]:
+            notes.append(_preview(rules))
+        if self._chosen == DEAL and quiz:
+            needs = "" if rules.twist else ", but only the Banker's Wager asks them"
+            notes.append(f"Your quiz is ready, with {counted(len(quiz), 'question')}{needs}.")
+        if self._chosen == DEAL and rules.swap and not offers_swap(rules):
+            notes.append(
+                "This board has no swap: that needs a last offer with just two cases shut."
+            )
+        return notes
+
+    def _war_notes(self) -> list[str]:
+        if self._deck is None:
+            return []
+        notes = [f"Your deck is ready: it starts {self._deck[0]} {self._deck[1]}."]
+        if self._chosen == FULL_WAR and has_chance(self._war_rules.rules()):
+            notes.append(
+                "These rules leave more to chance, so the same game needs the same seed too."
+            )
+        return notes
+
+
+def _preview(rules: deal.Rules) -> str:
+    """Enough of an uploaded board to notice a slip in its file."""
+    shut, counts = rules.cases - sum(rules.schedule), ", ".join(map(str, rules.schedule))
+    left = f", which leaves {shut} of its {rules.cases} cases shut at the end" if shut > 1 else ""
+    return f"Your board is ready: {describe(rules)}. Its rounds open {counts}{left}."
