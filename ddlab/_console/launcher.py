@@ -49,6 +49,7 @@ def jupyter_options(folder: Path, given: list[str]) -> list[str]:
     ours = {
         ("--ServerApp.ip", "--ip"): "127.0.0.1",
         ("--ServerApp.root_dir", "--notebook-dir"): str(folder),
+        ("--ServerApp.contents_manager_class",): "ddlab._console.contents.Contents",
         ("--JupyterNotebookApp.default_url",): f"/notebooks/{START}",
     }
     if hasattr(os, "geteuid") and os.geteuid() == 0:

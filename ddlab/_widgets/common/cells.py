@@ -11,7 +11,7 @@ from IPython.display import display
 from ddlab._widgets.common.compat import view_bundle
 from ddlab._widgets.common.frame import Frame
 
-_NEEDS_KERNEL = "Run this cell in Jupyter to use it."
+_NEEDS_KERNEL = "Run this cell again, in Jupyter, to use it."
 _boards_by_cell: dict[str, list[tuple[str | None, Board]]] = {}  # Each with the run that made it.
 
 
