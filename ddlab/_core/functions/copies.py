@@ -3,17 +3,19 @@
 Calling the copy leaves the real function's logs, counters and generators as they were.
 """
 
+import ast
 import builtins
 import contextlib
 import copy
 import functools
+import itertools
 from collections.abc import Callable
 from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 from ddlab._core.errors import DdlabError
 from ddlab._core.functions import known
-from ddlab._core.functions.library import BATCH_FORMS
+from ddlab._core.functions.library import BATCH_FORMS, is_plain
 from ddlab._core.functions.paths import refuse
 from ddlab._core.functions.survey import Survey
 
@@ -61,6 +63,8 @@ class _Detached:
                 return thing
             case "function":
                 return self._function(thing)
+            case "tuple" | "container" if self._is_shared_set(thing):
+                return thing
             case "tuple":
                 return type(thing)(map(self.of, thing))
             case "container":
@@ -73,7 +77,7 @@ class _Detached:
             case "wrapper" if isinstance(thing, property):
                 return thing.getter(self.of(thing.fget))
             case "wrapper":
-                return staticmethod(self.of(thing.__func__))
+                return type(thing)(self.of(thing.__func__))
             case "two forms":
                 return known.TwoForms(
                     thing.__name__, thing.one_game, thing.batch, *map(self.of, thing.uses)
@@ -84,9 +88,16 @@ class _Detached:
                 return self._instance(thing)
         return self._unknown(thing)
 
+    def _is_shared_set(self, thing: object) -> bool:
+        """A set's copy may list its items in another order, so one that is only read is shared."""
+        is_only_read = isinstance(thing, set) and not self._survey.may_change_things
+        return (is_only_read or isinstance(thing, frozenset)) and is_plain(thing)
+
     def _unknown(self, thing: Any) -> Any:
         if thing is builtins.print:
             return lambda *args, **options: None
+        if type(thing) is itertools.count:  # From Python 3.14, only its text tells where it is.
+            return itertools.count(*ast.literal_eval(f"[{repr(thing)[len('count(') : -1]}]"))
         if (owner := known.owner_of(thing)) is not None:
             if known.kind_of(owner) == "chance":
                 return getattr(copy.deepcopy(owner, self._made), thing.__name__)
@@ -134,19 +145,24 @@ class _Detached:
             dict.update(made, [(self.of(key), self.of(value)) for key, value in thing.items()])
         elif isinstance(thing, list):
             list.extend(made, map(self.of, thing))
-        else:  # Updating from a set keeps its order, if its items need no copies.
-            set.update(made, thing if all(self.of(x) is x for x in thing) else map(self.of, thing))
+        else:
+            set.update(made, map(self.of, thing))
         return made
 
     def _class(self, kind: type) -> type:
-        # Its own key, because `super()` in a method must still find the original class.
-        if -id(kind) not in self._made:
+        """A user's class is made anew, on copies of its bases. One of ddlab's gets a subclass."""
+        bases = [self._class(base) for base in kind.__bases__ if base is not object]
+        if -id(kind) not in self._made:  # Its own key, since the class itself may be unknown.
             names = {"__qualname__": kind.__qualname__, "__module__": kind.__module__}
-            made = self._made[-id(kind)] = type(kind.__name__, (kind,), names)
-            for name, member in self._parts(kind).items():
-                setattr(made, name, member)
-        subclass: type = self._made[-id(kind)]
-        return subclass
+            bases, members = (
+                ([kind, *bases], {}) if known.is_ours(kind) else (bases, {**vars(kind)})
+            )
+            made = self._made[-id(kind)] = type(kind.__name__, tuple(bases), names)
+            for name, member in (members | self._parts(kind)).items():
+                if name not in ("__dict__", "__weakref__"):
+                    setattr(made, name, member)
+        copied: type = self._made[-id(kind)]
+        return copied
 
     def _instance(self, thing: Any) -> Any:
         kind = type(thing)
@@ -163,10 +179,10 @@ class _Frozen(_Detached):
         match kind:
             case "library":
                 return BATCH_FORMS[id(thing)]
-            case "container":
+            case "container" if not self._is_shared_set(thing):
                 return self._container(thing, _READ_ONLY[type(thing)])
             case "array":
-                array = thing.copy()
+                array = thing.copy(order="K")  # The order in memory sets how a sum rounds.
                 array.flags.writeable = False
                 return array
             case "two forms":
@@ -181,9 +197,13 @@ def _read_only(kind: type) -> type:
     def edit(*args: object, **options: object) -> NoReturn:
         refuse(f"changes a {kind.__name__} that outlives the call")
 
+    def go_through(self: object) -> NoReturn:
+        refuse("goes through a set, whose copy may be in another order")
+
     operators = ("setitem", "delitem", "iadd", "imul", "isub", "iand", "ior", "ixor")
     names = [*known.EDITING_METHODS, *(f"__{name}__" for name in operators)]
-    return type(kind.__name__, (kind,), {name: edit for name in names if hasattr(kind, name)})
+    members: dict[str, Any] = {name: edit for name in names if hasattr(kind, name)}
+    return type(kind.__name__, (kind,), members | ({"__iter__": go_through} if kind is set else {}))
 
 
 _READ_ONLY = {kind: _read_only(kind) for kind in (list, dict, set)}

@@ -58,7 +58,7 @@ REVEALING = {
 # These, and operators such as +=, are pure unless a container from outside is within reach.
 EDITING = _words("STORE_SUBSCR STORE_SLICE DELETE_SUBSCR")
 EDITING_METHODS = _words(
-    "add append clear discard extend insert pop remove reverse setdefault sort update"
+    "add append clear discard extend insert pop remove reverse setdefault shuffle sort update"
 )
 _READING_METHODS = _words("""
     __name__ copy get items keys values data item max mean min ndim round shape size std sum tolist
@@ -100,7 +100,7 @@ _KINDS: dict[type, Kind] = {
     **dict.fromkeys(_VALUES, "value"),
     **dict.fromkeys([tuple, frozenset], "tuple"),
     **dict.fromkeys([list, dict, set], "container"),
-    **dict.fromkeys([property, staticmethod], "wrapper"),
+    **dict.fromkeys([property, staticmethod, classmethod], "wrapper"),
     functools.partial: "partial",
     MethodType: "method",
     SimpleNamespace: "instance",

@@ -91,9 +91,11 @@ def _sum(items: Iterable[Any], /, start: Any = 0) -> object:
     kinds = frozenset().union(*map(kinds_of, terms[1:]))
     if float not in kinds | kinds_of(start):
         return sum(terms[1:], start)
-    if kinds != PYTHON_FLOAT or not kinds_of(start) <= {int, float}:
+    if kinds != PYTHON_FLOAT or set(kinds_of(start)) not in ({int}, {float}):
         refuse("gives `sum` floats mixed with other kinds of number")
-    total, lost = floats(start), 0.0
+    if kinds_of(start) == {int}:  # Python starts to compensate only once the total is a float.
+        terms[:2] = [start + terms[1]]
+    total, lost = floats(terms[0]), 0.0
     for term in map(floats, terms[1:]):  # Knuth's two-sum finds what each addition rounds away.
         before, total = total, total + term
         added = total - before
@@ -131,9 +133,9 @@ def _where(condition: object, yes: object, no: object) -> Vector:
 
 
 def _batch_forms() -> dict[Function, Function]:
-    # These reach a vector only through its operators. `partial` hides methods like list.append.
+    # These reach a vector only through its operators.
     forms: dict[Function, Function] = {
-        function: functools.partial(function)
+        function: function
         for function in (
             *(abs, all, any, bool, dict, enumerate, filter, iter, len, list, map, next, pow),
             *(range, reversed, set, sorted, tuple, zip, bisect.bisect_left, bisect.bisect_right),
@@ -171,4 +173,7 @@ def _batch_forms() -> dict[Function, Function]:
     return forms | {function: _guarded(function, form) for function, form in for_vectors.items()}
 
 
-BATCH_FORMS = {id(function): form for function, form in _batch_forms().items()}
+# `partial` hides attributes, such as list.append. Like a built-in, a form never becomes a method.
+BATCH_FORMS = {
+    id(function): staticmethod(functools.partial(form)) for function, form in _batch_forms().items()
+}

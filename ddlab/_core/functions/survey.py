@@ -17,6 +17,7 @@ from ddlab._core.functions.library import is_plain
 Step = tuple[str, Any]  # An instruction's name and argument.
 _MOST_OBJECTS, _MOST_ITEMS = 5_000, 100_000
 _ATTRIBUTE_LOADS = ("LOAD_ATTR", "LOAD_METHOD")
+_NO_NUMBERS = ("None", "list", "set", "tuple", "<built-in function all>", "<built-in function any>")
 _CONSTRUCTORS = ("__init__", "__post_init__")
 _IN_WORDS = {
     "STORE_GLOBAL": "changes the global `{}`",
@@ -46,6 +47,7 @@ class Survey:
         self._revealing: str | None = None
         self._container: str | None = None
         self._edits = False
+        self._matches_classes = False  # A pattern may read attributes that no instruction names.
         self._attributes = {"__call__"}
         self._owners: list[tuple[Any, bool]] = []  # Each with whether it might be instantiated.
         self._seen: dict[int, object] = {}
@@ -110,16 +112,21 @@ class Survey:
                 inside, self.sealed = [thing.func, *thing.args, *thing.keywords.values()], False
             case "wrapper":
                 inside = [thing.fget if isinstance(thing, property) else thing.__func__]
+                if isinstance(thing, classmethod):  # It is handed its class, and may call it.
+                    self._attributes.update(_CONSTRUCTORS)
             case "two forms":
                 inside = list(thing.uses)
-            case "class" | "instance":
-                self._owners.append((thing, kind == "class"))
-                if kind == "instance" and type(thing) is not SimpleNamespace:
-                    self._owners.append((type(thing), False))
+            case "class":
+                self._owners += [(base, True) for base in thing.__mro__[:-1]]
+                self.sealed = False
+            case "instance":
+                classes = () if type(thing) is SimpleNamespace else type(thing).__mro__[:-1]
+                self._owners += [(owner, False) for owner in (thing, *classes)]
                 self.sealed &= known.is_ours(type(thing))
             case "chance":
                 self.generators.append(known.owner_of(thing) or thing)
                 self._effect = self._effect or "draws its own random numbers"
+                self._edits |= getattr(thing, "__name__", None) in known.EDITING_METHODS
             case _ if thing is builtins.print:
                 self._effect = self._effect or "prints"
             case _:
@@ -132,6 +139,7 @@ class Survey:
         self._owners.append((function, False))
         variables, is_users = function.__globals__, not known.is_ours(function)
         cells = _closure(function)
+        self._visit(cells.get("__class__"), "super")  # `super()` finds its class there.
         for name, default in _defaults(function).items():
             self._use(default, name, is_users)
         for code in _codes(function.__code__):
@@ -164,6 +172,9 @@ class Survey:
                     self.settings[name] = repr(value)
 
     def _check(self, instruction: str, argument: Any, function: FunctionType) -> None:
+        self._matches_classes |= instruction == "MATCH_CLASS"
+        if instruction == "LOAD_SUPER_ATTR":
+            self._attributes.add(argument)
         if instruction in _ATTRIBUTE_LOADS:
             self._attributes.add(argument)
             self._edits |= argument in known.EDITING_METHODS
@@ -186,19 +197,15 @@ class Survey:
         found = False
         for owner, is_called in list(self._owners):
             is_users = not known.is_ours(owner if inspect.isclass(owner) else type(owner))
-            for name, member in _members(owner).items():
+            for name, member in list(vars(owner).items()):
+                is_matched = self._matches_classes and not name.startswith("__")
                 is_used = name in self._attributes or (
-                    is_users and _is_implicit(owner, name, member, is_called)
+                    is_users and (is_matched or _is_implicit(owner, name, member, is_called))
                 )
                 if is_used and name not in self.parts[id(owner)]:
                     self.parts[id(owner)][name], found = member, True
                     self._use(member, name, is_users)
         return found
-
-
-def _members(owner: Any) -> dict[str, Any]:
-    layers = reversed(owner.__mro__[:-1]) if inspect.isclass(owner) else [owner]
-    return {name: member for layer in layers for name, member in vars(layer).items()}
 
 
 def _is_implicit(owner: Any, name: str, member: Any, is_called: bool) -> bool:
@@ -242,15 +249,18 @@ def _steps(code: CodeType) -> tuple[Step, ...]:
         name, argument = each.opname, each.argval
         if name == "CALL_INTRINSIC_1":
             name = each.argrepr
+        elif name in ("LOAD_CONST", "LOAD_COMMON_CONSTANT"):
+            name, argument = "LOAD_CONST", each.argrepr
+        elif name in _ATTRIBUTE_LOADS and each.is_jump_target:
+            steps.append(("NOP", None))  # In `(a if b else math).log`, it may not be the module's.
         elif name == "BINARY_OP" and each.argrepr.endswith("="):
             argument = "in place"
         elif name == "IS_OP" and not each.is_jump_target and _is_no_number(*steps[-1]):
             continue  # `x is None`, or Python's own check that `any` is still the built-in.
-        if name != "EXTENDED_ARG":
+        if name != "EXTENDED_ARG" or each.is_jump_target:
             steps.append((name, argument))
     return tuple(steps)
 
 
 def _is_no_number(instruction: str, argument: object) -> bool:
-    is_constant = instruction in ("LOAD_CONST", "LOAD_COMMON_CONSTANT")
-    return is_constant and (argument is None or callable(argument))
+    return instruction == "LOAD_CONST" and argument in _NO_NUMBERS

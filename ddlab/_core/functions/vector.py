@@ -47,6 +47,7 @@ class Vector:
     def __init__(self, values: NDArray[Any], kinds: Kinds = PYTHON_FLOAT) -> None:
         if kinds & INTS:
             require(np.abs(values) < _BEYOND_EXACT, "works with a huge whole number")
+            values = values + 0.0  # Whole numbers have no -0.0.
         self.batch_values, self.batch_kinds = values, kinds
 
     def __bool__(self) -> bool:
@@ -155,7 +156,7 @@ def _division(one_game: Callable[..., object], ufunc: np.ufunc) -> Callable[...,
 
 def _power(base: object, exponent: object) -> Vector:
     kinds = result_kinds(operator.pow, base, exponent)
-    if (kinds_of(base) | kinds_of(exponent)) & _ARRAYS or not kinds <= FLOATS | {int}:
+    if not kinds_of(base) | kinds_of(exponent) <= PYTHON_NUMBERS | {np.float64}:
         refuse("takes a power of a result of np.where, or of one of NumPy's whole numbers")
     if int in kinds and (isinstance(exponent, Vector) or floats(exponent) < 0):
         kinds |= PYTHON_FLOAT  # 2 ** -1 is a float.

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ddlab._core.arrays import Flags
 from ddlab._core.functions import paths
 from ddlab._core.functions.copies import frozen
+from ddlab._core.functions.library import is_plain
 from ddlab._core.functions.survey import Survey
 
 _MOST_PATHS = 48  # Each takes a call for the whole batch, so many more would be no gain.
@@ -52,7 +53,8 @@ class Vectorised:
                 given = read(self._copy(*arguments))
         except (paths.OneAtATime, Exception) as error:
             # If a real game raises too, going game by game will report it.
-            path.refusal = path.refusal or f"does something that a batch cannot ({error})"
+            cause = error if is_plain(error.args) else type(error).__name__  # Vectors have no text.
+            path.refusal = path.refusal or f"does something that a batch cannot ({cause})"
         finally:
             paths.current.reset(token)
         self.obstacle = self.obstacle or path.refusal
