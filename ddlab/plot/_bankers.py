@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,6 +12,7 @@ from ddlab._core.money import money, rounded
 from ddlab.deal._design.design import Design
 from ddlab.deal._solver.solution import Solution
 from ddlab.plot import _style as style
+from ddlab.plot._heat_map import heat_map
 
 _MEASURES = {
     "winnings": "Mean winnings",
@@ -27,6 +26,9 @@ _DOTS_A_ROUND = 300
 
 def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = None) -> Axes:
     """Draw every banker against every player as a heat map, with higher figures darker.
+
+    A new figure grows with the table. Where there are too many players for the figures to fit in
+    their cells, a colour bar takes their place.
 
     Args:
         table: The result of `deal.compare`.
@@ -48,27 +50,13 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
             f"The table needs rows from deal.compare, with banker, player and {value}."
         )
     grid = table.pivot_table(value, "banker", "player", sort=False)
-    values, currency = grid.to_numpy(), table.attrs.get("currency", "")
-    ax = style.axes(ax, height=max(3.0, 1.6 + 0.5 * len(grid)))
-    image = ax.imshow(values, cmap="Blues", aspect="auto")
-    for (row, column), cell in np.ndenumerate(values):
-        if np.isnan(cell):
-            continue
+    currency = table.attrs.get("currency", "")
+
+    def written(cell: float) -> str:
         text = {"deal_rate": f"{cell:.0%}", "mean_rounds": f"{cell:.1f}"}.get(value)
-        text = text or money(rounded(cell), currency)
-        colour = "white" if np.asarray(image.norm(cell)) > 0.65 else "black"
-        size = "medium" if grid.shape[1] <= 6 else "x-small"
-        ax.text(
-            column, row, text, ha="center", va="center", color=colour, size=size, parse_math=False
-        )
-    width = max(70 // grid.shape[1], 8)
-    players = [
-        textwrap.fill(style.label(name).replace("(", " (", 1), width) for name in grid.columns
-    ]
-    ax.set_xticks(range(len(players)), players, parse_math=False)
-    ax.set_yticks(range(len(grid)), list(map(style.label, grid.index)), parse_math=False)
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+        return text or money(rounded(cell), currency)
+
+    ax = heat_map(grid.to_numpy(), written, list(grid.index), list(grid.columns), ax)
     title = f"{_MEASURES[value]} (partial)" if table.attrs.get("partial") else _MEASURES[value]
     return style.finished(ax, title, "Player", "Banker", grid=None)
 

@@ -22,13 +22,13 @@ _MARKERS = "os^Dv<>PX"
 _LONGEST_NAME = 40
 
 
-def axes(ax: Axes | None, *, height: float = 4.2) -> Axes:
+def axes(ax: Axes | None, *, width: float = 7.5, height: float = 4.2) -> Axes:
     """The Axes given, or a new figure's."""
     if ax is not None:
         return checks.instance("ax", ax, Axes, "the ax from `fig, ax = plt.subplots()`")
     import matplotlib.pyplot as plt
 
-    return plt.subplots(figsize=(7.5, height), layout="constrained")[1]
+    return plt.subplots(figsize=(width, height), layout="constrained")[1]
 
 
 def finished(ax: Axes, title: str, x: str, y: str, *, grid: Any = "y") -> Axes:

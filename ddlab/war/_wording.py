@@ -1,5 +1,8 @@
 """Sentences that the boards and the text program share."""
 
+from itertools import takewhile
+
+from ddlab._core.words import counted
 from ddlab.war._full.game import FullGame
 from ddlab.war._one_pass.game import Game
 
@@ -9,15 +12,15 @@ def result(game: Game | FullGame) -> str:
     if isinstance(game, Game):
         high, low = sorted(game.points, reverse=True)
         verdict = "It is a draw" if game.outcome == "draw" else f"Player {game.outcome} wins"
-        return f"{verdict}, {high} to {low}."
-    rounds = _rounds(game.rounds)
+        return f"{_last_war(game)}{verdict}, {high} to {low}."
+    rounds = counted(game.rounds, "round")
     if game.outcome == "cycle" and game.period:
         earlier = game.rounds - game.period
         then = f"after round {earlier:,}" if earlier else "at the start"
         return (
             f"This game never ends. After round {game.rounds:,} both hands have the same ranks in "
             f"the same order as {then}. These rules leave nothing to chance, so the same "
-            f"{_rounds(game.period)} will repeat for ever."
+            f"{counted(game.period, 'round')} will repeat for ever."
         )
     if game.outcome == "capped":
         return f"Stopped at the limit of {rounds}, with no winner yet."
@@ -32,5 +35,8 @@ def result(game: Game | FullGame) -> str:
     return f"Player {game.outcome} wins after {rounds}{why}."
 
 
-def _rounds(count: int) -> str:
-    return "1 round" if count == 1 else f"{count:,} rounds"
+def _last_war(game: Game) -> str:
+    tied = takewhile(lambda play: play.card_one.rank == play.card_two.rank, game.record.plays[::-1])
+    count = len(list(tied))
+    cards = counted(count, "card")
+    return f"The deck ends in a war, so each player takes back {cards}. " if count else ""

@@ -428,6 +428,25 @@ def test_higher_cells_are_darker_and_their_text_stays_readable():
     assert ax.texts[values.argmax()].get_color() == "white"
 
 
+@pytest.mark.parametrize("name", ["{}", "Student {} who has a very long name for a strategy"])
+@pytest.mark.parametrize(("bankers", "players"), [(1, 1), (3, 6), (7, 12), (50, 3), (50, 50)])
+def test_a_comparison_is_readable_at_any_size(bankers, players, name):
+    pairs = itertools.product(range(bankers), range(players))
+    rows = [(name.format(b), name.format(p), 100_000.0 + 1_000 * b + p) for b, p in pairs]
+    ax = plot.comparison(pd.DataFrame(rows, columns=["banker", "player", "winnings"]))
+    ax.figure.canvas.draw()
+    assert ax.images[0].get_array().ravel().tolist() == [row[2] for row in rows]
+    assert (
+        len(ax.texts) == len(rows)
+        or "$1" in ax.images[0].colorbar.ax.get_yticklabels()[1].get_text()
+    )
+    assert ax.figure.get_figwidth() <= 12
+    for texts in ax.texts, ax.get_xticklabels(), ax.get_yticklabels():
+        boxes = [text.get_window_extent() for text in texts]
+        assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+        assert all(ax.figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+
+
 def test_a_comparison_with_a_row_missing_leaves_that_cell_empty():
     table = compared().drop(index=3)
     table.attrs["partial"] = True

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from ddlab import deal, war
+from ddlab._core.words import counted
 from ddlab._widgets.common.kit import Action, Kit
 
 DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
@@ -49,6 +50,22 @@ _SHORTS = {
     "plays last card": "last_card",
     "both lay fewer": "match",
 }
+
+
+def war_rules_in_words(rules: war.Rules) -> str:
+    """The options that are not the default, in the words of their controls."""
+    usual = war.Rules()
+    pickups, shorts = ({v: k for k, v in each.items()} for each in (_PICKUPS, _SHORTS))
+    words = {
+        "face_down": f"{rules.face_down} face down",
+        "pickup": f"pick up {pickups[rules.pickup]}",
+        "short": f"short of cards: {shorts[rules.short]}",
+        "reshuffle": "reshuffle won cards",
+        "max_rounds": f"at most {counted(rules.max_rounds, 'round')}",
+    }
+    return ", ".join(
+        text for option, text in words.items() if getattr(rules, option) != getattr(usual, option)
+    )
 
 
 class WarRuleControls:

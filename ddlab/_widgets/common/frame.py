@@ -31,6 +31,7 @@ def _style_sheet() -> str:
 class _Keys(anywidget.AnyWidget):
     _esm = (_HERE / "keys.js").read_text(encoding="utf-8")
     repaints = traitlets.Int(0).tag(sync=True)
+    drawn = traitlets.Int(0).tag(sync=True)  # How many of them the browser has dealt with.
 
 
 class Screen:
@@ -149,6 +150,11 @@ class Frame:
 
     def repainted(self) -> None:
         self._keys.repaints += 1
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether a browser is watching, and has yet to draw the last repaint."""
+        return bool(0 < self._keys.drawn < self._keys.repaints)
 
     def close(self) -> None:
         with self.lock:

@@ -116,7 +116,13 @@ function attach(root, model, signal) {
   }
 
   // New widgets are drawn a little after the message that announces them.
-  const repainted = () => [0, 60, 250, 1000].forEach((delay) => setTimeout(afterRepaint, delay));
+  function repainted() {
+    [0, 60, 250, 1000].forEach((delay) => setTimeout(afterRepaint, delay));
+    setTimeout(() => {
+      model.set("drawn", model.get("repaints"));
+      model.save_changes();
+    });
+  }
   model.on("change:repaints", repainted);
   repainted();
 }

@@ -90,6 +90,9 @@ class WarBoard(Screen):
 
         async def play() -> None:
             while self._playing is stretch and not self.closed and not self.game.outcome:
+                if self.frame.is_behind:  # Pictures that queued up would play on after Pause.
+                    await asyncio.sleep(0.02)
+                    continue
                 self.run(lambda: self._step(self._speed.value.steps), keep_message=True)
                 await asyncio.sleep(self._speed.value.pause)
 
@@ -112,7 +115,8 @@ class WarBoard(Screen):
         game = self.game
         scene = full_scene(game) if isinstance(game, FullGame) else one_pass_scene(game)
         self._head.value = heading(scene.title, scene.detail)
-        self._seats.value = f'<div class="dd-seats">{_seat(scene, 0)}{_seat(scene, 1)}</div>'
+        pot = tag("dd-pot", f"{scene.pot} in the pot") if scene.pot else ""
+        self._seats.value = f'<div class="dd-seats">{_seat(scene, 0)}{_seat(scene, 1)}{pot}</div>'
         self._prompt.value = escape(result(game) if game.outcome else scene.commentary)
         self._auto.description = "Pause" if self._playing else "Auto-play"
         show(self._during, not game.outcome)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ddlab._core.words import counted
+from ddlab._widgets.common.choices import war_rules_in_words
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab._widgets.war import card_pictures as cards
 from ddlab.war import Card, FullGame, FullRecord, Game, Record
-from ddlab.war._full.rules import changed_options
 from ddlab.war._one_pass.game import PLAYS
 from ddlab.war._outcomes import Player, higher
 
@@ -27,6 +28,7 @@ class Scene:
     detail: str
     scores: tuple[int, int]
     unit: str
+    pot: int  # Cards on the table that count for neither player.
     piles: tuple[list[str], list[str]]  # Pictures of the cards that each has laid in this pot.
     can_play: tuple[bool, bool]
     winner: Player | None  # Of the pot.
@@ -64,6 +66,7 @@ def one_pass_scene(game: Game) -> Scene:
         detail=_joined(f"Play {game.plays} of {PLAYS}", _origin(record)),
         scores=game.points,
         unit="point",
+        pot=len(game.pot),
         piles=(
             [cards.face(row.card_one) for row in pot],
             [cards.face(row.card_two) for row in pot],
@@ -109,9 +112,9 @@ def full_scene(game: FullGame) -> Scene:
     total = max(sum(start), 1)
     ticks = sorted({round(total * k / 4) for k in range(5)})
     details = (
-        changed_options(game.rules),
-        f"{game.rounds:,} rounds",
-        f"{game.wars:,} wars",
+        war_rules_in_words(game.rules),
+        counted(game.rounds, "round"),
+        counted(game.wars, "war"),
         _origin(record),
     )
     return Scene(
@@ -119,6 +122,7 @@ def full_scene(game: FullGame) -> Scene:
         detail=_joined(*details),
         scores=held,
         unit="card",
+        pot=len(game.pot),
         piles=piles,
         can_play=(held[0] > 0, held[1] > 0),
         winner=winner,
@@ -140,7 +144,7 @@ def _origin(record: Record | FullRecord) -> str:
     """What someone would need to play this game again."""
     if record.seed is None:
         return ""
-    return f"seed {record.seed}, number {record.number}" if record.number else f"seed {record.seed}"
+    return f"game {record.number} of seed {record.seed}" if record.number else f"seed {record.seed}"
 
 
 def _joined(*details: str) -> str:

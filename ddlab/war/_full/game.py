@@ -14,6 +14,7 @@ from ddlab._core import checks, files, saves, watchers
 from ddlab._core.chance import RandomStream, branch, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError, IllegalMove
 from ddlab._core.files import FilePath
+from ddlab._core.words import counted
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
 from ddlab.war._full.rules import Cards, Hand, Rules, checked_hands, has_chance, resolve_rules
@@ -230,8 +231,8 @@ class FullGame:
 
     def __repr__(self) -> str:
         ending = f"; outcome {self._outcome}" if self._outcome else ""
-        held = f"{self._held(0)} cards to {self._held(1)}"
-        return f"<Full War after {self._rounds:,} rounds: {held}{ending}>"
+        held = f"{counted(self._held(0), 'card')} to {self._held(1)}"
+        return f"<Full War after {counted(self._rounds, 'round')}: {held}{ending}>"
 
     def _held(self, player: int) -> int:
         return len(self._hands[player]) + len(self._piles[player])
