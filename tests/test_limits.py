@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from ddlab import DdlabError, deal, plot, war
 from ddlab.deal import bankers, players, utilities
-from ddlab.deal._engine.wording import typed_offer
+from ddlab.deal._board.typed_offer import typed_offer
 from ddlab.deal._solver.adviser import outlook
 from tests.support.games import TINY, to_offer
 

@@ -15,7 +15,8 @@ from ddlab._core.errors import DdlabError, brief
 from ddlab._core.words import counted
 from ddlab.deal import Game, Rules
 from ddlab.deal._board.rules import STANDARD_BOARDS
-from ddlab.deal._engine.wording import offer_arithmetic, times, typed_offer
+from ddlab.deal._board.typed_offer import typed_offer
+from ddlab.deal._engine.wording import offer_arithmetic, times
 from ddlab.deal._wager.quiz import read_quiz
 
 T = TypeVar("T")
@@ -119,7 +120,11 @@ def _open_round(game: Game) -> None:
 
 def _call(game: Game) -> None:
     """Only a saved game of Be the banker comes here."""
-    _ask(game, "\nYou are the banker. Your offer:", lambda text: game.make_offer(typed_offer(text)))
+    _ask(
+        game,
+        "\nYou are the banker. Your offer:",
+        lambda text: game.make_offer(typed_offer(text, game.rules.currency)),
+    )
 
 
 def _offer(game: Game) -> None:

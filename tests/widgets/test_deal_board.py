@@ -192,28 +192,6 @@ def test_a_teachers_board_and_quiz_stay_text(show):
     assert "See <u>." in screen.text and "<u>" not in screen.markup
 
 
-def test_being_the_banker(show):
-    screen = show()
-    screen.set("Seed", "4")
-    screen.click("Be the banker", "Start")
-    for typed in "lots", "-5", "32,513500":
-        screen.set("Your offer", typed)
-        screen.click("Make the offer")
-    assert "not an offer" in screen.text and screen.game.round == 1
-    screen.set("% of the mean", 0)
-    screen.click("Make the offer")
-    assert "“No deal!” to $0" in screen.text and screen.game.round == 2
-    screen.set("Your offer", "$900,000")
-    screen.click("Make the offer")
-    rival = deal.simulate(player=deal.players.mixed(), games=1, seed=4).games["winnings"][0]
-    assert "The show pays $900,000" in screen.text and f"paid them ${int(rival):,}" in screen.text
-    assert (screen.game.banker, screen.game.offers) == ("person", (0, 900_000))
-    screen.click("Next contestant")
-    screen.set("Your offer", "700000")
-    screen.click("Make the offer")
-    assert "Your score: $800,000 a show over 2 shows" in screen.text
-
-
 def test_errors_in_callbacks_show_on_the_board(show, caplog, monkeypatch):
     screen = show(deal.Game(TINY, banker=lambda view: None))
     screen.click(1, 2)

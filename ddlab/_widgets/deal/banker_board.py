@@ -10,10 +10,11 @@ from ddlab._core.words import counted
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import Host
 from ddlab._widgets.common.kit import heading, show, tag
+from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.narration import announcement
-from ddlab.deal import Game, players
-from ddlab.deal._engine.wording import typed_offer
+from ddlab.deal import Game, View, players
+from ddlab.deal._board.typed_offer import typed_offer
 from ddlab.deal._simulation.plain import open_cases, play
 from ddlab.deal._strategy.player import member_playing
 from ddlab.deal.bankers import classic
@@ -38,18 +39,32 @@ def _until_the_banker_calls(game: Game) -> None:
             game.no_deal()
 
 
+def _paid_before(game: Game, host: Host) -> list[float]:
+    """What the earlier contestants of this seed were paid, each at their latest show."""
+    shows = {
+        other.record.number: other.winnings
+        for other in reversed(host.games())
+        if isinstance(other, Game)
+        and (other.banker, other.seed, other.rules) == (game.banker, game.seed, game.rules)
+        and other.record.number < game.record.number
+    }
+    return [paid for paid in shows.values() if paid is not None]
+
+
+def _doubt(offer: float, view: View) -> str:
+    """Why an offer looks like a slip of the keys, if it does."""
+    if offer > view.high:
+        return "is more than any case left holds"
+    return "is under 1% of the mean" if 0 < offer < view.mean / 100 else ""
+
+
 class BankerBoard(Screen):
     game: Game
 
-    def __init__(
-        self,
-        frame: Frame,
-        game: Game,
-        host: Host,
-        paid: tuple[float, ...] = (),
-    ) -> None:
+    def __init__(self, frame: Frame, game: Game, host: Host) -> None:
         super().__init__(frame)
-        self._host, self._paid_before, kit = host, paid, self.kit
+        self._host, self._paid_before, kit = host, _paid_before(game, host), self.kit
+        self._doubted: float | None = None
         _until_the_banker_calls(game)
         self.follow(game)
         self._head, self._prompt = kit.html(), kit.html("dd-prompt")
@@ -61,15 +76,20 @@ class BankerBoard(Screen):
         self._share = kit.control(
             ipywidgets.IntSlider, "% of the mean", self._suggest, value=30, max=120
         )
-        self._typed = kit.text("Your offer")
+        self._typed = kit.text("Your offer", self._drop_doubt)
         self._typed.add_class("dd-suggested")
         submit = kit.button("Make the offer", self._offer, "dd-main dd-submit")
         self._form = kit.box("dd-row dd-centre dd-form dd-focus", self._share, self._typed, submit)
+        self._question = kit.html("dd-fail")
+        self._confirm = kit.box(
+            "dd-row dd-centre", self._question, kit.button("Yes, offer it", self._insist)
+        )
         self._again = kit.button("Next contestant", self._next, "dd-main dd-focus")
         stage = kit.box(
             "dd-stage dd-panel dd-column",
             self._stage_text,
             self._form,
+            self._confirm,
             kit.box("dd-row dd-centre", self._again),
         )
         self.root = kit.box(
@@ -79,7 +99,11 @@ class BankerBoard(Screen):
             kit.box(
                 "dd-split", kit.box("dd-column", stage, self.message, self._chart), self._money
             ),
-            kit.box("dd-row dd-tools", kit.button("Menu", host.menu)),
+            kit.box(
+                "dd-row dd-tools",
+                kit.button("Menu", host.menu),
+                kit.download("Save game", lambda: saved_file(game)),
+            ),
         )
         self._suggest()
 
@@ -87,25 +111,52 @@ class BankerBoard(Screen):
         offer = self.game.view.mean * self._share.value / 100
         self._typed.value = plain(rounded(offer), ",")
 
+    def _drop_doubt(self) -> None:
+        self._doubted = None
+
     def _offer(self) -> None:
+        offer = typed_offer(self._typed.value, self.game.rules.currency)
+        if _doubt(offer, self.game.view):
+            self._doubted = offer
+        else:
+            self._make(offer)
+
+    def _insist(self) -> None:
+        if self._doubted is not None:
+            self._make(self._doubted)
+
+    def _make(self, offer: float) -> None:
+        self._drop_doubt()
         if "make_offer" in self.game.legal_moves:
-            self.game.make_offer(typed_offer(self._typed.value))
+            self.game.make_offer(offer)
             _until_the_banker_calls(self.game)
             self._suggest()
 
-    def _paid(self) -> tuple[float, ...]:
-        return (*self._paid_before, self.game.winnings or 0)
-
     def _next(self) -> None:
-        game = Game(self.game.rules, banker="person")
-        self.frame.show(BankerBoard(self.frame, game, self._host, self._paid()))
+        game = self.game
+        number = game.record.number + 1
+        self._host.play(Game(game.rules, banker="person", seed=game.seed, number=number))
+
+    def _score(self) -> str:
+        won = self.game.winnings
+        paid = [*self._paid_before, *([] if won is None else [won])]
+        if not paid:
+            return "no score yet"
+        mean = money(fmean(paid), self.game.rules.currency)
+        return f"your score: {mean} a show over {counted(len(paid), 'show')}"
 
     def paint(self) -> None:
         game, over = self.game, self.game.phase == "over"
-        seed = f" · seed {game.seed}" if over else ""
+        seed = f" of seed {game.seed}" if over else ""
         self._head.value = heading(
-            "Be the banker", f"Round {game.round} of {game.rules.rounds}{seed}"
+            "Be the banker",
+            f"Contestant {game.record.number + 1}{seed} · "
+            f"round {game.round} of {game.rules.rounds} · {self._score()}",
         )
+        show(self._confirm, self._doubted is not None)
+        if self._doubted is not None:
+            offer, why = money(self._doubted, game.rules.currency), _doubt(self._doubted, game.view)
+            self._question.value = tag("", f"{offer} {why}. Do you mean it?")
         prompt, stage = self._ending() if over else self._position()
         self._prompt.value, self._stage_text.value = tag("", prompt), stage
         show(self._form, not over)
@@ -127,7 +178,7 @@ class BankerBoard(Screen):
         )
 
     def _ending(self) -> tuple[str, str]:
-        game, currency, paid = self.game, self.game.rules.currency, self._paid()
+        game, currency = self.game, self.game.rules.currency
         contestant = member_playing(_CONTESTANTS, game.view)
         rival = play(
             Game.from_record(replace(game.record, banker=classic, moves=(), offers=())), contestant
@@ -136,13 +187,16 @@ class BankerBoard(Screen):
         notes = (
             f"This contestant was {character}. The classic banker would have paid them "
             f"{money(rival.winnings or 0, currency)}.",
-            f"Your score: {money(fmean(paid), currency)} a show over {counted(len(paid), 'show')}. "
-            f"With no deals it would average {money(game.rules.mean, currency)}.",
+            "A lower score is better. With no deals, a show would average "
+            f"{money(game.rules.mean, currency)}.",
         )
-        verdict = (
-            "“Deal!”" if game.offer is not None else "They refused every offer, and won their case."
-        )
-        stage = announcement("The show pays", money(paid[-1], currency))
+        verdict = "“Deal!”"
+        if not game.offers:
+            verdict = "This board has no offers, so they won their case."
+        elif game.offer is None:
+            refused = "every offer" if len(game.offers) > 1 else "your offer"
+            verdict = f"They refused {refused}, and won their case."
+        stage = announcement("The show pays", money(game.winnings or 0, currency))
         return f"{verdict} Try the next contestant.", stage + "".join(
             tag("", note) for note in notes
         )

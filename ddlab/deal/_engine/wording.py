@@ -3,9 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from ddlab._core.errors import DdlabError, brief
-from ddlab.deal._board.amounts import LARGEST_AMOUNT
-from ddlab.deal._board.numerals import numeral
 from ddlab.deal._engine.game import Game
 from ddlab.deal.bankers import classic
 
@@ -44,12 +41,3 @@ def remaining_flags(game: Game) -> list[tuple[float, bool]]:
         flags.append((amount, gone[amount] <= 0))
         gone[amount] -= 1
     return flags
-
-
-def typed_offer(text: str) -> float:
-    """The offer of a person who plays the banker."""
-    written = numeral(text, 0)
-    offer = next(iter(written.values.values())) if written else -1
-    if not 0 <= offer <= LARGEST_AMOUNT or round(offer, 2) != offer:
-        raise DdlabError(f"{brief(text)} is not an offer. Type an amount like 25,000.")
-    return offer
