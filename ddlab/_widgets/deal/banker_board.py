@@ -96,9 +96,8 @@ class BankerBoard(Screen):
             "dd-screen dd-column",
             self._head,
             self._prompt,
-            kit.box(
-                "dd-split", kit.box("dd-column", stage, self.message, self._chart), self._money
-            ),
+            kit.box("dd-split", kit.box("dd-column", stage, self.message), self._money),
+            self._chart,
             kit.box(
                 "dd-row dd-tools",
                 kit.button("Menu", host.menu),
