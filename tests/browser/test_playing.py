@@ -110,7 +110,7 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     button(board, "Start").click()
     play_to_round(board, [6])
     expect(board).to_contain_text("Break-even offer")
-    board.get_by_role("slider").press("ArrowRight")
+    board.get_by_role("slider").press("End")
     expect(board).to_contain_text("hates risk")
     button(board, "Deal").click()
     expect(board).to_contain_text("Your decisions beside optimal play")

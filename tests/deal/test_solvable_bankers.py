@@ -122,6 +122,9 @@ def test_a_pure_banker_is_solved_however_it_is_written(name):
 @pytest.mark.parametrize("work", [lambda banker: deal.solve(RULES, banker=banker), advice_against])
 def test_luck_history_and_memory_are_refused_with_their_cause(place, work):
     banker, cause = impure_bankers()[place]
+    if (work, cause) == (advice_against, "uses view.luck"):  # The adviser simulates luck.
+        assert work(banker).break_even > 0
+        return
     with pytest.raises(DdlabError, match=f"{cause}.*Exact play"):
         work(banker)
 

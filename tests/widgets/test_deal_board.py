@@ -96,21 +96,22 @@ def test_the_adviser_and_the_review(show):
     assert "Break-even" not in screen.text
     screen.set("Adviser", True)
     screen.set("Risk aversion", 0)
-    assert "My advice: No Deal Break-even offer $550" in screen.text
+    assert "My advice: No Deal" in screen.text and "Break-even offer $550" in screen.text
     assert "beats this offer 50%" in screen.text
     screen.set("Risk aversion", 3)
     assert "My advice: Deal" in screen.text
     screen.click("No Deal", 3)
     assert (
         "beside optimal play" in screen.text
-        and "no deal deal For someone who hates risk" in screen.text
+        and "no deal deal Break-even is" in screen.text
+        and "For someone who hates risk" in screen.text
     )
 
 
 @pytest.mark.parametrize(
     ("game", "reason"),
     [
-        (lambda: deal.Game(banker=deal.bankers.noisy()), "uses view.luck"),
+        (lambda: deal.Game(banker=lambda view: view.mean * view.game_luck), "uses view.game_luck"),
         (lambda: deal.Game(deal.Rules(range(100), [1, 1, 1])), "Too many cases"),
     ],
 )

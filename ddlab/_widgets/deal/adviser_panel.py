@@ -5,14 +5,12 @@ import functools
 import ipywidgets
 
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money, rounded
 from ddlab._widgets.common.host import Preferences
 from ddlab._widgets.common.kit import Kit, show, table, tag
+from ddlab._widgets.deal import advice_words as words
 from ddlab.deal import Game
 from ddlab.deal._engine.record import decisions_of
-from ddlab.deal._solver.adviser import SKILL, Outlook, outlook, warm_up
-
-_ATTITUDES = ((-0.01, "likes a gamble"), (0, "cares only about the mean"), (1, "is cautious"))
+from ddlab.deal._solver.adviser import Outlook, outlook, warm_up
 
 
 class AdviserPanel:
@@ -28,7 +26,7 @@ class AdviserPanel:
             step=0.25,
             continuous_update=False,
         )
-        self.brief = kit.html("dd-hidden")  # The board puts this just above Deal and No Deal.
+        self.brief = kit.html("dd-brief")  # The board puts this just above Deal and No Deal.
         self._text = kit.html("dd-advice")
         self.root = kit.box("dd-panel dd-column", self._text, self.slider)
         self._outlook = functools.lru_cache(maxsize=256)(self._work_out)
@@ -41,59 +39,53 @@ class AdviserPanel:
             return error
 
     def paint(self) -> None:
-        self._preferences.adviser, self._preferences.aversion = self.switch.value, self.slider.value
-        reviewing = self._game.phase == "over" and bool(decisions_of(self._game.record))
-        show(self.root, self.switch.value or reviewing)
+        game, aversion = self._game, self.slider.value
+        self._preferences.adviser, self._preferences.aversion = self.switch.value, aversion
+        # Once the winnings are settled there is nothing to advise on, even in Play on.
+        reviewing = game.winnings is not None and bool(decisions_of(game.record))
+        brief = text = ""
         if reviewing:
-            self._text.value = self._review() + self._assumptions()
+            text = self._review()
         elif self.switch.value:
-            self._text.value = tag("dd-caption", "Adviser") + self._advice() + self._assumptions()
+            brief, text = self._advice()
+        self.brief.value = brief
+        self._text.value = text and text + words.risk_scale(game.rules, aversion)
+        show(self.brief, brief)
+        show(self.root, text)
 
-    def _assumptions(self) -> str:
-        attitude = next(
-            (words for most, words in _ATTITUDES if self.slider.value <= most), "hates risk"
-        )
-        skill = f", and passes {SKILL:.0%} of challenges" if self._game.rules.twist else ""
-        return tag("dd-note", f"For someone who {attitude}{skill}.")
-
-    def _advice(self) -> str:
-        game = self._game
-        if game.phase != "offer" or game.winnings is not None:
+    def _advice(self) -> tuple[str, str]:
+        """What goes above the decisions, and what goes in the panel."""
+        game, caption = self._game, tag("dd-caption", "Adviser")
+        if game.phase == "swap":
+            swap = tag("", "Swapping makes no difference: either case is as likely to hold more.")
+            return swap, caption
+        if game.phase not in ("offer", "wager"):
             warm_up()
-            swap = "Swapping makes no difference: either case is as likely to hold more."
-            return tag("", swap if game.phase == "swap" else "I will speak when the banker calls.")
+            return "", caption + tag("", "I will speak when the banker calls.")
         found = self._outlook(game.round, self.slider.value)
         if isinstance(found, DdlabError):
-            return tag("", found)
-        better = (
-            "no more offers"
-            if found.next_offer_better is None
-            else f"{found.next_offer_better:.0%}"
-        )
-        facts = {
-            "Break-even offer": money(found.advice.break_even, game.rules.currency),
-            "Chance that the next offer is better": better,
-            "Chance that your case beats this offer": f"{found.case_beats_offer:.0%}",
-        }
-        listed = "".join(
-            tag("", name, "span") + tag("", value, "b") for name, value in facts.items()
-        )
-        return (
-            f"{tag('dd-question', f'My advice: {found.advice.action.title()}')}"
-            f'<div class="dd-facts">{listed}</div>'
-        )
+            return "", caption + tag("", found)
+        if found.wager and game.phase == "wager":
+            return "", caption + tag("", words.best_wheels(found.wager))
+        wager = words.wagering(found.wager, game.rules) if found.wager else ""
+        brief = words.brief(found, game.offers[-1], game.rules)
+        return brief, words.playing_on(found, game.rules) + wager
 
     def _review(self) -> str:
-        currency, rows, reason = self._game.rules.currency, [], ""
+        rules, rows, notes = self._game.rules, [], []
         for number, offer, answer in decisions_of(self._game.record):
             found = self._outlook(number, self.slider.value)
             if isinstance(found, DdlabError):
-                reason, even, best = tag("dd-note", found), "?", "?"
+                notes.append(str(found))
+                even = best = "?"
             else:
-                even = money(rounded(found.advice.break_even), currency)
-                best = "✓ same" if found.advice.action == answer else found.advice.action
-            rows.append((number, money(rounded(offer), currency), even, answer, best))
-        header = ("Round", "Offer", "Break-even", "You", "Optimal")
+                notes += [words.ESTIMATED] if found.estimated else []
+                even = words.about(found.without_wager.break_even, rules)
+                best = words.verdict(found, answer)
+            rows.append((number, words.about(offer, rules), even, answer, best))
         return (
-            tag("dd-caption", "Your decisions beside optimal play") + table(header, rows) + reason
+            tag("dd-caption", "Your decisions beside optimal play")
+            + table(("Round", "Offer", "Break-even", "You", "Optimal"), rows)
+            + words.break_even(rules)
+            + "".join(tag("dd-note", note) for note in dict.fromkeys(notes))
         )

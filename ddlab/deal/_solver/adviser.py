@@ -1,23 +1,24 @@
 """Advice on the offer in a live game, by solving only what is left of it."""
 
 import importlib
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from ddlab._core.errors import DdlabError
 from ddlab._core.functions.generators import undisturbed
-from ddlab._core.tasks import finish
 from ddlab.deal import utilities
 from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._engine.record import GameRecord, view_of
+from ddlab.deal._model.actions import ACTIONS
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.choice import Chooser
-from ddlab.deal._solver.induction import Induction
-from ddlab.deal._solver.offers import PositionalBanker
-from ddlab.deal._solver.solution import Advice, advise
+from ddlab.deal._solver.forecast import Forecast
+from ddlab.deal._solver.solution import Advice
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
+from ddlab.deal._wager.wheels import SLOTS, WHEELS, pass_chances
 
 # Beyond these a click would keep the player waiting.
 _MOST_LEFT, _MOST_LEFT_GAME_BY_GAME = 22, 20
@@ -25,15 +26,36 @@ SKILL = 0.75  # The chance of passing a challenge that the adviser assumes.
 
 
 @dataclass(frozen=True)
+class WagerOutlook:
+    """A wager on one offer. The chances take in both the challenges and the spin."""
+
+    worth: float  # The sure sum that is as good.
+    wheels: tuple[str, ...]  # The best wheel, by challenges passed.
+    more: float  # The chance of winning more than the offer.
+    less: float  # It includes `nothing`.
+    nothing: float
+
+
+@dataclass(frozen=True)
 class Outlook:
-    advice: Advice
+    advice: Advice  # For someone who will wager, now or later, whenever that is best.
     next_offer_better: float | None  # None at the last offer.
     case_beats_offer: float
+    without_wager: Advice  # Deal or No Deal, for someone who will never wager.
+    wager: WagerOutlook | None
+    estimated: bool  # Whether the banker's luck had to be simulated.
 
 
 def attitude(rules: Rules, aversion: float) -> UtilityFunction:
     """A utility whose wealth is a tenth of the board's mean, so that it suits any board."""
     return utilities.crra(aversion, wealth=rules.mean / 10 or 1)
+
+
+def example_gamble(rules: Rules, aversion: float) -> tuple[float, float]:
+    """A round prize that suits the board, and what a coin toss for it or nothing is worth."""
+    prize = 10.0 ** max(round(math.log10(rules.mean or 1)), 0)
+    utility = Utility(attitude(rules, aversion))
+    return prize, utility.inverse((utility.at(0) + utility.at(prize)) / 2, 0, prize)
 
 
 def warm_up() -> None:
@@ -50,20 +72,39 @@ def outlook(record: GameRecord, round_number: int, aversion: float) -> Outlook:
     view = view_of(record, Stream.PLAYER, round_number)
     later = offer_stages(rules)[round_number:]
     _check_size(view, _MOST_LEFT)
-    chooser = Chooser(Utility(attitude(rules, aversion)), SKILL if rules.twist else None)
+    utility = Utility(attitude(rules, aversion))
+    utility.check_increasing([0.0, *view.remaining] if rules.twist else view.remaining)
     with undisturbed():
-        positional = PositionalBanker(banker, view.remaining, later, in_a_game=True)
-        if not positional.fast:
+        forecast = Forecast(banker, view.remaining, later)
+        if not forecast.fast:
             _check_size(view, _MOST_LEFT_GAME_BY_GAME)
-        rest = Induction(view.remaining, later, positional, chooser)
-        finish(rest.backwards(), "Advising", progress=False)
-        better = None
-        if later:
-            chunks = rest.subsets.chunks(later[0].cases_left)
-            offers = np.concatenate([positional.offers(later[0], each) for _, each in chunks])
-            better = float(np.mean(offers > offer * (1 + 1e-12)))
+        highest = max([view.high, *(SLOTS.max() * forecast.offers(each).max() for each in later)])
+
+        def advice_for(chooser: Chooser) -> Advice:
+            playing_on = forecast.playing_on(chooser)
+            actions, _ = chooser.choose(np.array([offer]), np.array([playing_on]))
+            return Advice(
+                ACTIONS[actions[0]], offer, utility.inverse(playing_on, view.low, highest)
+            )
+
+        without_wager = advice_for(Chooser(utility, None))
+        advice = advice_for(Chooser(utility, SKILL)) if rules.twist else without_wager
+    better = float(np.mean(forecast.offers(later[0]) > offer * (1 + 1e-12))) if later else None
     beats = sum(amount > offer for amount in view.remaining) / view.cases_left
-    return Outlook(advise(rest, offer, rest.value), better, beats)
+    wager = _wager_outlook(offer, utility) if rules.twist else None
+    return Outlook(advice, better, beats, without_wager, wager, forecast.estimated)
+
+
+def _wager_outlook(offer: float, utility: Utility) -> WagerOutlook:
+    chooser, offers = Chooser(utility, SKILL), np.array([offer])
+    wheels = chooser.wheels(offers)[:, 0]
+    slots = SLOTS[np.arange(len(wheels)), wheels]  # By passes and slot.
+    more, less, nothing = (
+        float(pass_chances(SKILL) @ outcome.mean(axis=1))
+        for outcome in (slots > 1, slots < 1, slots == 0)
+    )
+    worth = utility.inverse(chooser.wager_values(offers)[0], 0, SLOTS.max() * offer)
+    return WagerOutlook(worth, tuple(list(WHEELS)[each] for each in wheels), more, less, nothing)
 
 
 def _check_size(view: View, most: int) -> None:

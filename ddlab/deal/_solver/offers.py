@@ -1,6 +1,6 @@
 """Asks a banker about positions outside any game, and refuses one that is seen to need more."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
@@ -21,6 +21,7 @@ from ddlab.deal._strategy.prepared import Prepared
 _SAMPLE_GAMES = 24
 _REMEMBERS = "remembers earlier calls"
 _DRAWS = "draws its own random numbers"
+Luck = Callable[[int], Floats]  # Gives a `view.luck` for each of so many positions.
 
 
 class NotPositional(DdlabError):
@@ -28,15 +29,20 @@ class NotPositional(DdlabError):
 
 
 class _Timeless(Positions):
-    """Positions without any luck, and after round 1 without a past."""
+    """Positions without luck unless it is given, and after round 1 without a past."""
 
-    def __init__(self, stage: Stage, amounts: AmountsLeft, used: list[str]) -> None:
+    def __init__(
+        self, stage: Stage, amounts: AmountsLeft, used: list[str], luck: Luck | None
+    ) -> None:
         no_past: dict[str, Any] = {
             "offers": tuple,
             "means": tuple,
             "last_offer": lambda: np.zeros(amounts.count),
         }
-        super().__init__(stage, amounts, no_past if stage.round == 1 else {})
+        sources = no_past if stage.round == 1 else {}
+        if luck:
+            sources["luck"] = lambda: luck(amounts.count)
+        super().__init__(stage, amounts, sources)
         self._used = used
 
     def __missing__(self, name: str) -> object:
@@ -54,6 +60,7 @@ class PositionalBanker:
 
     One that is not known to be pure is watched: it is asked everything twice, in different orders.
     A copy is asked where one can be made, so that the real banker's log or counter is left alone.
+    Given `luck`, the banker may read `view.luck` too.
     """
 
     def __init__(
@@ -63,6 +70,7 @@ class PositionalBanker:
         stages: Sequence[Stage],
         *,
         in_a_game: bool = False,
+        luck: Luck | None = None,
     ) -> None:
         self.name, self._original = checks.name_of(banker), Survey(banker)
         try:
@@ -72,12 +80,13 @@ class PositionalBanker:
                 raise DdlabError(f"The banker {self.name} cannot be tried out: {error}") from None
         self._prepared = Prepared(banker, self.name)
         self._used: list[str] = []
+        self._luck = luck
         stream = RandomStream(np.uint64(0))
         games = np.array([stream.shuffled(amounts) for _ in range(_SAMPLE_GAMES)])
         by_stage = []
         for stage in stages:
             left = AmountsLeft((len(games),), np.sort(games[:, : stage.cases_left]).transpose)
-            by_stage.append(Rows(positions := _Timeless(stage, left, self._used)))
+            by_stage.append(Rows(positions := _Timeless(stage, left, self._used, luck)))
             self._prepared.offers(positions)
         watched = range(0 if self._prepared.is_pure else len(games))
         self._sample = [RowView(rows, game) for game in watched for rows in by_stage]
@@ -89,7 +98,7 @@ class PositionalBanker:
         return not self._prepared.obstacle
 
     def offers(self, stage: Stage, amounts: AmountsLeft) -> Floats:
-        positions = _Timeless(stage, amounts, self._used)
+        positions = _Timeless(stage, amounts, self._used, self._luck)
         if (offers := self._prepared.offers(positions)) is not None:
             return offers
         rows = Rows(positions)

@@ -1,0 +1,53 @@
+"""What the adviser says on the board."""
+
+import pytest
+
+from ddlab import deal
+from ddlab._widgets.common import choices
+from tests.support.games import known, to_offer
+
+
+def advised(show, game):
+    screen = show(game)
+    screen.set("Adviser", True)
+    return screen
+
+
+def last_offer_with_the_wager():
+    game = to_offer(known(twist=True))
+    game.no_deal()
+    return to_offer(game)
+
+
+def test_deal_leads_and_the_wager_follows(show):
+    text = advised(show, last_offer_with_the_wager()).text
+    assert "My advice: Deal. Playing on is worth only $" in text
+    assert text.index("My advice") < text.index("worth even more to you, if you pass 75%")
+    assert "Break-even is the sure sum" in text and "a coin toss for $100 or nothing" in text
+
+
+@pytest.mark.parametrize(("move", "marked"), [("deal", "deal ✓ same"), ("no_deal", "no deal deal")])
+def test_the_review_does_not_ask_for_a_wager(show, move, marked):
+    game = last_offer_with_the_wager()
+    getattr(game, move)()
+    to_offer(game)
+    assert f"{marked} Break-even is" in show(game).text
+
+
+def test_the_review_stays_during_play_on(show):
+    screen = advised(show, to_offer(known()))
+    screen.click("Deal", "Play on")
+    assert "beside optimal play" in screen.text
+    screen.open_round()
+    assert "beside optimal play" in screen.text and "My advice" not in screen.text
+
+
+@pytest.mark.parametrize("name", choices.BANKERS)
+def test_every_banker_on_the_start_screen_gets_advice_and_a_review(show, name):
+    rules = deal.Rules.standard(16, twist=True)
+    screen = advised(show, to_offer(deal.Game(rules, banker=choices.BANKERS[name].value, seed=1)))
+    assert "My advice" in screen.text
+    assert ("estimated by simulation" in screen.text) == (name == "Noisy")
+    screen.click("Deal")
+    review = screen.text.split("beside optimal play")[1]
+    assert "?" not in review and ("estimated by simulation" in review) == (name == "Noisy")
