@@ -27,7 +27,7 @@ def advice(cases_left, banker=bankers.classic):
 
 
 def game_by_game(view):
-    return max(view.low, view.mean / 2)
+    return float(f"{view.mean / 2:.0f}")
 
 
 def design(**options):

@@ -63,7 +63,7 @@ class Forecast:
 
     def _luck(self, count: int) -> Floats:
         self.estimated = True
-        return np.arange(1, count + 1) * _GOLDEN_STEP % 1
+        return np.asarray(np.arange(1, count + 1) * _GOLDEN_STEP % 1, np.float64)
 
 
 def _repeated(left: AmountsLeft, times: int) -> AmountsLeft:
