@@ -16,11 +16,11 @@ from ddlab._core.words import counted
 from ddlab.deal import Game, Rules
 from ddlab.deal._board.rules import STANDARD_BOARDS
 from ddlab.deal._board.typed_offer import typed_offer
-from ddlab.deal._engine.wording import offer_arithmetic, times
+from ddlab.deal._engine.wording import WAGER_WARNING, offer_arithmetic, swap_warning, times
 from ddlab.deal._wager.quiz import read_quiz
 
 T = TypeVar("T")
-_SPIN_STEPS = 24
+_TURNS = 3
 
 
 def play_deal(options: argparse.Namespace) -> None:
@@ -28,6 +28,10 @@ def play_deal(options: argparse.Namespace) -> None:
         game = prompts.read_file("saved game", Game.load, options.load)
     else:
         game = _new_game(options)
+    if warning := swap_warning(game.rules):
+        print(warning)
+    elif options.swap and not game.rules.swap:
+        print("This game has no swap: a saved game keeps the rules that it began with.")
     _play(game)
     if game.round < game.rules.rounds and prompts.confirm(
         "Play on, to see what would have happened?"
@@ -139,6 +143,7 @@ def _offer(game: Game) -> None:
     )
     question, advice = "Deal or No Deal? (d/n)", "Type d for Deal or n for No Deal."
     if game.rules.twist:
+        print(WAGER_WARNING)
         moves |= dict.fromkeys(["w", "wager"], game.wager)
         question, advice = (
             "Deal, No Deal or Wager? (d/n/w)",
@@ -179,12 +184,13 @@ def _wager(game: Game) -> None:
 
 
 def _show_spin(slots: tuple[float, ...], stop: int) -> None:
-    for step in range(_SPIN_STEPS + 1):
-        lit = (stop + step) % len(slots)
+    steps = _TURNS * len(slots) + stop  # From the first slot, so the start gives nothing away.
+    for step in range(steps + 1):
+        lit = step % len(slots)
         faces = (
             f"[{times(slot)}]" if place == lit else f" {times(slot)} "
             for place, slot in enumerate(slots)
         )
         print("\r  " + "".join(faces), end="", flush=True)
-        time.sleep(0.03 + 0.3 * (step / _SPIN_STEPS) ** 3)
+        time.sleep(0.03 + 0.3 * (step / steps) ** 3)
     print()

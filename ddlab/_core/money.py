@@ -22,8 +22,11 @@ def rounded(amount: float) -> float:
 
 def short_money(amount: float, currency: str = "") -> str:
     """$250k or $1.5M, for the ticks of a chart."""
+    if 1e5 <= abs(amount) < 1e6 and round(amount) % 10:
+        return money(round(amount), currency)  # $123,456 is no longer than $123.46k.
+    shown = float(f"{abs(amount):.5g}")  # Rounded first, since that may reach the next unit.
     for size, suffix in (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"):
-        if abs(amount) >= size:
+        if shown >= size:
             minus = "−" if amount < 0 else ""
-            return f"{minus}{currency or DEFAULT_SIGN}{abs(amount) / size:.5g}{suffix}"
+            return f"{minus}{currency or DEFAULT_SIGN}{shown / size:,.15g}{suffix}"
     return money(amount, currency)

@@ -97,14 +97,18 @@ function attach(root, model, signal) {
       if (usable(node) && !revealed.has(node)) reveal(node);
       revealed[usable(node) ? "add" : "delete"](node);
     }
-    if (usable(focused)) return;
+    // A repaint arrives in pieces, so a panel may take the focus just before it loses its mark.
+    if (usable(focused) && !focused.matches(".dd-stage:not(.dd-focus)")) return;
     const neighbour =
       focused.matches(".dd-case") && focused.isConnected &&
       (nearest(focused, ARROWS.ArrowRight) ?? nearest(focused, ARROWS.ArrowLeft));
     const marked = [...root.querySelectorAll(".dd-focus")].filter((node) => mine(node) && usable(node));
     const next = neighbour || marked.map(entry).find(Boolean);
     if (!next) return;
-    if (!neighbour) reveal([...root.querySelectorAll(".dd-prompt")].find(mine));
+    // From the bottom up, so that the top wins where the window is too small for both.
+    for (const part of neighbour ? [] : [".dd-in-view", ".dd-prompt"]) {
+      reveal([...root.querySelectorAll(part)].find(mine));
+    }
     if (!neighbour || byKeyboard) reveal(next);
     next.focus({ preventScroll: true });
   }

@@ -10,9 +10,11 @@ from ddlab._widgets.common.kit import Action, Widget, heading, mark, show
 from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.adviser_panel import AdviserPanel
-from ddlab._widgets.deal.narration import just_spun, prompt_and_stage
+from ddlab._widgets.deal.narration import just_spun, prompt_and_stage, warning
 from ddlab._widgets.deal.wager_panel import WagerPanel
 from ddlab.deal import Game
+
+_MOST_CASES_IN_VIEW = 30  # A longer money board runs off a laptop's screen.
 
 
 class DealBoard(Screen):
@@ -24,14 +26,18 @@ class DealBoard(Screen):
         self._host, kit = host, self.kit
         self._head, self._prompt = kit.html(), kit.html("dd-prompt")
         self._stage_text = kit.html("dd-stage-text")
+        self._left, self._warning = kit.html("dd-left"), kit.html("dd-warning")
+        mark(self._left, "dd-needed", game.rules.cases > _MOST_CASES_IN_VIEW)
         self._adviser = AdviserPanel(kit, game, host.preferences)
         self._decisions: dict[Widget, Callable[[], bool]] = {}
         self._add_decisions()
         self._stage = kit.box(
             "dd-stage dd-panel dd-column",
             self._stage_text,
+            self._left,
             self._adviser.brief,
-            kit.box("dd-row dd-centre", *self._decisions),
+            kit.box("dd-row dd-centre dd-after-spin", *self._decisions),
+            self._warning,
         )
         self._cases = [
             kit.button(str(case), functools.partial(self._pick, case), "dd-case")
@@ -39,14 +45,14 @@ class DealBoard(Screen):
         ]
         self._case_box = kit.box("dd-cases dd-focus", *self._cases)
         self._wager = WagerPanel(kit, game) if game.rules.twist else None
-        self._money, self._chart = kit.html(), kit.html("dd-panel")
+        self._money, self._chart = kit.html("dd-in-view"), kit.html("dd-panel")
         floor = [self._stage, *([self._wager.root] if self._wager else []), self._case_box]
         self.root = kit.box(
             "dd-screen dd-column",
             self._head,
             self._prompt,
             kit.box("dd-split", kit.box("dd-column", *floor), self._money),
-            kit.box("dd-halves", self._chart, self._adviser.root),
+            kit.box("dd-halves dd-after-spin", self._chart, self._adviser.root),
             self.message,
             kit.box(
                 "dd-row dd-tools",
@@ -102,8 +108,13 @@ class DealBoard(Screen):
             "Deal or No Deal", f"{detail}Round {game.round} of {game.rules.rounds}{seed}"
         )
         self._prompt.value, self._stage_text.value = prompt_and_stage(game)
+        mark(self.root, "dd-spinning", just_spun(game))
         self._paint_cases()
         self._money.value = pictures.money_board(game)
+        self._left.value = pictures.amounts_left(game) if game.phase == "offer" else ""
+        self._warning.value = warning(game)
+        for line in self._left, self._warning:
+            show(line, line.value)
         for button, applies in self._decisions.items():
             show(button, applies())
         mark(self._stage, "dd-ringing", game.phase == "offer")

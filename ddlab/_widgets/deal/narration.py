@@ -6,7 +6,7 @@ from ddlab._core.money import money
 from ddlab._core.words import counted
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Game
-from ddlab.deal._engine.wording import offer_arithmetic, times
+from ddlab.deal._engine.wording import WAGER_WARNING, offer_arithmetic, swap_warning, times
 
 
 def just_spun(game: Game) -> bool:
@@ -20,6 +20,15 @@ def prompt_and_stage(game: Game) -> tuple[str, str]:
         stake = announcement("At stake", _money(game, game.offer))
         return _once_stopped("The wheel is spinning…", prompt), _once_stopped(stake, stage)
     return prompt, stage
+
+
+def warning(game: Game) -> str:
+    """What the player should know before the next move, as HTML."""
+    lines = [WAGER_WARNING] if "wager" in game.legal_moves else []
+    is_last_offer = "deal" in game.legal_moves and game.round == game.rules.rounds - 1
+    if game.phase == "choose" or is_last_offer:
+        lines.append(swap_warning(game.rules))
+    return "".join(tag("", line) for line in lines if line)
 
 
 def announcement(caption: str, headline: str, note: str = "") -> str:

@@ -48,6 +48,15 @@ def money_board(game: Game, owner: str = "Your case") -> str:
     )
 
 
+def amounts_left(game: Game) -> str:
+    """Just the amounts in play, for where the money board does not fit beside a decision."""
+    return "".join(
+        tag(classes("dd-amount", high=is_high(game, amount)), money(amount, game.rules.currency))
+        for amount, left in remaining_flags(game)
+        if left
+    )
+
+
 def offer_chart(game: Game) -> str:
     offers = game.offers
     means = {0: game.rules.mean} | {m.round: m.mean for m in game.moves if m.name == "open"}

@@ -14,7 +14,8 @@ from ddlab._widgets.deal.pictures import briefcase
 from ddlab._widgets.start.recent import Entry, Recent
 from ddlab._widgets.start.recent_panel import RecentPanel
 from ddlab._widgets.war import card_pictures
-from ddlab.deal._board.rules import describe, offers_swap
+from ddlab.deal._board.rules import describe
+from ddlab.deal._engine.wording import swap_warning
 from ddlab.war._full.rules import has_chance
 
 _OWN_BOARD = "Yours"
@@ -48,7 +49,10 @@ class StartScreen(Screen):
         self._twist = kit.checkbox("The Banker's Wager", True)
         self._swap = kit.checkbox("Swap at the end", False)
         self._adviser = kit.checkbox("Adviser", False, self._set_adviser)
-        self._deal_row = kit.box("dd-row", self._banker, self._twist, self._swap, self._adviser)
+        self._no_swap = kit.html("dd-warning")
+        self._deal_row = kit.box(
+            "dd-row", self._banker, self._twist, self._swap, self._adviser, self._no_swap
+        )
         self._war_rules = choices.WarRuleControls(kit)
         self._seed = kit.text("Seed", placeholder="optional")
         self._back = kit.button("Back to the game", lambda: host.play(self.game))
@@ -154,6 +158,8 @@ class StartScreen(Screen):
         self._files.value = (
             tag("dd-pass", said) if said else tag("", "The same seed gives the same game.")
         )
+        self._no_swap.value = swap_warning(self._deal_rules())
+        show(self._no_swap, self._no_swap.value)
         self._boards.offer(_OWN_BOARD, self._rules)
         self._recent.paint()
         show(self._back, self.game)
@@ -169,10 +175,6 @@ class StartScreen(Screen):
         if self._chosen == DEAL and quiz:
             needs = "" if rules.twist else ", but only the Banker's Wager asks them"
             notes.append(f"Your quiz is ready, with {counted(len(quiz), 'question')}{needs}.")
-        if self._chosen == DEAL and rules.swap and not offers_swap(rules):
-            notes.append(
-                "This board has no swap: that needs a last offer with just two cases shut."
-            )
         return notes
 
     def _war_notes(self) -> list[str]:

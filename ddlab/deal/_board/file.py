@@ -6,6 +6,7 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from ddlab._core.errors import BadFile, brief
+from ddlab._core.words import counted
 from ddlab.deal._board.amounts import FEWEST_CASES, LARGEST_AMOUNT, MOST_CASES
 from ddlab.deal._board.lines import Found, find_numbers
 from ddlab.deal._board.numerals import decimal_mark
@@ -36,7 +37,8 @@ def parse_board(text: str, name: str, cases: int | None) -> BoardFile:
     if fault := _fault(values, cases):
         cause, index = fault
         line = found.numerals[min(index, len(values) - 1)].line
-        raise BadFile(f"{cause} ({source} says that there are {cases} amounts.)", name, line)
+        there_are = f"there {'is' if cases == 1 else 'are'} {counted(cases, 'amount')}"
+        raise BadFile(f"{cause} ({source} says that {there_are}.)", name, line)
     signs = list(dict.fromkeys(each.currency for each in found.numerals if each.currency))
     if len(signs) > 1:
         line = next(each.line for each in found.numerals if each.currency == signs[1])
@@ -72,7 +74,8 @@ def _fault(values: list[float], cases: int) -> tuple[str, int] | None:
     if not FEWEST_CASES <= cases <= MOST_CASES:
         return f"a board must have {FEWEST_CASES} to {MOST_CASES} amounts.", cases
     if len(values) <= cases:
-        return f"it ends after {len(values)} numbers, without a schedule. {_LAYOUT}", cases
+        numbers = counted(len(values), "number")
+        return f"it ends after {numbers}, without a schedule. {_LAYOUT}", cases
     rounds, counts = values[cases], values[cases + 1 :]
     for index, value in enumerate(values[cases:], cases):
         if value < 1 or not value.is_integer():

@@ -13,6 +13,7 @@ from ddlab._core.chance import game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._core.results import Report
 from ddlab._core.tasks import Task, finish, part
+from ddlab._core.words import counted
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._design.search import Search
@@ -56,11 +57,12 @@ class Design(Report):
     seed: int
 
     def _report(self) -> tuple[str, pd.DataFrame]:
+        length = counted(self.least_rounds, "round")
         headline = (
-            f"The cheapest banker found for a show of at least {self.least_rounds:g} rounds on "
-            f"average (seed {self.seed})\nShares of the mean: "
+            f"The cheapest banker found for a show of at least {length} "
+            f"on average (seed {self.seed})\nShares of the mean: "
             f"{', '.join(f'{share:.0%}' for share in self.shares)}\n"
-            f"On {self.report['games'].iloc[0]:,} fresh deals:"
+            f"On {counted(self.report['games'].iloc[0], 'fresh deal')}:"
         )
         return headline, self.report.set_index("banker")[_REPORTED]
 
@@ -119,7 +121,7 @@ def _designing(
     found = yield from part(_searching(search, rules, least_rounds), 0, 2)
 
     options = Options(games * _TEST_GAMES_FOR_EACH, keep_games=False)
-    curve = {f"{length:.15g} rounds": bankers.shares(shares) for length, shares in found.items()}
+    curve = {counted(length, "round"): bankers.shares(shares) for length, shares in found.items()}
     designed = bankers.shares(found[least_rounds])
     rivals: dict[str, BankerFunction] = {
         "designed": designed,
@@ -146,8 +148,8 @@ def _searching(search: Search, rules: Rules, least_rounds: float) -> Task[dict[f
     longest = max(result.length for result in search.tried.values())
     if longest < least_rounds:
         raise DdlabError(
-            f"No shares were found that keep these players for {least_rounds:g} rounds on average: "
-            f"the longest show had {longest:.2f}. Lower least_rounds."
+            f"No shares were found that keep these players for {counted(least_rounds, 'round')} "
+            f"on average: the longest show had {longest:.2f}. Lower least_rounds."
         )
     spread = np.floor(np.linspace(shortest, longest, _CURVE_POINTS) * 100) / 100
     lengths = sorted({*spread.tolist(), least_rounds})

@@ -3,10 +3,19 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from ddlab.deal._board.rules import Rules, offers_swap
 from ddlab.deal._engine.game import Game
 from ddlab.deal.bankers import classic
 
 _FRACTIONS = {0.0: "", 0.25: "¼", 0.5: "½", 0.75: "¾"}
+WAGER_WARNING = "A wager is final and can pay nothing: the offer is staked on one spin of a wheel."
+
+
+def swap_warning(rules: Rules) -> str:
+    """Why a swap that was asked for will not come. Empty if there is nothing to say."""
+    if not rules.swap or offers_swap(rules):
+        return ""
+    return "This board has no swap: that needs a last offer with just two cases shut."
 
 
 def offer_arithmetic(game: Game, written: Callable[[float], str]) -> str:

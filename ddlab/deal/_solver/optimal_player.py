@@ -9,6 +9,7 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.functions.known import TwoForms
 from ddlab._core.functions.paths import current, refuse
 from ddlab._core.functions.vector import Vector, floats, kinds_of
+from ddlab._core.words import counted
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.induction import Induction
@@ -34,7 +35,7 @@ def continuation_at(induction: Induction, view: View, masks: Any = None) -> Any:
     if (stage := induction.stage_of(view)) is None:
         raise DdlabError(
             f"In the game that was solved, no offer comes in round {view.round} of {view.rounds} "
-            f"with {view.cases_left} cases left. Solve this board."
+            f"with {counted(view.cases_left, 'case')} left. Solve this board."
         )
     if masks is None and (masks := induction.subsets.mask(view.remaining)) is None:
         raise DdlabError("These amounts are not on the board that was solved. Solve this board.")
