@@ -38,6 +38,7 @@ def test_start_and_each_decision_fit_a_laptop(open_notebook, front_end):
     pick(board, 1)
     for count in deal.Rules.standard(26).schedule[:2]:
         open_cases(board, count)
+        expect_in_view(board.locator(".dd-brief"))
         expect_offer_in_view(board, amounts)
         button(board, "No Deal").click()
         expect(prompt(board)).to_contain_text("Open")
@@ -53,6 +54,8 @@ def test_the_amounts_left_join_the_offer_where_the_money_board_cannot(open_noteb
     board.get_by_label("Adviser").check()
     play_to_round(board, [2])
     amounts = board.locator(".dd-left .dd-amount")
+    if cases == 26:  # The advice makes the offer taller.
+        expect_in_view(board.locator(".dd-brief"))
     expect_offer_in_view(board, amounts)
     left = board.locator(".dd-money .dd-amount:not(.dd-gone)").all_inner_texts()
     assert amounts.all_inner_texts() == left
