@@ -20,6 +20,7 @@ __all__ = [
     "IllegalMove",
     "deal",
     "exercises",
+    "from_lab",
     "lab",
     "play",
     "plot",
@@ -30,10 +31,12 @@ if TYPE_CHECKING:
     from ddlab import deal, exercises, plot, war
     from ddlab._widgets.common.cells import Board
     from ddlab._widgets.lab.lab import lab
+    from ddlab._widgets.lab.own import from_lab
     from ddlab._widgets.play import play
 
 _HOMES = {
     "Board": "ddlab._widgets.common.cells",
+    "from_lab": "ddlab._widgets.lab.own",
     "lab": "ddlab._widgets.lab.lab",
     "play": "ddlab._widgets.play",
 }

@@ -1,20 +1,25 @@
 """Long work as a generator that reports its progress, and the way to run one to its end.
 
-A library call runs its task with `finish`, which blocks. A widget steps through the same task
-between clicks. Either stops it by raising KeyboardInterrupt inside it.
+A library call runs its task with `finish`, which blocks. A widget runs the same task in the
+`Background`, so that clicks are heard. Either stops it by raising KeyboardInterrupt inside it.
 """
 
+import threading
 import time
-from collections.abc import Generator
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future
+from contextvars import ContextVar
+from typing import Any, Generic, TypeAlias, TypeVar
 
 from ddlab._core import checks
+from ddlab._core.errors import DdlabError
 
 T = TypeVar("T")
 Task: TypeAlias = Generator[float, None, T]  # Yields the share of the work done, from 0 to 1.
 
 _QUIET_SECONDS = 1.0
 _BAR_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, about {remaining} to go"
+_stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", default=None)
 
 
 def finish(task: Task[T], label: str, progress: bool) -> T:
@@ -43,18 +48,84 @@ def finish(task: Task[T], label: str, progress: bool) -> T:
 
 def part(task: Task[T], index: int, parts: int) -> Task[T]:
     """Run a task as part `index` of `parts` equal parts of a larger one."""
+    return between(task, index / parts, (index + 1) / parts)
+
+
+def between(task: Task[T], start: float, end: float) -> Task[T]:
+    """Run a task as the stretch of a larger one from the share `start` to the share `end`."""
     try:
         done = next(task)
         while True:
             try:
-                yield (index + done) / parts
+                yield start + done * (end - start)
             except KeyboardInterrupt as interrupt:
                 done = task.throw(interrupt)
             else:
                 done = next(task)
-    except StopIteration as end:
-        result: T = end.value
+    except StopIteration as finished:
+        result: T = finished.value
         return result
+
+
+def stoppable(items: Iterable[T]) -> Iterable[T]:
+    """The items of a loop that may be slow, which `Background.stop` can then break into."""
+    if (request := _stop_request.get()) is None:
+        return items
+
+    def checked() -> Iterator[T]:
+        for item in items:
+            if request.is_set():
+                raise KeyboardInterrupt
+            yield item
+
+    return checked()
+
+
+class Background(Generic[T]):
+    """A task on a thread of its own. Call `work` now and then, until `outcome` is done."""
+
+    def __init__(self, task: Task[T]) -> None:
+        self.done = 0.0
+        self.outcome: Future[T | None] = Future()  # None if it was stopped with nothing to show.
+        self._task, self._request = task, threading.Event()
+        self._thread: threading.Thread | None = None
+
+    @property
+    def is_stopping(self) -> bool:
+        return self._request.is_set()
+
+    def stop(self) -> None:
+        """Interrupt the task at its next chance. This does not wait for it."""
+        self._request.set()
+
+    def work(self, seconds: float) -> None:
+        """Start the thread. Where Python has no threads, work here for this long instead."""
+        if self._thread is not None:
+            return
+        thread = threading.Thread(target=self._steps, args=[float("inf")], daemon=True)
+        try:
+            thread.start()
+        except RuntimeError:
+            self._steps(time.monotonic() + seconds)
+        else:
+            self._thread = thread
+
+    def _steps(self, until: float) -> None:
+        token = _stop_request.set(self._request)
+        try:
+            while time.monotonic() < until:
+                task = self._task
+                self.done = task.throw(KeyboardInterrupt()) if self.is_stopping else next(task)
+        except StopIteration as end:
+            self.outcome.set_result(end.value)
+        except KeyboardInterrupt:
+            self.outcome.set_result(None)
+        except SystemExit:  # Passed on, it would end the notebook's event loop.
+            self.outcome.set_exception(DdlabError("A strategy called exit(). Take that out."))
+        except Exception as error:
+            self.outcome.set_exception(error)
+        finally:
+            _stop_request.reset(token)
 
 
 def _new_bar(label: str, done: float) -> Any:

@@ -4,7 +4,6 @@ import re
 import urllib.error
 import urllib.request
 
-import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -124,30 +123,6 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     board.get_by_label("Your offer").focus()
     board.page.keyboard.type("900,000\n")  # It replaces the suggested offer.
     expect(board).to_contain_text("Your score: $900,000")
-
-
-def test_the_lab(open_notebook, front_end):
-    notebook = open_notebook(
-        "def mine(view):\n    return view.median\nddlab.lab(bankers=[mine])", front_end=front_end
-    )
-    lab = notebook.page.locator(".dd-root").first
-    expect(lab.locator(".dd-status")).to_contain_text("10,000 games for each pair")
-    expect(lab.locator("pre")).to_contain_text("'mine': mine,")
-    assert set(pd.read_csv(download(lab, "Download CSV"))["banker"]) == {
-        "Classic",
-        "US show",
-        "mine",
-    }
-    for games in "100,000", "1,000,000", "10,000,000":
-        lab.get_by_role("slider").press("ArrowRight")
-        expect(lab.locator(".widget-readout")).to_have_text(games)
-    expect(lab.locator(".dd-status")).to_have_text(re.compile(r"\s[1-9]%"))
-    button(lab, "Cancel").click()
-    expect(lab.locator(".dd-status")).to_contain_text("partial")
-    button(lab, "War").click()
-    button(lab, "Watch the closest game").click()
-    button(lab, "Finish").click()
-    expect(prompt(lab)).to_have_text("It is a draw, 26 to 26.")
 
 
 def test_a_long_simulation_shows_a_bar_and_can_be_interrupted(open_notebook):

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import functools
+
 from ddlab import deal
 from ddlab._core import checks
 from ddlab._widgets.common.cells import Board
+from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
 from ddlab._widgets.common.frame import Frame
+from ddlab._widgets.lab.deal_study import DealStudy
+from ddlab._widgets.lab.own import own_choices
 from ddlab._widgets.lab.screen import LabScreen
+from ddlab._widgets.lab.study import StudyMaker
+from ddlab._widgets.lab.war_studies import FullWarStudy, OnePassStudy
 from ddlab.deal._simulation.compare import Strategies, named
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 
@@ -37,7 +44,12 @@ def lab(
         for strategy in own.values():
             check_strategy(role, strategy)
     frame = Frame()
-    screen = LabScreen(frame, rules, own_bankers, own_players)
+    studies: dict[str, StudyMaker] = {
+        DEAL: functools.partial(DealStudy, own_choices(rules, own_bankers, own_players)),
+        WAR: OnePassStudy,
+        FULL_WAR: FullWarStudy,
+    }
+    screen = LabScreen(frame, studies)
     frame.show(screen)
     screen.run(screen.rerun)
     return Board(frame)

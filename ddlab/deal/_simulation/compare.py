@@ -24,7 +24,7 @@ from ddlab.deal.players import never
 
 F = TypeVar("F", bound=Callable[..., object])
 Strategies: TypeAlias = Mapping[str, F] | Iterable[F] | F
-_MOST_STRATEGIES = 50
+MOST_STRATEGIES = 50
 
 
 def compare(
@@ -82,7 +82,7 @@ def named(role: str, strategies: Strategies[F]) -> dict[str, F]:
     given: Any = [strategies] if callable(strategies) else strategies
     result: dict[str, F] = {}
     is_dict = isinstance(given, Mapping)
-    for item in checks.listed(role, given.items() if is_dict else given, _MOST_STRATEGIES):
+    for item in checks.listed(role, given.items() if is_dict else given, MOST_STRATEGIES):
         name, strategy = (str(item[0]), item[1]) if is_dict else (checks.name_of(item), item)
         while name in result:
             name += "′"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
+from ddlab._core.tasks import stoppable
 from ddlab.deal._model.actions import NO_DEAL, ActionCodes
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
@@ -38,7 +39,7 @@ def players_alone(
         for questions in set(asked)
     }
     actions = np.full((len(indexes), layouts.count), NO_DEAL, np.uint8)
-    for game, questions in enumerate(asked):
+    for game, questions in stoppable(enumerate(asked)):
         for row, rows, made, action, function, name in turns[questions]:
             if ask_player(function, RowView(rows, game), made[game], name):
                 actions[row, game] = action
@@ -63,7 +64,7 @@ def with_banker(
     ]
     actions = np.full((len(turns), layouts.count), NO_DEAL, np.uint8)
     function, name = banker.function, banker.name
-    for game, questions in enumerate(asked):
+    for game, questions in stoppable(enumerate(asked)):
         for row, made, bankers, players in turns:
             made.append(offer := ask_banker(function, RowView(bankers, game), name))
             for action, player in questions:

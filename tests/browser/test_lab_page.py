@@ -1,0 +1,66 @@
+"""The lab, by clicking."""
+
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.clicks import button, download, prompt
+
+pytestmark = pytest.mark.browser
+
+
+def test_results_follow_the_controls(open_notebook, front_end):
+    notebook = open_notebook("ddlab.lab(bankers={'mine': lambda v: v.median})", front_end=front_end)
+    lab = notebook.page.locator(".dd-root").first
+    status = lab.locator(".dd-status")
+    expect(status).to_contain_text("10,000 games for each pair", timeout=120_000)
+    expect(lab.locator("pre")).to_contain_text("'mine': from_lab('mine'),")
+    table = pd.read_csv(download(lab, "Download CSV"))
+    assert set(table["banker"]) == {"Classic", "US show", "mine"} and set(table["seed"]) == {1}
+    for games in "100,000", "1,000,000", "10,000,000":
+        lab.get_by_role("slider").press("ArrowRight")
+        expect(lab.locator(".widget-readout")).to_have_text(games)
+    expect(status).to_have_text(re.compile(r"\s[1-9]\d?%"))
+    expect(lab.locator(".dd-results")).to_be_hidden()
+    button(lab, "Cancel").click()
+    expect(lab.locator(".dd-settings-used")).to_contain_text("partial")
+    for _ in range(3):
+        lab.get_by_role("slider").press("ArrowLeft")
+    button(lab, "War").click()
+    expect(status).to_have_text("10,000 games, seed 1.", timeout=120_000)
+    button(lab, "Watch the closest game").click()
+    which = re.search(r"game \d+ of seed 1", lab.locator(".dd-notable").first.inner_text())
+    expect(lab.locator(".dd-felt .dd-head")).to_contain_text(which[0])
+    button(lab, "Finish").click()
+    expect(prompt(lab)).to_contain_text("It is a draw, 26 to 26.")
+
+
+def test_cancel_is_heard_while_nothing_can_finish(open_notebook):
+    """Holding the compiler's lock stands for a compilation that takes for ever."""
+    notebook = open_notebook(
+        "from ddlab._core import kernels\nkernels._lock.acquire()\nddlab.lab()"
+    )
+    lab = notebook.cell(1)
+    notebook.page.wait_for_timeout(1_000)
+    button(lab, "Cancel").click()
+    expect(button(lab, "Run")).to_be_visible()
+    notebook.evaluate("kernels._lock.release()")
+    expect(lab.locator(".dd-status")).to_contain_text("before there were any", timeout=120_000)
+
+
+def test_a_crowded_lab_is_shown_whole_and_readably(open_notebook):
+    notebook = open_notebook(
+        "bankers = {f'{n}%': lambda view, n=n: view.mean * n / 100 for n in range(50, 100)}\n"
+        "ddlab.lab(bankers=bankers)"
+    )
+    lab, page = notebook.cell(1), notebook.page
+    expect(lab.locator(".dd-status")).to_contain_text("for each pair", timeout=120_000)
+    notebook.command("notebook:enable-output-scrolling")
+    lab.evaluate("cell => cell.classList.add('jp-mod-outputsScrolled')")
+    for width in 1366, 400:
+        page.set_viewport_size({"width": width, "height": 650})
+        assert lab.bounding_box()["height"] > lab.locator(".dd-lab").bounding_box()["height"] > 1800
+        assert lab.locator(".dd-lab").bounding_box()["width"] < width
+        assert lab.locator("img").first.evaluate("img => img.width / img.naturalWidth") > 0.47

@@ -1,0 +1,256 @@
+"""The lab shows only what its controls say."""
+
+import asyncio
+import functools
+import html
+import io
+import re
+import threading
+
+import matplotlib.pyplot as plt
+import pandas as pd
+import pytest
+
+import ddlab
+from ddlab import deal, war
+from ddlab._widgets.lab import screen as lab_screen
+from tests.support.games import TINY
+from tests.support.screens import live_widgets
+
+SHARE = 0.8
+
+
+def in_a_notebook(test):
+    """Runs the test with an event loop, as a kernel has."""
+
+    @functools.wraps(test)
+    def run(**fixtures):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(lab_screen, "_SETTLE_SECONDS", 0)
+            patch.setattr(lab_screen, "_LOOK_SECONDS", 0.01)
+            asyncio.run(asyncio.wait_for(test(**fixtures), 300))
+
+    return run
+
+
+@pytest.fixture
+def lab(show):
+    return functools.partial(show, using=ddlab.lab)
+
+
+async def until(condition):
+    while not condition():
+        await asyncio.sleep(0.01)
+
+
+async def results(screen):
+    await until(lambda: screen.has("Run") and not screen.text.endswith("Cancelled."))
+    return pd.read_csv(io.BytesIO(screen.download("Download CSV").encode()), encoding="utf-8-sig")
+
+
+def shown_code(screen):
+    return [html.unescape(code) for code in re.findall("<pre.*?>(.*?)</pre>", screen.markup, re.S)]
+
+
+def assert_the_code_gives(table, screen, column="winnings"):
+    theirs = dict.fromkeys(["bankers", "players", "rules", "table", "runs", "deal", "plot"])
+    variables = dict(theirs)
+    *lines, last = shown_code(screen)[-1].split("\n")
+    exec("\n".join(lines), variables)
+    again = eval(last, variables)
+    plt.close("all")
+    assert again[column].tolist() == pytest.approx(table[column].tolist(), rel=1e-12, nan_ok=True)
+    assert theirs.items() <= variables.items()
+
+
+class Gate:
+    """A banker who waits at one of his offers until he is let through."""
+
+    def __init__(self, at):
+        self.calls, self.at = 0, at
+        self.reached, self.open = threading.Event(), threading.Event()
+
+    def __call__(self, view):
+        self.calls += 1
+        if self.calls == self.at:
+            self.reached.set()
+            self.open.wait(60)
+        return view.mean / 2
+
+
+@in_a_notebook
+async def test_results_carry_their_settings_and_code_that_does_the_same(lab):
+    before = live_widgets()
+    screen = lab(TINY, bankers={"=<b>$1 $2": lambda view: 0.8 * view.mean})
+    screen.click("Wary", "Classic")
+    screen.set("Seed", "5")
+    table = await results(screen)
+    assert set(table["banker"]) == {"US show", "Wary", "'=<b>$1 $2"} and "<b>" not in screen.markup
+    assert list(table)[:-3] == list(deal.compare(TINY, games=2))
+    assert table[["games", "seed", "partial"]].iloc[0].tolist() == [10_000, 5, False]
+    assert f"your board of {len(TINY.amounts)} cases" in table["settings"][0]
+    assert f"{table['settings'][0]}: 10,000 games for each pair, seed 5." in screen.text
+    assert screen.markup.count("<img") == 2 and not plt.get_fignums()
+    assert_the_code_gives(table, screen)
+    screen.board.close()
+    assert live_widgets() == before
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda screen: screen.click("Full War"), "Playing the first games"),
+        (lambda screen: screen.click("Full War", "Cancel"), "Cancelled"),
+        (lambda screen: screen.set("Seed", "x"), "The seed must be a whole number"),
+    ],
+)
+@in_a_notebook
+async def test_old_results_go_at_any_change(lab, change, words):
+    screen = lab()
+    screen.click("War")
+    await results(screen)
+    screen.click("Watch the closest game")
+    late_click = screen.find("Download CSV").click
+    change(screen)
+    assert words in screen.text and screen.game is None
+    assert not re.search("<img|<table|<pre", screen.markup) and not screen.has("Download CSV")
+    late_click()
+    assert "There are no results for these settings yet." in screen.text
+
+
+@in_a_notebook
+async def test_the_code_agrees_after_the_users_variables_change(lab, monkeypatch):
+    def mine(view):
+        return SHARE * view.mean
+
+    def keen(view, offer):
+        return offer > SHARE * view.mean - 1
+
+    mix = deal.players.mixed([keen, deal.players.never])
+    screen = lab(TINY, bankers={"Classic": mine}, players={"keen": keen, "mix": mix})
+    table = await results(screen)
+    assert set(table["banker"]) == {"Classic", "US show", "Classic (yours)"}
+    monkeypatch.setitem(globals(), "SHARE", 0.3)
+    lab(TINY, bankers={"Classic": mine}).board.close()
+    assert_the_code_gives(table, screen)
+    screen.click("Run")
+    pd.testing.assert_frame_equal(await results(screen), table)
+
+
+@in_a_notebook
+async def test_strategies_that_share_notes_are_not_copied_apart(lab):
+    notes = {"offer": 0}
+
+    def banker(view):
+        notes["offer"] = view.mean
+        return view.mean
+
+    screen = lab(TINY, bankers=[banker], players={"reader": lambda _, o: o == notes["offer"]})
+    screen.click("Classic", "US show", "Mixed audience", "Wants 70%")
+    assert (await results(screen))["deal_rate"].tolist() == [1]
+    assert "Another run may give other numbers, because “banker”" in screen.text
+
+
+@pytest.mark.parametrize(
+    ("games_before", "others", "rows", "games"),
+    [(700, ["Classic", "US show"], 1, 500), (10_700, [], 5, 10_000), (20_700, [], 6, 10_000)],
+    ids=["in the first pair", "in a later pair", "in the chart of offers"],
+)
+@in_a_notebook
+async def test_cancel_stops_a_slow_banker_within_the_game(lab, games_before, others, rows, games):
+    offers = TINY.rounds - 1
+    banker = Gate(games_before * offers + 1)
+    screen = lab(TINY, bankers={"slow": banker})
+    screen.click(*others)
+    await until(banker.reached.is_set)
+    screen.click("Cancel")
+    assert screen.has("Run") and "Cancelled." in screen.text
+    banker.open.set()
+    table = await results(screen)
+    assert banker.calls == (games_before + 1) * offers
+    assert table["games"].tolist() == [games] * rows
+    assert set(table["partial"]) == {rows < 6} == {"partial" in screen.text}
+    assert_the_code_gives(table, screen)
+
+
+@in_a_notebook
+async def test_a_new_run_waits_for_the_one_that_it_replaces(lab):
+    banker = Gate(1)
+    screen = lab(TINY, bankers={"slow": banker})
+    screen.click("Classic", "US show")
+    await until(banker.reached.is_set)
+    screen.set("Games", 1_000)
+    await asyncio.sleep(0.2)
+    assert banker.calls == 1
+    banker.open.set()
+    assert set((await results(screen))["games"]) == {1_000}
+
+
+@in_a_notebook
+async def test_the_lab_works_without_threads(lab, monkeypatch):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    screen = lab()
+    screen.set("Games", 10_000_000)
+    await until(lambda: "<progress value" in screen.markup)
+    screen.click("Cancel")
+    table = await results(screen)
+    assert 0 < table["games"][0] < 10_000_000 and table["partial"].all()
+    assert_the_code_gives(table, screen)
+
+
+@in_a_notebook
+async def test_errors_are_shown(lab):
+    screen = lab(bankers=[lambda view: -1])
+    await until(lambda: screen.has("Run"))
+    assert "returned -1" in screen.text
+    screen.click("Mixed audience", "Wants 70%")
+    assert "Choose at least one banker and one player" in screen.text
+
+
+@in_a_notebook
+async def test_notable_games_are_named_and_can_be_played_again(lab, monkeypatch):
+    screen = lab()
+    screen.click("War")
+    assert_the_code_gives(await results(screen), screen, "estimate")
+    screen.click("Watch the closest game", "Finish")
+    assert screen.game.outcome == "draw"
+    screen.click("Full War")
+    screen.set("Pick up", "winner's first")
+    assert_the_code_gives(await results(screen), screen, "estimate")
+    rounds = war.simulate_full(war.Rules(pickup="winner"), seed=1).games["rounds"]
+    assert f"{rounds.max():,} rounds: game {rounds.idxmax()} of seed 1" in screen.text
+    screen.click("Watch the longest game", "Skip to the end")
+    opened = []
+    monkeypatch.setattr(ddlab, "play", opened.append)
+    exec(shown_code(screen)[0], {})
+    assert screen.game.rounds == opened[0].finish().rounds == rounds.max()
+
+
+@in_a_notebook
+async def test_full_war_says_how_many_games_its_lengths_rest_on(lab):
+    screen = lab()
+    screen.click("Full War")
+    screen.set("Games", 1_000)
+    screen.set("Pick up", "one's first")
+    table = (await results(screen)).set_index("quantity")
+    outcomes = war.simulate_full(war.Rules(pickup="seat"), games=1_000, seed=1).games
+    ended = outcomes["outcome"].isin(["one", "two", "draw"]).sum()
+    assert table["games_counted"][["cycle", "rounds"]].tolist() == [1_000, ended]
+    assert f"Only {ended} of the 1,000 games ended." in screen.text
+    assert table["settings"]["rounds"] == "Full War, pick up one's first"
+
+
+def test_the_lab_refuses_what_is_not_a_strategy():
+    with pytest.raises(ddlab.DdlabError, match="must be a function"):
+        ddlab.lab(deal.Rules.standard(), bankers={"mine": 3})
+
+
+def test_from_lab_says_what_is_gone(lab):
+    with pytest.raises(ddlab.DdlabError, match=r"Run the cell with ddlab\.lab"):
+        ddlab.from_lab("nobody")
+    lab(bankers={"fair one": deal.bankers.fair})
+    with pytest.warns(UserWarning, match="Version 99 of 'fair one' is gone"):
+        assert ddlab.from_lab("fair one", 99) is deal.bankers.fair
