@@ -57,7 +57,6 @@ def test_a_crowded_lab_is_shown_whole_and_readably(open_notebook):
     )
     lab, page = notebook.cell(1), notebook.page
     expect(lab.locator(".dd-status")).to_contain_text("for each pair", timeout=120_000)
-    notebook.command("notebook:enable-output-scrolling")
     lab.evaluate("cell => cell.classList.add('jp-mod-outputsScrolled')")
     for width in 1366, 400:
         page.set_viewport_size({"width": width, "height": 650})
