@@ -47,19 +47,19 @@ def test_start_and_each_decision_fit_a_laptop(open_notebook, front_end):
 
 @pytest.mark.parametrize(("window", "cases"), [(PHONE, 26), (LAPTOP, 60)], ids=["phone", "long"])
 def test_the_amounts_left_join_the_offer_where_the_money_board_cannot(open_notebook, window, cases):
-    rules = f"deal.Rules([1500 * k * k for k in range({cases})], [2, {cases - 3}], twist=True)"
+    rules = f"deal.Rules([1500 * k * k for k in range({cases})], [6, {cases - 7}], twist=True)"
     notebook = open_notebook(f"game = deal.Game({rules}, seed=1)\nddlab.play(game)")
     notebook.page.set_viewport_size(window)
     board = notebook.page.locator(".dd-root")
     board.get_by_label("Adviser").check()
-    play_to_round(board, [2])
+    play_to_round(board, [6])
     amounts = board.locator(".dd-left .dd-amount")
     if cases == 26:  # The advice makes the offer taller.
         expect_in_view(board.locator(".dd-brief"))
     expect_offer_in_view(board, amounts)
     left = board.locator(".dd-money .dd-amount:not(.dd-gone)").all_inner_texts()
     assert amounts.all_inner_texts() == left
-    assert len(left) == cases - 2
+    assert len(left) == cases - 6
 
 
 def test_nothing_of_the_ending_shows_until_the_wheel_stops(open_notebook):
