@@ -46,8 +46,8 @@ def test_cancel_is_heard_while_nothing_can_finish(open_notebook):
     notebook.page.wait_for_timeout(1_000)
     button(lab, "Cancel").click()
     expect(button(lab, "Run")).to_be_visible()
+    expect(lab.locator(".dd-status")).to_contain_text("Cancelled")
     notebook.evaluate("kernels._lock.release()")
-    expect(lab.locator(".dd-status")).to_contain_text("before there were any", timeout=120_000)
 
 
 def test_a_crowded_lab_is_shown_whole_and_readably(open_notebook):
