@@ -80,6 +80,7 @@ class BankerBoard(Screen):
         self._typed.add_class("dd-suggested")
         submit = kit.button("Make the offer", self._offer, "dd-main dd-submit")
         self._form = kit.box("dd-row dd-centre dd-form dd-focus", self._share, self._typed, submit)
+        self._left = kit.html("dd-left")
         self._question = kit.html("dd-fail")
         self._confirm = kit.box(
             "dd-row dd-centre", self._question, kit.button("Yes, offer it", self._insist)
@@ -88,6 +89,7 @@ class BankerBoard(Screen):
         stage = kit.box(
             "dd-stage dd-panel dd-column",
             self._stage_text,
+            self._left,
             self._form,
             self._confirm,
             kit.box("dd-row dd-centre", self._again),
@@ -96,8 +98,9 @@ class BankerBoard(Screen):
             "dd-screen dd-column",
             self._head,
             self._prompt,
-            kit.box("dd-split", kit.box("dd-column", stage, self.message), self._money),
-            self._chart,
+            kit.box(
+                "dd-split", kit.box("dd-column", stage, self.message, self._chart), self._money
+            ),
             kit.box(
                 "dd-row dd-tools",
                 kit.button("Menu", host.menu),
@@ -161,6 +164,7 @@ class BankerBoard(Screen):
         show(self._form, not over)
         show(self._again, over)
         self._money.value = pictures.money_board(game, "Their case")
+        self._left.value = "" if over else pictures.amounts_left(game)
         self._chart.value = pictures.offer_chart(game)
 
     def _position(self) -> tuple[str, str]:
