@@ -11,12 +11,8 @@ every_walkthrough = pytest.mark.parametrize(
 )
 
 
-def code(notebook):
-    return [cell.source for cell in notebook.cells if cell.cell_type == "code"]
-
-
 def exercises_in(path):
-    return re.findall(r'exercises\.check\(\s*"(\w+)"', "\n".join(code(course.read(path))))
+    return re.findall(r'exercises\.check\(\s*"(\w+)"', "\n".join(course.code(course.read(path))))
 
 
 @every_notebook
@@ -55,8 +51,8 @@ def test_a_walkthrough_has_the_promised_shape(path):
     assert 2 <= text.count("**Predict, then run.**") <= 3
     assert 3 <= len(exercises_in(path)) <= 5
     assert set(exercises_in(path)) <= set(_BY_NAME)
-    assert re.search(r"ddlab\.(play|lab)\(|interact\(", "\n".join(code(notebook)))
-    assert max(source.count("\n") + 1 for source in code(notebook)) <= 16
+    assert re.search(r"ddlab\.(play|lab)\(|interact\(", "\n".join(course.code(notebook)))
+    assert max(source.count("\n") + 1 for source in course.code(notebook)) <= 16
 
 
 @every_notebook
@@ -72,9 +68,9 @@ def test_the_committed_copy_reads_without_a_kernel(path):
 
 
 def test_every_exercise_is_in_one_notebook():
-    assert sorted(name for path in course.NOTEBOOKS for name in exercises_in(path)) == sorted(
-        _BY_NAME
-    )
+    current = [name for path in course.NOTEBOOKS for name in exercises_in(path)]
+    retired = set(course.RELEASED_SOLUTIONS) - set(current)
+    assert sorted([*current, *retired]) == sorted(_BY_NAME)
 
 
 def test_a_wrong_figure_would_be_caught():
