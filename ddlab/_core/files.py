@@ -43,22 +43,27 @@ def as_path(path: FilePath) -> Path:
 
 def read_text(path: FilePath) -> str:
     """The file's text, tidied as by `tidy`."""
+    return decode(read_bytes(path), str(path))
+
+
+def read_bytes(path: FilePath, most: int = MOST_BYTES) -> bytes:
     file = as_path(path)
     try:
         with file.open("rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
+            content = stream.read(most + 1)
     except FileNotFoundError:
         where = file.absolute().parent
         raise BadFile(f"there is no such file in {where}. Check the name.", str(path)) from None
     except OSError as error:
         reason = "it is a folder" if os.path.isdir(file) else error.strerror  # noqa: PTH112
         raise BadFile(f"it cannot be read ({reason}). Choose another file.", str(path)) from None
-    return decode(content, str(path))
+    check_size(len(content), str(path), most)
+    return content
 
 
-def decode(content: bytes, name: str) -> str:
+def decode(content: bytes, name: str, most: int = MOST_BYTES) -> str:
     """Bytes as tidy text, whichever usual encoding they are in."""
-    check_size(len(content), name)
+    check_size(len(content), name, most)
     for start, kind in _OTHER_FORMATS.items():
         if content.startswith(start):
             raise BadFile(f"it is {kind}. Save it as plain text or CSV.", name)
@@ -70,14 +75,14 @@ def decode(content: bytes, name: str) -> str:
             cause = f"it starts as {encoding.upper()} but is damaged. Save it again as UTF-8."
             raise BadFile(cause, name) from None
         text = content.decode("cp1252", errors="replace")  # What older Windows programs write.
-    return tidy(text, name)
+    return tidy(text, name, most)
 
 
-def tidy(text: str, name: str) -> str:
+def tidy(text: str, name: str, most: int = MOST_BYTES) -> str:
     """Text with "\\n" line ends and without invisible marks."""
     if not isinstance(text, str):
         raise DdlabError(f"Expected text, not {brief(text)}. To read a file, use read(path).")
-    check_size(len(text), name)
+    check_size(len(text), name, most)
     text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).rstrip("\x1a")
     if _CONTROL.search(text):
         raise BadFile("it is not a text file. Save it as plain text or CSV.", name)
@@ -88,9 +93,10 @@ def without_comment(line: str) -> str:
     return _COMMENT.split(line, maxsplit=1)[0]
 
 
-def check_size(size: int, name: str) -> None:
-    if size > MOST_BYTES:
-        raise BadFile("it is over the limit of 1 MB. Check that it is the right file.", name)
+def check_size(size: int, name: str, most: int = MOST_BYTES) -> None:
+    if size > most:
+        cause = f"it is over the limit of {most / 1e6:g} MB. Check that it is the right file."
+        raise BadFile(cause, name)
 
 
 def _marked_encoding(content: bytes) -> str | None:
