@@ -15,7 +15,8 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.fit import cross_validated, mean_shares, rho_settings
+from ddlab.deal._offers.fit import cross_validated, mean_shares, persistent_settings, rho_settings
+from ddlab.deal._strategy import imitation
 from ddlab.deal._strategy.banker import Banker, FittedBanker, share_in
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 
@@ -162,7 +163,7 @@ def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
     )
 
 
-def fit(offers: pd.DataFrame, *, model: str = "shares") -> FittedBanker:
+def fit(offers: pd.DataFrame, *, model: str = "shares", noise: bool = False) -> FittedBanker:
     """A banker who imitates real offers from `deal.read_offers`.
 
     Its `parameters` are what was fitted, and its `error` is the median error on games that were
@@ -171,6 +172,9 @@ def fit(offers: pd.DataFrame, *, model: str = "shares") -> FittedBanker:
     Args:
         offers: The real offers, of at least two games.
         model: "shares" fits the mean share of each round, and "rho" the model of `rho`.
+            "persistent" fits each round's median share, and the `carry`: how much of one offer's
+            generosity lasts into the next. Without noise, its own offers stay at the medians.
+        noise: Whether to scatter the offers at random, as the real ones are scattered.
 
     Example:
         >>> import pandas as pd
@@ -183,8 +187,10 @@ def fit(offers: pd.DataFrame, *, model: str = "shares") -> FittedBanker:
     models: dict[str, Callable[[pd.DataFrame, int], Banker]] = {
         "shares": lambda some, last: shares(mean_shares(some, last)),
         "rho": lambda some, last: rho(**rho_settings(some, last)),
+        "persistent": lambda some, last: imitation.persistent(**persistent_settings(some, last)),
     }
-    return cross_validated(models[checks.one_of("model", model, models)], offers)
+    chosen = models[checks.one_of("model", model, models)]
+    return cross_validated(chosen, offers, checks.flag("noise", noise))
 
 
 def __dir__() -> list[str]:

@@ -1,51 +1,84 @@
 """Fits a banker's settings to real offers, and measures its error on games left out."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
-from ddlab.deal._offers.score import relative_errors
+from ddlab.deal._board.amounts import mean_of
+from ddlab.deal._model.view import View
 from ddlab.deal._offers.table import checked_offers
 from ddlab.deal._strategy.banker import Banker, FittedBanker
+from ddlab.deal._strategy.imitation import SLICES, scattered
 
 _FOLDS = 10
+_ROUNDING = 1e-9  # A logarithm nearer to 0 than this is only rounding error.
 
 
 def cross_validated(
-    fit: Callable[[pd.DataFrame, int], Banker], offers: pd.DataFrame
+    fit: Callable[[pd.DataFrame, int], Banker], offers: pd.DataFrame, noise: bool
 ) -> FittedBanker:
     """`fit` makes a banker from some offers and the last round that has one."""
     offers = checked_offers(offers)
     games, last = pd.factorize(offers["game"])[0], int(offers["round"].max())
     if games.max() == 0:
         raise DdlabError("A fit needs at least two games, so that one can be left out to test it.")
+    banker, views = fit(offers, last), _views(offers, last)
+    if banker.kind == "persistent" and not any(view.offers for view in views):
+        raise DdlabError(
+            'The persistent model needs offers in consecutive rounds. Use model="shares".'
+        )
     # Whole games are left out, because one game's offers resemble each other.
     folds = games % _FOLDS
-    errors = [
-        relative_errors(fit(offers[folds != fold], last), offers[folds == fold], last + 1)
-        for fold in np.unique(folds)
+    without = {fold: fit(offers[folds != fold], last) for fold in np.unique(folds)}
+    predicted = np.array([without[fold](view) for fold, view in zip(folds, views, strict=True)])
+    real = offers["offer"].where(offers["offer"] > 0)
+    error = float(((predicted - real) / real).abs().median())
+    return FittedBanker(_with_noise(banker, offers, views) if noise else banker, error)
+
+
+def _views(offers: pd.DataFrame, last: int) -> list[View]:
+    """Each row's position. Its past is the round before, if the table has that."""
+    means = offers["remaining"].map(lambda remaining: mean_of(sorted(remaining)))
+    pasts = zip(_before(offers, offers["offer"]), _before(offers, means), strict=True)
+    return [
+        View(remaining, round=round, rounds=last + 1)
+        if np.isnan(offer)
+        else View(remaining, round=round, rounds=last + 1, offers=[offer], means=[mean])
+        for remaining, round, (offer, mean) in zip(
+            offers["remaining"], offers["round"], pasts, strict=True
+        )
     ]
-    return FittedBanker(fit(offers, last), float(pd.Series(np.concatenate(errors)).abs().median()))
+
+
+def _before(offers: pd.DataFrame, values: "pd.Series[float]") -> "pd.Series[float]":
+    """For each offer, the value in the round before of the same game, or NaN."""
+    follows = offers.groupby("game")["round"].diff() == 1
+    return values.shift().where(follows)
+
+
+def _every_round(by_round: "pd.Series[float]", last: int) -> list[float]:
+    # A round without offers takes a value between its neighbours'.
+    return list(np.interp(np.arange(1, last + 1), by_round.index, by_round).tolist())
 
 
 def mean_shares(offers: pd.DataFrame, last: int) -> list[float]:
-    means = offers.groupby("round")["share"].mean()
-    # A round without offers takes a share between its neighbours'.
-    return list(np.interp(np.arange(1, last + 1), means.index, means).tolist())
+    return _every_round(offers.groupby("round")["share"].mean(), last)
 
 
 def rho_settings(offers: pd.DataFrame, last: int) -> dict[str, float]:
     """Least squares on each share, as predicted from the real share of the round before."""
     from scipy.optimize import minimize_scalar
 
-    before = offers.groupby("game")[["round", "share"]].shift()
-    follows = offers["round"] == before["round"] + 1
+    before = _before(offers, offers["share"])
+    follows = before.notna()
     if not follows.any():
         raise DdlabError('The rho model needs offers in consecutive rounds. Use model="shares".')
-    share, earlier = offers["share"][follows].to_numpy(), before["share"][follows].to_numpy()
-    power = last - before["round"][follows].to_numpy()
+    share, earlier = offers["share"][follows].to_numpy(), before[follows].to_numpy()
+    power = last + 1.0 - offers["round"][follows].to_numpy()
 
     def squared_error(rho: float) -> float:
         return float(np.square(earlier + (1 - earlier) * rho**power - share).sum())
@@ -53,3 +86,36 @@ def rho_settings(offers: pd.DataFrame, last: int) -> dict[str, float]:
     best = minimize_scalar(squared_error, bounds=(0, 1), method="bounded")
     first = offers["share"][offers["round"] == offers["round"].min()].mean()
     return {"rho": float(best.x), "first": min(first, 1.0)}
+
+
+def persistent_settings(offers: pd.DataFrame, last: int) -> dict[str, Any]:
+    """Least squares on ln(share / the round's median), as predicted from the round before's."""
+    medians = offers.groupby("round")["share"].median()
+    usual = offers["round"].map(medians)
+    generosity = (offers["share"] / usual).where((offers["share"] > 0) & (usual > 0)).map(np.log)
+    pairs = pd.DataFrame({"now": generosity, "before": _before(offers, generosity)}).dropna()
+    carry = 0.0
+    if (pairs["before"].abs() > _ROUNDING).any():
+        carry = (pairs["now"] * pairs["before"]).sum() / (pairs["before"] ** 2).sum()
+    return {"by_round": _every_round(medians, last), "carry": float(np.clip(carry, 0, 1))}
+
+
+def _with_noise(banker: Banker, offers: pd.DataFrame, views: list[View]) -> Banker:
+    """The banker, with each round's offers as far from its own as the real ones were."""
+    predicted = pd.Series([banker(view) for view in views])
+    ratios = (offers["offer"] / predicted.where(predicted > 0)).fillna(1.0)
+    known = {
+        round: _slice_means(each.to_numpy()) for round, each in ratios.groupby(offers["round"])
+    }
+    last = int(offers["round"].max())
+    by_slice = pd.DataFrame(known).apply(_every_round, axis=1, last=last)
+    return scattered(
+        banker,
+        factors=zip(*by_slice, strict=True),
+        most_shares=_every_round(offers.groupby("round")["share"].max(), last),
+    )
+
+
+def _slice_means(values: Floats) -> Floats:
+    """The mean of each equal slice of the sorted values. One value may span several slices."""
+    return np.asarray(np.repeat(np.sort(values), SLICES).reshape(SLICES, -1).mean(axis=1))

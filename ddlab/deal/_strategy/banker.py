@@ -44,7 +44,7 @@ class FittedBanker(Banker):
     Attributes:
         parameters: What was fitted, by name.
         error: The median miss, as a share of the real offer, when each game is predicted by a fit
-            that left it out.
+            that left it out. Noise predicts nothing, so this is the miss before it is added.
 
     Example:
         >>> import pandas as pd
@@ -57,11 +57,14 @@ class FittedBanker(Banker):
 
     def __init__(self, banker: Banker, error: float) -> None:
         super().__init__(banker, banker.kind, **banker.settings)
+        self.__name__, self.error = banker.__name__, error
         self.parameters: dict[str, Any] = dict(banker.settings)
-        self.error = error
+        if banker.kind == "scattered":
+            self.parameters = self.parameters.pop("banker").settings | self.parameters
 
     def __repr__(self) -> str:
-        return f"<banker {self.__name__}; median error {self.error:.1%} on games left out>"
+        error = f"median error {self.error:.1%} on games left out"
+        return f"<banker {self.__name__}; {error}{', before noise' * (self.kind == 'scattered')}>"
 
 
 def _shown(setting: Any) -> str:
@@ -72,11 +75,16 @@ def _shown(setting: Any) -> str:
 
 def share_in(view: View, shares: Sequence[float]) -> float:
     """This round's share. A list made for a longer or shorter game is stretched to fit."""
+    return stretched(shares, view.round, view.rounds)
+
+
+def stretched(values: Sequence[float], round: int, rounds: int) -> float:
+    """This round's value, where the list runs from the game's first offer to its last."""
     # np.interp rounds differently, which would change the offers of seeded games.
-    offers = view.rounds - 1
-    steps, rest = divmod((min(view.round, offers) - 1) * (len(shares) - 1), max(offers - 1, 1))
+    offers = rounds - 1
+    steps, rest = divmod((min(round, offers) - 1) * (len(values) - 1), max(offers - 1, 1))
     if offers <= 1:
-        return shares[-1]
+        return values[-1]
     if not rest:
-        return shares[steps]
-    return shares[steps] + (shares[steps + 1] - shares[steps]) * rest / (offers - 1)
+        return values[steps]
+    return values[steps] + (values[steps + 1] - values[steps]) * rest / (offers - 1)
