@@ -7,6 +7,7 @@ best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(10_000))
 
 from ddlab.deal import bankers, players, utilities
 from ddlab.deal._board.rules import Rules
+from ddlab.deal._contestants.fitted import FittedPlayer
 from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import GameRecord, Move
@@ -29,6 +30,7 @@ __all__ = [
     "Challenge",
     "Design",
     "FittedBanker",
+    "FittedPlayer",
     "Game",
     "GameRecord",
     "Move",

@@ -1,6 +1,6 @@
 """Ready-made players. A player is any function of a view and an offer that returns True for Deal.
 
-Pass `never` as it is. The others make a player from your settings:
+Pass `never`, `us` and `uk` as they are. The others make a player from your settings:
 
     deal.simulate(player=deal.players.share(0.7))
 """
@@ -12,6 +12,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
@@ -19,9 +20,13 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.functions.known import TwoForms
 from ddlab._core.functions.vector import Vector, kinds_of
 from ddlab.deal import utilities
-from ddlab.deal._board.amounts import (
-    mean_of,
-)
+from ddlab.deal._board.amounts import mean_of
+from ddlab.deal._board.rules import Rules
+from ddlab.deal._contestants import shows
+from ddlab.deal._contestants.decisions import decisions_in
+from ddlab.deal._contestants.fit import fitted_player
+from ddlab.deal._contestants.fitted import FittedPlayer
+from ddlab.deal._contestants.probit import fit_probit
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import PlayerFunction, check_strategy
 from ddlab.deal._strategy.player import Player, Population, adapted, as_population
@@ -31,6 +36,7 @@ from ddlab.deal._wager.wheels import WHEELS, richest_wheels
 
 __all__ = [
     "expected_utility",
+    "fit",
     "in_round",
     "loss_averse",
     "mixed",
@@ -38,8 +44,12 @@ __all__ = [
     "share",
     "swapping",
     "target",
+    "uk",
+    "us",
     "wagering",
 ]
+
+us, uk = shows.US, shows.UK
 
 _MOST_MEMBERS = 100
 _TIE = 1e-12  # Values closer than this share of their size differ only by rounding.
@@ -170,7 +180,8 @@ def mixed(
 
     With no arguments it is an invented audience, not a fit to real contestants. Its five equal
     parts are `expected_utility` with `log(10_000)`, `log(100_000)` and `crra(0.5)`;
-    `loss_averse()`; and `share(0.9)`.
+    `loss_averse()`; and `share(0.9)`. It deals far too soon: against the US banker it wins about
+    75,000 in 4.8 rounds, where real contestants won 117,000 in 7.7. `us` and `uk` are real fits.
 
     Args:
         players: Up to 100 players, as a list.
@@ -195,6 +206,29 @@ def mixed(
         [member for mix in mixes for member in mix.members],
         [size * weight for size, mix in zip(sizes, mixes, strict=True) for weight in mix.weights],
     )
+
+
+def fit(offers: pd.DataFrame, *, model: str = "probit", rules: Rules | None = None) -> FittedPlayer:
+    """A player who decides as the people in a table of offers did. Print it to see the fit.
+
+    A wager counts as a deal. What the data cannot pin down is explained, and not estimated.
+
+    Args:
+        offers: A table from `deal.read_offers`, with decisions.
+        model: "probit" weighs the round, the offer's share of the mean, and its size.
+        rules: The board that was played. Left out, it is worked out from the offers.
+
+    Example:
+        >>> import pandas as pd
+        >>> offers = pd.DataFrame({"game": range(40), "round": 1, "offer": range(41, 121, 2)})
+        >>> offers["remaining"] = [(0, 200)] * 40
+        >>> offers["decision"] = ["no deal"] * 10 + ["deal", "no deal"] * 10 + ["deal"] * 10
+        >>> crowd = deal.players.fit(offers)
+        >>> round(crowd.chance(deal.View([0, 200], round=1, rounds=2), 100), 1)
+        0.8
+    """
+    checks.one_of("model", model, ["probit"])
+    return fitted_player(f"fit({model})", fit_probit, decisions_in(offers, rules))
 
 
 def wagering(

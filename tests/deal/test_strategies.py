@@ -22,6 +22,15 @@ OFFERS = pd.DataFrame(
         "offer": [0.5, 1.9, 0.7, 1.7],
     }
 )
+CHOICES = pd.DataFrame(
+    {
+        "game": range(20),
+        "round": 1,
+        "remaining": [(0, 40)] * 20,
+        "offer": range(5, 25),
+        "decision": ["no deal"] * 6 + ["deal", "no deal"] * 4 + ["deal"] * 6,
+    }
+)
 BANKERS = {
     "classic": bankers.classic,
     "fair": bankers.fair,
@@ -41,6 +50,9 @@ PLAYERS = {
     "expected_utility": players.expected_utility(math.sqrt),
     "loss_averse": players.loss_averse(),
     "mixed": players.mixed(),
+    "us": players.us,
+    "uk": players.uk,
+    "fit": players.fit(CHOICES),
     "swapping": players.swapping(players.share(0.9)),
     "wagering": players.wagering(players.target(50_000), skill=0.7),
     "optimal": deal.solve(RULES, utility=utilities.cara(1e-6), skill=0.8).player,

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import STANDARD_BOARDS, Rules, offer_stages
@@ -64,6 +65,14 @@ def views_of(offers: pd.DataFrame, rounds: int, rules: Rules | None) -> Iterator
             known["opens_next"] = opens[round]
         unknown |= {name: _NO_BOARD for name in ("board_mean", "opens_next") if name not in known}
         yield RealView(remaining, unknown, round=round, rounds=rounds, **known)
+
+
+def board_of(offers: pd.DataFrame, rules: Rules | None) -> Rules | None:
+    """The board given, or the one kept with the table, or the only standard one that fits."""
+    if rules is not None:
+        return checks.instance("rules", rules, Rules, 'deal.Rules.standard("us")')
+    kept = offers.attrs.get("rules")
+    return kept if isinstance(kept, Rules) else _only_board_that_fits(offers)
 
 
 def _only_board_that_fits(offers: pd.DataFrame) -> Rules | None:

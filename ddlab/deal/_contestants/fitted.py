@@ -1,0 +1,139 @@
+"""A player who decides as some real people did, with the evidence for it."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ddlab._core.estimates import readable
+from ddlab._core.results import Report
+from ddlab._core.words import counted
+from ddlab.deal._contestants.likelihood import Chance
+from ddlab.deal._model.view import View
+from ddlab.deal._strategy.player import Player
+
+_MEANINGS = {
+    "constant": "the starting point",
+    "round": "above 0: readier to deal later on",
+    "share": "above 0: readier when the offer nears the mean",
+    "size": "above 0: readier when the offer is large",
+    "aversion": "above 0: dislikes risk",
+    "loss_aversion": "above 1: losses count for more than gains",
+    "power": "below 1: each further gain or loss counts for less",
+    "reference": "what feels like breaking even, over the offer",
+    "stickiness": "above 0: the board's mean is not forgotten",
+    "noise": "near 0: always picks the better choice",
+}
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a player was fitted on, and how well it fits. Log-likelihoods are means."""
+
+    decisions: int
+    deals: int
+    people: int
+    rounds: int
+    shares: Mapping[int, tuple[float, float]]
+    log_likelihood: float
+    left_out: float
+    round_alone: float
+    notes: Sequence[str] = ()
+
+
+class FittedPlayer(Player):
+    """A player fitted to real decisions by `deal.players.fit`. Print it to see the fit.
+
+    It deals when `view.luck` is below its `chance`.
+
+    Attributes:
+        parameters: A table of each `estimate` and its `standard_error`. Both are missing where
+            the data do not pin the parameter down, and `notes` says why.
+        settings: The values that it plays with, by name. These include stand-ins for missing
+            estimates, so do not quote them.
+        notes: What the data could not settle, in sentences.
+        log_likelihood: The mean logarithm of the chance that it gives to what people did. Nearer
+            0 is better.
+        left_out: The same, when each game is predicted by a fit that left it out.
+        round_alone: `left_out` for a probit that knows only the round: the figure to beat.
+        decisions: How many decisions it was fitted on.
+        rounds: How many rounds those games had.
+        shares: The `low` and `high` of offer / mean among those decisions, by round, without the
+            most extreme 1% at each end.
+
+    Example:
+        >>> deal.players.us.parameters.loc["round"].round(2).tolist()
+        [0.55, 0.12]
+    """
+
+    def __init__(
+        self,
+        name: str,
+        chance: Chance,
+        settings: Mapping[str, float],
+        errors: Mapping[str, float],
+        evidence: Evidence,
+    ) -> None:
+        def deals(view: View, offer: float) -> object:
+            return view.luck < chance(view, offer)
+
+        deals.__name__ = name
+        super().__init__(name, deals)
+        self._chance, self._evidence = chance, evidence
+        self.settings, self.notes = dict(settings), list(evidence.notes)
+        table = pd.DataFrame({"estimate": self.settings, "standard_error": dict(errors)})
+        self.parameters = table.where(table["standard_error"].notna(), axis=0)
+        self.log_likelihood, self.left_out = evidence.log_likelihood, evidence.left_out
+        self.round_alone = evidence.round_alone
+        self.decisions, self.rounds = evidence.decisions, evidence.rounds
+        self.shares = pd.DataFrame(
+            list(evidence.shares.values()),
+            index=pd.Index(list(evidence.shares), name="round"),
+            columns=["low", "high"],
+        )
+
+    def chance(self, view: View, offer: float) -> float:
+        """The chance that they take this offer.
+
+        Args:
+            view: The position. Give it the `board_mean`, against which offers are measured.
+            offer: The banker's offer.
+        """
+        chance: float = self._chance(view, offer)
+        return chance
+
+    def __repr__(self) -> str:
+        return repr(_Printed(self, self._evidence))
+
+    def _repr_html_(self) -> str:
+        return _Printed(self, self._evidence).html()
+
+
+class _Printed(Report):
+    """Kept apart from the player, which must be of a plain class to run on the fast path."""
+
+    def __init__(self, player: FittedPlayer, evidence: Evidence) -> None:
+        self._player, self._evidence = player, evidence
+
+    def html(self) -> str:
+        return self._repr_html_()
+
+    def _report(self) -> tuple[str, pd.DataFrame]:
+        facts, parameters = self._evidence, self._player.parameters
+        people = "1 person" if facts.people == 1 else f"{facts.people:,} people"
+        lines = [
+            f"The player {self._player.__name__}, from {counted(facts.decisions, 'decision')} "
+            f"({counted(facts.deals, 'deal')}) by {people}."
+        ]
+        if parameters["estimate"].notna().any():
+            gain = round(facts.left_out, 3) - round(facts.round_alone, 3)
+            verdict = "better than" if gain > 0 else "no better than"
+            lines.append(
+                f"On games left out it predicts {verdict} the round alone: a log-likelihood of "
+                f"{facts.left_out:.3f} a decision, against {facts.round_alone:.3f}. "
+                "Nearer 0 is better."
+            )
+        table = parameters.map(lambda value: "unknown" if pd.isna(value) else readable(value))
+        wrapped = (textwrap.fill(line, 96) for line in [*lines, *facts.notes])
+        return "\n".join(wrapped), table.assign(meaning=table.index.map(_MEANINGS))
