@@ -96,6 +96,19 @@ async def test_results_carry_their_settings_and_code_that_does_the_same(lab):
     assert live_widgets() == before
 
 
+@in_a_notebook
+async def test_the_fitted_audiences_come_first_and_the_invented_one_says_what_it_is(lab):
+    screen = lab(TINY)
+    screen.click("Classic", "Invented mix")
+    table = await results(screen)
+    assert table["player"].tolist() == ["US contestants", "UK contestants", "Invented mix"]
+    players = [deal.players.us, deal.players.uk, deal.players.mixed()]
+    seed, games = int(table["seed"][0]), int(table["games"][0])
+    expected = deal.compare(TINY, bankers=deal.bankers.us, players=players, games=games, seed=seed)
+    assert table["winnings"].tolist() == pytest.approx(expected["winnings"].tolist(), rel=1e-12)
+    assert_the_code_gives(table, screen)
+
+
 @pytest.mark.parametrize(
     ("change", "words"),
     [
@@ -146,7 +159,7 @@ async def test_strategies_that_share_notes_are_not_copied_apart(lab):
         return view.mean
 
     screen = lab(TINY, bankers=[banker], players={"reader": lambda _, o: o == notes["offer"]})
-    screen.click("Classic", "US show", "Mixed audience", "Wants 70%")
+    screen.click("Classic", "US show", "US contestants", "UK contestants")
     assert (await results(screen))["deal_rate"].tolist() == [1]
     assert "Another run may give other numbers, because “banker”" in screen.text
 
@@ -206,7 +219,7 @@ async def test_errors_are_shown(lab):
     screen = lab(bankers=[lambda view: -1])
     await until(lambda: screen.has("Run"))
     assert "returned -1" in screen.text
-    screen.click("Mixed audience", "Wants 70%")
+    screen.click("US contestants", "UK contestants")
     assert "Choose at least one banker and one player" in screen.text
 
 

@@ -27,7 +27,9 @@ BANKERS = {
     "Noisy": Choice(deal.bankers.noisy(), "deal.bankers.noisy()"),
 }
 PLAYERS = {
-    "Mixed audience": Choice(deal.players.mixed(), "deal.players.mixed()"),
+    "US contestants": Choice(deal.players.us, "deal.players.us"),
+    "UK contestants": Choice(deal.players.uk, "deal.players.uk"),
+    "Invented mix": Choice(deal.players.mixed(), "deal.players.mixed()"),
     "Cautious": Choice(
         deal.players.expected_utility(deal.utilities.log(10_000)),
         "deal.players.expected_utility(deal.utilities.log(10_000))",

@@ -22,7 +22,7 @@ from ddlab._widgets.lab.study import Chart, Findings, as_code
 from ddlab.deal._simulation.compare import MOST_STRATEGIES, comparison
 from ddlab.deal._simulation.simulate import simulation
 
-_FIRST_BANKERS, _FIRST_PLAYERS = ["Classic", "US show"], ["Mixed audience", "Wants 70%"]
+_FIRST_BANKERS, _FIRST_PLAYERS = ["Classic", "US show"], ["US contestants", "UK contestants"]
 _MOST_CURVES, _MOST_GAMES_A_CURVE = 8, 10_000
 _LONGEST_SHORT_NAME = 14
 _TABLES_SHARE = 0.9  # Of the progress bar. The rest is for the chart of offers.
