@@ -83,10 +83,14 @@ def tidy(text: str, name: str, most: int = MOST_BYTES) -> str:
     if not isinstance(text, str):
         raise DdlabError(f"Expected text, not {brief(text)}. To read a file, use read(path).")
     check_size(len(text), name, most)
-    text = unicodedata.normalize("NFC", text.translate(_INVISIBLE)).rstrip("\x1a")
+    text = visible(text).rstrip("\x1a")
     if _CONTROL.search(text):
         raise BadFile("it is not a text file. Save it as plain text or CSV.", name)
     return _CODE_FENCE.sub("", _LINE_END.sub("\n", text))
+
+
+def visible(text: str) -> str:
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
 
 
 def without_comment(line: str) -> str:

@@ -12,8 +12,8 @@ from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import GameRecord, Move
 from ddlab.deal._model.view import View
+from ddlab.deal._offers.reading.read import read_offers
 from ddlab.deal._offers.score import score
-from ddlab.deal._offers.table import read_offers
 from ddlab.deal._simulation.compare import compare
 from ddlab.deal._simulation.results import Results
 from ddlab.deal._simulation.simulate import simulate

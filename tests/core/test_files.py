@@ -80,7 +80,7 @@ def test_any_bytes_give_a_result_or_bad_file(tmp_path, read, content):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"1\n" * 500_001, "over the limit of 1 MB"),
+        (b"1\n" * 10_000_001, "over the limit of (1|20) MB"),
         (b"PK\x03\x04sheet", "Save it as plain text or CSV"),
         (b"{\\rtf1 KH}", "rich text"),
         (b"\x89PNG\r\n\x1a\n\0\1", "not a text file"),
@@ -92,6 +92,14 @@ def test_other_kinds_of_file_are_named(tmp_path, read, content, cause):
     (path := tmp_path / "file").write_bytes(content)
     with pytest.raises(BadFile, match=cause):
         read(path)
+
+
+def test_a_file_may_have_1_mb(tmp_path):
+    (path := tmp_path / "file").write_bytes(b"1" * 1_000_000)
+    assert len(files.read_text(path)) == 1_000_000
+    path.write_bytes(b"1" * 1_000_001)
+    with pytest.raises(BadFile, match="over the limit of 1 MB"):
+        files.read_text(path)
 
 
 @every_reader

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ddlab import BadFile, DdlabError, deal
+from ddlab import DdlabError, deal
 from ddlab.deal import View, bankers, players
 from ddlab.deal._simulation.layouts import Layouts
 from tests.support.games import to_offer
@@ -17,7 +17,6 @@ CROWD = [
     players.share(0.7),
     lambda view, offer: (view.round > 1) & (offer > 3 * view.last_offer + 90),
 ]
-CSV = "game,round,remaining,offer,decision\nA,1,0.5 1000 3000,1200.5,no deal\nA,2,0.5 3000,1500,deal\n"
 
 
 def test_a_comparison_equals_its_simulations_on_the_same_deals():
@@ -117,52 +116,6 @@ def test_a_design_is_reported_on_deals_that_the_search_never_saw(monkeypatch):
 def test_an_impossible_length_is_explained():
     with pytest.raises(DdlabError, match="Lower least_rounds"):
         deal.design(SMALL, player=players.in_round(1), least_rounds=2, games=100)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        'Show data\n\nGame;Round;Remaining;Offer;Decision\nA;1;0,5 1000 3000;"1.200,50 €";No Deal\n;;;;\nA;2;0,5 3000;1.500 €;DEAL',
-        "offer\tgame\tdecision\tround\tremaining\tnote\n1200.5\tA\tND\t1\t3000 1000 .5\tx\n1500\tA\tD\t2\t3000 .5",
-        ',game,round,remaining,offer,decision\n0,A,1.0,"[0.5, 1000, 3000]","$1,200.50",no_deal\n# end\n1,A,2,"$0.50 $3,000", "1,500" ,yes',
-        "game;round;remaining;offer;decision\nA;1;0.5 1\xa0000 3000;1200,5;no deal\nA;2;0.5 3000;1500;deal",
-    ],
-)
-def test_offers_read_the_same_however_they_are_saved(tmp_path, text):
-    (tmp_path / "plain.csv").write_text(CSV)
-    (tmp_path / "other.csv").write_text(text, "utf-16", newline="\r\n")
-    plain = deal.read_offers(tmp_path / "plain.csv")
-    assert plain.iloc[1].tolist() == ["A", 2, (0.5, 3000), 1500, "deal", 1500.25, 1500 / 1500.25]
-    assert deal.read_offers(tmp_path / "other.csv").equals(plain)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "cause"),
-    [
-        ("offer,", "bid,", "no column is called offer"),
-        ("1500", "lots", "line 3: 'lots' is not a number"),
-        ("A,2", "#N/A,#N/A", "line 3.*round"),
-        ("1500", "-1", "line 3.*out of range"),
-        ("1500", "1,500", "line 3.*more cells"),
-        ("A,2", "A,1", "line 3.*twice"),
-        ("A,2", "A,two", "line 3.*round"),
-        ("0.5 3000", "3000", "line 3.*2 to 100"),
-        (",deal", ",maybe", "line 3.*deal or no deal"),
-    ],
-)
-def test_bad_offers_name_their_line_and_cause(tmp_path, old, new, cause):
-    (tmp_path / "bad.csv").write_text(CSV.replace(old, new))
-    with pytest.raises(BadFile, match=cause):
-        deal.read_offers(tmp_path / "bad.csv")
-
-
-def test_a_point_in_an_offer_is_a_thousands_separator_only_among_semicolons(tmp_path):
-    text = "game,round,remaining,offer\nA,1,0.01 50000,21.000"
-    (path := tmp_path / "offers.csv").write_text(text)
-    with pytest.raises(BadFile, match="unclear whether"):
-        deal.read_offers(path)
-    path.write_text(text.replace(",", ";"))
-    assert deal.read_offers(path)["offer"][0] == 21_000
 
 
 def offers_by(banker, games=30):
