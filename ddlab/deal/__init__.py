@@ -17,6 +17,7 @@ from ddlab.deal._offers.score import score
 from ddlab.deal._simulation.compare import compare
 from ddlab.deal._simulation.results import Results
 from ddlab.deal._simulation.simulate import simulate
+from ddlab.deal._solver.aversion import aversion_bounds
 from ddlab.deal._solver.solution import Advice, Solution
 from ddlab.deal._solver.solve import solve
 from ddlab.deal._strategy.banker import Banker, FittedBanker
@@ -41,6 +42,7 @@ __all__ = [
     "Rules",
     "Solution",
     "View",
+    "aversion_bounds",
     "bankers",
     "compare",
     "design",

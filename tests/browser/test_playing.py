@@ -113,6 +113,7 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     expect(board).to_contain_text("hates risk")
     button(board, "Deal").click()
     expect(board).to_contain_text("Your decisions beside optimal play")
+    expect(board).to_contain_text("risk aversion")
     button(board, "Play on").click()
     open_cases(board, 5)
     expect(board).to_contain_text("would have offered")
@@ -121,8 +122,8 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     button(board, "Start").click()
     expect(board.get_by_label("Your offer")).to_be_visible()
     board.get_by_label("Your offer").focus()
-    board.page.keyboard.type("900,000\n")  # It replaces the suggested offer.
-    expect(board).to_contain_text("Your score: $900,000")
+    board.page.keyboard.type("1,000,000\n")  # It replaces the suggested offer.
+    expect(board).to_contain_text(re.compile(r"your score: \$1,000,000|\$1,000,000 is more than"))
 
 
 def test_a_long_simulation_shows_a_bar_and_can_be_interrupted(open_notebook):

@@ -1,5 +1,7 @@
 """What the adviser says on the board."""
 
+import re
+
 import pytest
 
 from ddlab import deal
@@ -31,7 +33,17 @@ def test_the_review_does_not_ask_for_a_wager(show, move, marked):
     game = last_offer_with_the_wager()
     getattr(game, move)()
     to_offer(game)
-    assert f"{marked} Break-even is" in show(game).text
+    assert f"{marked} Your decisions fit" in show(game).text
+
+
+def test_the_review_tells_players_their_own_aversion(show):
+    game = last_offer_with_the_wager()
+    view, offer = game.view, game.offer
+    game.deal()
+    low = float(re.search(r"risk aversion (?:of at least|between) (\d\.\d\d)", show(game).text)[1])
+    for aversion, deals in (low + 0.01, True), (low - 0.01, False):
+        utility = deal.utilities.crra(aversion, wealth=game.rules.mean / 10)
+        assert deal.players.expected_utility(utility)(view, offer) == deals
 
 
 def test_the_review_stays_during_play_on(show):

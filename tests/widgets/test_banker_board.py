@@ -54,7 +54,7 @@ def test_an_absurd_offer_is_questioned(screen, typed, why):
 
 
 def test_one_seed_fixes_every_contestant_and_the_score_stays_in_view(screen):
-    rivals = deal.simulate(player=deal.players.mixed(), games=3, seed=4).games["winnings"]
+    rivals = deal.simulate(player=deal.players.us, games=3, seed=4).games["winnings"]
     screen.set("% of the mean", 0)
     screen.click("Make the offer")
     assert "“No deal!” to $0" in screen.text and "no score yet" in screen.text
@@ -70,6 +70,13 @@ def test_one_seed_fixes_every_contestant_and_the_score_stays_in_view(screen):
     before = screen.text
     screen.click("Menu", "Back to the game")
     assert screen.text == before
+
+
+def test_the_ending_gives_the_real_chance_of_the_last_offer(screen):
+    while screen.game.phase != "over":
+        view, typed = screen.game.view, round(0.9 * screen.game.view.mean)
+        offer(screen, str(typed))
+    assert f"{deal.players.us.chance(view, typed):.0%} of contestants would take" in screen.text
 
 
 def test_a_new_start_has_a_new_score(screen):

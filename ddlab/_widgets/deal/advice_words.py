@@ -8,6 +8,7 @@ from ddlab._widgets.common.kit import tag
 from ddlab.deal import Rules
 from ddlab.deal._model.actions import Action
 from ddlab.deal._solver.adviser import SKILL, Outlook, WagerOutlook, example_gamble
+from ddlab.deal._solver.aversion import Bounds
 
 _ATTITUDES = (
     (-0.01, "likes a gamble"),
@@ -112,6 +113,23 @@ def risk_scale(rules: Rules, aversion: float) -> str:
         f"as a sure {about(worth, rules)}. If you would sell that toss for less, slide right. "
         "If you would want more, slide left.",
     )
+
+
+def own_aversion(bounds: Bounds) -> str:
+    low, high = (f"{each:.2f}".replace("-", "−") for each in bounds)
+    if not bounds.consistent:
+        said = "No one risk aversion explains all your decisions."
+        if math.isfinite(bounds.low) and math.isfinite(bounds.high):
+            said += f" Your Deal needs at least {low}, and a No Deal at most {high}."
+    elif bounds.low == -math.inf and bounds.high == math.inf:
+        said = "Your decisions fit any risk aversion, so this game says nothing about yours."
+    elif bounds.low == -math.inf:
+        said = f"Your decisions fit a risk aversion of at most {high}."
+    elif bounds.high == math.inf:
+        said = f"Your decisions fit a risk aversion of at least {low}."
+    else:
+        said = f"Your decisions fit a risk aversion between {low} and {high}."
+    return f"<div>{tag('', said, 'b')}</div>"
 
 
 def verdict(found: Outlook, answer: Action) -> str:

@@ -11,6 +11,7 @@ from ddlab._widgets.deal import advice_words as words
 from ddlab.deal import Game
 from ddlab.deal._engine.record import decisions_of
 from ddlab.deal._solver.adviser import Outlook, outlook, warm_up
+from ddlab.deal._solver.aversion import bounds_of
 
 
 class AdviserPanel:
@@ -30,6 +31,7 @@ class AdviserPanel:
         self._text = kit.html("dd-advice")
         self.root = kit.box("dd-panel dd-column", self._text, self.slider)
         self._outlook = functools.lru_cache(maxsize=256)(self._work_out)
+        self._own_aversion = functools.cache(self._weigh_decisions)
 
     def _work_out(self, number: int, aversion: float) -> Outlook | DdlabError:
         """The advice on the offer of this round, or the reason why there is none."""
@@ -37,6 +39,12 @@ class AdviserPanel:
             return outlook(self._game.record, number, aversion)
         except DdlabError as error:
             return error
+
+    def _weigh_decisions(self) -> str:
+        try:
+            return words.own_aversion(bounds_of(self._game.record))
+        except DdlabError:
+            return ""  # The review already says why it has no figures.
 
     def paint(self) -> None:
         game, aversion = self._game, self.slider.value
@@ -86,6 +94,7 @@ class AdviserPanel:
         return (
             tag("dd-caption", "Your decisions beside optimal play")
             + table(("Round", "Offer", "Break-even", "You", "Optimal"), rows)
+            + self._own_aversion()
             + words.break_even(rules)
             + "".join(tag("dd-note", note) for note in dict.fromkeys(notes))
         )

@@ -13,27 +13,24 @@ from ddlab._widgets.common.kit import heading, show, tag
 from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.narration import announcement
-from ddlab.deal import Game, View, players
+from ddlab.deal import Game, Player, View, players
 from ddlab.deal._board.typed_offer import typed_offer
+from ddlab.deal._engine.record import view_of
+from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.plain import open_cases, play
-from ddlab.deal._strategy.player import member_playing
 from ddlab.deal.bankers import classic
 
-_CONTESTANTS = players.mixed()
-_CHARACTERS = {
-    "expected_utility(log(10000))": "very cautious",
-    "expected_utility(log(100000))": "fairly daring",
-    "expected_utility(crra(0.5, wealth=0))": "cautious",
-    "loss_averse(2.25)": "afraid of regret",
-    "share(0.9)": "after 90% of the mean",
-}
+
+def _contestant(view: View, offer: float) -> bool:
+    """As on the US show, but with common sense about offers that no real banker has made."""
+    return offer >= view.high or (offer > view.low and bool(players.us(view, offer)))
 
 
 def _until_the_banker_calls(game: Game) -> None:
     while open_cases(game).phase in ("offer", "swap"):
         if game.phase == "swap":
             game.keep()
-        elif "deal" in game.legal_moves and _CONTESTANTS(game.view, game.offers[-1]):
+        elif "deal" in game.legal_moves and _contestant(game.view, game.offers[-1]):
             game.deal()
         else:
             game.no_deal()
@@ -56,6 +53,16 @@ def _doubt(offer: float, view: View) -> str:
     if offer > view.high:
         return "is more than any case left holds"
     return "is under 1% of the mean" if 0 < offer < view.mean / 100 else ""
+
+
+def _chance_of_last_offer(game: Game) -> list[str]:
+    if not game.offers:
+        return []
+    view, offer = view_of(game.record, Stream.PLAYER, len(game.offers)), game.offers[-1]
+    if not view.low < offer < view.high:
+        return []
+    chance = players.us.chance(view, offer)
+    return [f"Going by the US show, {chance:.0%} of contestants would take your last offer."]
 
 
 class BankerBoard(Screen):
@@ -182,14 +189,11 @@ class BankerBoard(Screen):
 
     def _ending(self) -> tuple[str, str]:
         game, currency = self.game, self.game.rules.currency
-        contestant = member_playing(_CONTESTANTS, game.view)
-        rival = play(
-            Game.from_record(replace(game.record, banker=classic, moves=(), offers=())), contestant
-        )
-        character = _CHARACTERS[contestant.__name__]
+        afresh = Game.from_record(replace(game.record, banker=classic, moves=(), offers=()))
+        rival = play(afresh, Player("contestant", _contestant))
         notes = (
-            f"This contestant was {character}. The classic banker would have paid them "
-            f"{money(rival.winnings or 0, currency)}.",
+            f"The classic banker would have paid them {money(rival.winnings or 0, currency)}.",
+            *_chance_of_last_offer(game),
             "A lower score is better. With no deals, a show would average "
             f"{money(game.rules.mean, currency)}.",
         )

@@ -13,7 +13,6 @@ from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._engine.record import GameRecord, view_of
 from ddlab.deal._model.actions import ACTIONS
 from ddlab.deal._model.streams import Stream
-from ddlab.deal._model.view import View
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.forecast import Forecast
 from ddlab.deal._solver.solution import Advice
@@ -46,9 +45,13 @@ class Outlook:
     estimated: bool  # Whether the banker's luck had to be simulated.
 
 
+def usual_wealth(rules: Rules) -> float:
+    """A tenth of the board's mean, so that one scale of aversion suits any board."""
+    return rules.mean / 10 or 1
+
+
 def attitude(rules: Rules, aversion: float) -> UtilityFunction:
-    """A utility whose wealth is a tenth of the board's mean, so that it suits any board."""
-    return utilities.crra(aversion, wealth=rules.mean / 10 or 1)
+    return utilities.crra(aversion, wealth=usual_wealth(rules))
 
 
 def example_gamble(rules: Rules, aversion: float) -> tuple[float, float]:
@@ -71,13 +74,12 @@ def outlook(record: GameRecord, round_number: int, aversion: float) -> Outlook:
         raise DdlabError("A person makes these offers, so I cannot foresee them.")
     view = view_of(record, Stream.PLAYER, round_number)
     later = offer_stages(rules)[round_number:]
-    _check_size(view, _MOST_LEFT)
+    check_size(view.cases_left)
     utility = Utility(attitude(rules, aversion))
     utility.check_increasing([0.0, *view.remaining] if rules.twist else view.remaining)
     with undisturbed():
         forecast = Forecast(banker, view.remaining, later)
-        if not forecast.fast:
-            _check_size(view, _MOST_LEFT_GAME_BY_GAME)
+        check_size(view.cases_left, fast=forecast.fast)
         highest = max([view.high, *(SLOTS.max() * forecast.offers(each).max() for each in later)])
 
         def advice_for(chooser: Chooser) -> Advice:
@@ -107,6 +109,7 @@ def _wager_outlook(offer: float, utility: Utility) -> WagerOutlook:
     return WagerOutlook(worth, tuple(list(WHEELS)[each] for each in wheels), more, less, nothing)
 
 
-def _check_size(view: View, most: int) -> None:
-    if view.cases_left > most:
+def check_size(cases_left: int, *, fast: bool = True) -> None:
+    most = _MOST_LEFT if fast else _MOST_LEFT_GAME_BY_GAME
+    if cases_left > most:
         raise DdlabError(f"Too many cases are left to work this out. Advice starts at {most}.")
