@@ -8,6 +8,7 @@ best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(10_000))
 from ddlab.deal import bankers, players, utilities
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._contestants.fitted import FittedPlayer
+from ddlab.deal._contestants.score import score_player
 from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import GameRecord, Move
@@ -49,6 +50,7 @@ __all__ = [
     "players",
     "read_offers",
     "score",
+    "score_player",
     "simulate",
     "solve",
     "utilities",

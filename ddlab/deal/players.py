@@ -8,6 +8,7 @@ Pass `never`, `us` and `uk` as they are. The others make a player from your sett
 from __future__ import annotations
 
 import copy
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -27,8 +28,9 @@ from ddlab.deal._contestants.decisions import decisions_in
 from ddlab.deal._contestants.fit import fitted_player
 from ddlab.deal._contestants.fitted import FittedPlayer
 from ddlab.deal._contestants.probit import fit_probit
+from ddlab.deal._contestants.utility_fit import fit_utility
 from ddlab.deal._model.view import View
-from ddlab.deal._strategy.calling import PlayerFunction, check_strategy
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 from ddlab.deal._strategy.player import Player, Population, adapted, as_population
 from ddlab.deal._strategy.positions import BatchView
 from ddlab.deal._strategy.utility import UtilityFunction, as_utilities, check_utility, utility_at
@@ -208,15 +210,27 @@ def mixed(
     )
 
 
-def fit(offers: pd.DataFrame, *, model: str = "probit", rules: Rules | None = None) -> FittedPlayer:
+def fit(
+    offers: pd.DataFrame,
+    *,
+    model: str = "probit",
+    rules: Rules | None = None,
+    wealth: float = 10_000,
+    banker: BankerFunction | None = None,
+) -> FittedPlayer:
     """A player who decides as the people in a table of offers did. Print it to see the fit.
 
     A wager counts as a deal. What the data cannot pin down is explained, and not estimated.
 
     Args:
         offers: A table from `deal.read_offers`, with decisions.
-        model: "probit" weighs the round, the offer's share of the mean, and its size.
+        model: "probit" weighs the round, the offer's share of the mean, and its size. The
+            others weigh the offer against the next one: "crra" and "cara" with those utilities,
+            and "prospect" by gains and losses. Their players are far slower to simulate.
         rules: The board that was played. Left out, it is worked out from the offers.
+        wealth: For "crra", what each person owns before the game.
+        banker: For all but the probit, the banker whose next offer people expect. Left out, they
+            expect this game's share of the mean to rise as in `deal.bankers.rho`.
 
     Example:
         >>> import pandas as pd
@@ -227,8 +241,14 @@ def fit(offers: pd.DataFrame, *, model: str = "probit", rules: Rules | None = No
         >>> round(crowd.chance(deal.View([0, 200], round=1, rounds=2), 100), 1)
         0.8
     """
-    checks.one_of("model", model, ["probit"])
-    return fitted_player(f"fit({model})", fit_probit, decisions_in(offers, rules))
+    model = checks.one_of("model", model, ["probit", "crra", "cara", "prospect"])
+    wealth = checks.positive("wealth", wealth)
+    if banker is not None:
+        check_strategy("banker", banker)
+    by_utility = functools.partial(fit_utility, model, wealth, banker)
+    name = f"fit({model}, wealth={wealth:g})" if model == "crra" else f"fit({model})"
+    decisions = decisions_in(offers, rules)
+    return fitted_player(name, fit_probit if model == "probit" else by_utility, decisions)
 
 
 def wagering(

@@ -1,5 +1,7 @@
 """A player who decides as some real people did, with the evidence for it."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

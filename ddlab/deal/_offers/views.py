@@ -11,7 +11,7 @@ from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import STANDARD_BOARDS, Rules, offer_stages
-from ddlab.deal._model.view import ARGUMENTS, HISTORY, View
+from ddlab.deal._model.view import ARGUMENTS, HISTORY, LUCK, View
 
 _NO_BOARD = "which the offers do not settle (give rules=)"
 
@@ -19,17 +19,23 @@ _NO_BOARD = "which the offers do not settle (give rules=)"
 class RealView(View):
     """A view with gaps. Reading a field that is `unknown` raises, and is noted in `missed`."""
 
-    __slots__ = ("_unknown", "missed")
+    __slots__ = ("_unknown", "luck_was_read", "missed")
 
     def __init__(self, remaining: Any, unknown: Mapping[str, str], **known: Any) -> None:
         super().__init__(remaining, **known)
         self._unknown = unknown
         self.missed: list[str] = []
+        self.luck_was_read = False
+
+    def set_luck(self, luck: float) -> None:
+        self._values |= dict.fromkeys(LUCK, luck)
+        self.luck_was_read = False
 
     def _arguments(self) -> dict[str, Any]:
         return {name: self._values[name] for name in ARGUMENTS if name not in self._unknown}
 
     def read(self, name: str) -> Any:
+        self.luck_was_read |= name in LUCK
         if name in self._unknown:
             self.missed.append(f"view.{name}, {self._unknown[name]}")
             raise DdlabError(f"It uses {self.missed[0]}.")
@@ -38,7 +44,7 @@ class RealView(View):
         )
 
 
-for _name in (*HISTORY, "board_mean", "opens_next"):
+for _name in (*HISTORY, *LUCK, "board_mean", "opens_next"):
     setattr(RealView, _name, property(lambda view, name=_name: view.read(name)))  # type: ignore[misc]
 
 
