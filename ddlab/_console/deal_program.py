@@ -28,6 +28,8 @@ def play_deal(options: argparse.Namespace) -> None:
         game = prompts.read_file("saved game", Game.load, options.load)
     else:
         game = _new_game(options)
+    if game.rules.note:
+        print(game.rules.note)
     if warning := swap_warning(game.rules):
         print(warning)
     elif options.swap and not game.rules.swap:

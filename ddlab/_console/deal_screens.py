@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from ddlab._core.money import plain
+from ddlab._core.money import plain, with_currency
 from ddlab.deal import Game
 from ddlab.deal._engine.wording import odds, remaining_flags, times
 
@@ -10,7 +10,7 @@ _CASES_A_ROW, _CASE_WIDTH, _GAP = 5, 7, 4
 
 
 def amount_text(game: Game, amount: float | None) -> str:
-    return game.rules.currency + plain(amount or 0)
+    return with_currency(plain(amount or 0), game.rules.currency)
 
 
 def case_grid(game: Game) -> str:

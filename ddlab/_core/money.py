@@ -1,6 +1,26 @@
 """Amounts of money as text. Screens round to cents; games never round."""
 
+import re
+
+from ddlab._core.words import singular
+
 DEFAULT_SIGN = "$"  # Boards and charts show this when a board names no currency.
+_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ '’-][^\W\d_]+){0,2}")
+_CODES = re.compile(r"(?i:usd|gbp|eur|chf|cad|aud|nzd|ttd|jpy|inr)|Rs|kr|zł")
+LONGEST_WORD = 24
+
+
+def is_word(currency: str) -> bool:
+    """Whether prizes are counted in it, as in "12 sweets". A sign or code goes before instead."""
+    fits = len(currency) <= LONGEST_WORD and _WORDS.fullmatch(currency)
+    return bool(fits) and not _CODES.fullmatch(currency)
+
+
+def with_currency(digits: str, currency: str) -> str:
+    """£12, 12 sweets or 1 sweet."""
+    if not is_word(currency):
+        return currency + digits
+    return f"{digits} {singular(currency) if digits == '1' else currency}"
 
 
 def plain(amount: float, grouping: str = "") -> str:
@@ -9,10 +29,10 @@ def plain(amount: float, grouping: str = "") -> str:
 
 
 def money(amount: float, currency: str = "") -> str:
-    """$1,000 or £0.50."""
+    """$1,000, £0.50 or 12 sweets."""
     digits = plain(abs(amount), ",")
     minus = "−" if amount < 0 and digits != "0" else ""
-    return f"{minus}{currency or DEFAULT_SIGN}{digits}"
+    return minus + with_currency(digits, currency or DEFAULT_SIGN)
 
 
 def rounded(amount: float) -> float:
@@ -28,5 +48,5 @@ def short_money(amount: float, currency: str = "") -> str:
     for size, suffix in (1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"):
         if shown >= size:
             minus = "−" if amount < 0 else ""
-            return f"{minus}{currency or DEFAULT_SIGN}{shown / size:,.15g}{suffix}"
+            return minus + with_currency(f"{shown / size:,.15g}{suffix}", currency or DEFAULT_SIGN)
     return money(amount, currency)

@@ -178,8 +178,9 @@ class BankerBoard(Screen):
         game, currency = self.game, self.game.rules.currency
         opened = [m.amount or 0 for m in game.moves if m.name == "open" and m.round == game.round]
         refused = f"“No deal!” to {money(game.view.last_offer, currency)}. " if game.offers else ""
+        note = "" if game.offers or not game.rules.note else f" {game.rules.note}"
         return (
-            f"{refused}Make an offer. The less the show pays, the better you do.",
+            f"{refused}Make an offer. The less the show pays, the better you do.{note}",
             announcement(
                 f"The mean of the {game.view.cases_left} amounts left",
                 money(game.view.mean, currency),

@@ -26,6 +26,8 @@ def warning(game: Game) -> str:
     """What the player should know before the next move, as HTML."""
     lines = [WAGER_WARNING] if "wager" in game.legal_moves else []
     is_last_offer = "deal" in game.legal_moves and game.round == game.rules.rounds - 1
+    if game.phase == "choose":
+        lines.append(game.rules.note)
     if game.phase == "choose" or is_last_offer:
         lines.append(swap_warning(game.rules))
     return "".join(tag("", line) for line in lines if line)

@@ -190,6 +190,8 @@ class StartScreen(Screen):
 
 def _preview(rules: deal.Rules) -> str:
     """Enough of an uploaded board to notice a slip in its file."""
+    if rules.note:
+        return f"Your board is ready: {describe(rules)}. {rules.note}"
     shut, counts = rules.cases - sum(rules.schedule), ", ".join(map(str, rules.schedule))
     left = f", which leaves {shut} of its {rules.cases} cases shut at the end" if shut > 1 else ""
     return f"Your board is ready: {describe(rules)}. Its rounds open {counts}{left}."

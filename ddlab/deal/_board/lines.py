@@ -1,19 +1,21 @@
-"""Finds the numbers in a board file, whatever its layout."""
+"""Finds the numbers in a board file that has plain amounts and then a schedule."""
 
 import re
 from dataclasses import dataclass, field
 
 from ddlab._core.errors import BadFile, brief
 from ddlab._core.files import without_comment
+from ddlab._core.money import is_word
 from ddlab._core.tables import only_columns
 from ddlab.deal._board.numerals import CURRENCY, THIN_SPACES, Numeral, not_a_number, numeral
 
-_MOST_NUMBERS = 1_000  # A board has at most 200. Past this the rest is not worth reading.
+MOST_NUMBERS = 1_000  # A board has at most 200. Past this the rest is not worth reading.
 _MOST_LINES = 2_000
 _AMOUNT_COLUMNS = ("amount", "amounts", "value", "values", "prize", "prizes", "money")
 _DECLARED_CASES = re.compile(r"^#\s*cases\s*:\s*([0-9]{1,3})\s*$", re.IGNORECASE | re.MULTILINE)
 _DECLARED_TITLE = re.compile(r"^# title: (.*)$", re.MULTILINE)
-_LABEL = re.compile(
+_DECLARED_UNIT = re.compile(r"^# counted in: (.*?) *$", re.MULTILINE)
+LABEL = re.compile(
     r"(?:(?:the|number of|no\. of|case|prize)\s+)*"
     r"(?:amounts?|values?|prizes?|money|rounds|schedule|cases (?:to open|per round|opened)[a-z ]*"
     r"|round\s*[0-9]+\s*:)(?![a-z])\s*[:=]?",
@@ -29,21 +31,29 @@ class Found:
     breaks: list[int] = field(default_factory=list)  # How many numbers precede each gap.
     title: str = ""
     cases: int | None = None  # From a line "# cases: N".
+    unit: str = ""  # From a line "# counted in: sweets".
 
 
-def find_numbers(text: str, name: str) -> Found:
+def declarations(text: str) -> Found:
+    """What the comments say of the board, and no numbers yet."""
     declared = _DECLARED_CASES.search(text)
     found = Found(cases=int(declared[1]) if declared else None)
     if titled := _DECLARED_TITLE.search(text):
         found.title = titled[1]
+    if unit := _DECLARED_UNIT.search(text):
+        found.unit = unit[1] if is_word(unit[1]) else ""
+    return found
+
+
+def find_numbers(text: str, name: str) -> Found:
+    found = declarations(text)
     text = re.sub(r"[\[\]]", " ", only_columns(text, name, _AMOUNT_COLUMNS))
     lines = [without_comment(line).strip() for line in text.split("\n")]
     filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip(" \t,;|\"'")]
-    if len(filled) > _MOST_LINES or any(len(line) > 40 * _MOST_NUMBERS for _, line in filled):
-        raise _too_long(name)
-    while filled and _is_title(filled[0][1]):
+    check_length([line for _, line in filled], name)
+    while filled and is_title(filled[0][1]):
         title = filled.pop(0)[1].strip(" \t,;|\"'")
-        if not (found.title or _LABEL.match(title) or title.lower().startswith("sep=")):
+        if not (found.title or LABEL.match(title) or title.lower().startswith("sep=")):
             found.title = title[:80]
     filled = _without_row_numbers(filled)
     in_one_column = _is_one_column(filled)
@@ -51,26 +61,30 @@ def find_numbers(text: str, name: str) -> Found:
     gaps: list[tuple[int, int]] = []  # Blank lines above, and numbers before, each filled line.
     previous = 0
     for number, line in filled:
-        label = _LABEL.match(line.lstrip('"'))
+        label = LABEL.match(line.lstrip('"'))
         starts_schedule = label and re.search("rounds|schedule", label[0], re.IGNORECASE)
         if found.numerals:
             gaps.append((number - previous + bool(starts_schedule), len(found.numerals)))
         rest = line.lstrip('"')[label.end() :].lstrip('"') if label else line
         rest = re.sub(r"(?i)(?<=[0-9]) +(rounds?|cases?)$", "", rest)
         found.numerals += _numbers_in(rest, number, name, in_one_column)
-        if len(found.numerals) > _MOST_NUMBERS:
-            raise _too_long(name)
+        if len(found.numerals) > MOST_NUMBERS:
+            raise too_long(name)
         previous = number
+    found.breaks = breaks_at(gaps)
+    return found
+
+
+def breaks_at(gaps: list[tuple[int, int]]) -> list[int]:
     # In a double-spaced file, only a wider gap means anything.
     usual = min((gap for gap, _ in gaps), default=1) if len(gaps) > 2 else 1
-    found.breaks = [before for gap, before in gaps if gap > usual]
-    return found
+    return [before for gap, before in gaps if gap > usual]
 
 
 def _is_one_column(filled: list[tuple[int, str]]) -> bool:
     """Whether a line such as `100 200` is one amount. The last line may be a whole schedule."""
     several = (
-        _alone(line, 0) is None and re.search(r"[0-9][\s,]+[0-9]", line) and not _LABEL.match(line)
+        _alone(line, 0) is None and re.search(r"[0-9][\s,]+[0-9]", line) and not LABEL.match(line)
         for _, line in filled[:-1]
     )
     numbers = [number for number, _ in filled[:3]]
@@ -78,13 +92,18 @@ def _is_one_column(filled: list[tuple[int, str]]) -> bool:
     return len(filled) > 3 and not first_stands_apart and not any(several)
 
 
-def _too_long(name: str) -> BadFile:
+def check_length(lines: list[str], name: str) -> None:
+    if len(lines) > _MOST_LINES or any(len(line) > 40 * MOST_NUMBERS for line in lines):
+        raise too_long(name)
+
+
+def too_long(name: str) -> BadFile:
     return BadFile("it is far too long for a board, which has 2 to 100 amounts.", name)
 
 
-def _is_title(line: str) -> bool:
+def is_title(line: str) -> bool:
     """Words are a title. A mistyped number such as 5OO or l00 is not, and must be reported."""
-    label = _LABEL.match(line.lstrip('"'))
+    label = LABEL.match(line.lstrip('"'))
     if label and re.match(rf"[\s\",;|]*(?:{CURRENCY})?\s*[-0-9]", line.lstrip('"')[label.end() :]):
         return False
     tokens = re.split(r"[\s,;|]+", re.sub(CURRENCY, "", line))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ddlab._core import checks, files
 from ddlab._core.errors import DdlabError, brief
 from ddlab._core.files import FilePath
-from ddlab._core.money import money
+from ddlab._core.money import LONGEST_WORD, is_word, money
 from ddlab._core.resources import shipped
 from ddlab.deal._board.amounts import (
     FEWEST_CASES,
@@ -35,6 +35,12 @@ class Stage(NamedTuple):
     board_mean: float
 
 
+class _DefaultSchedule(tuple[int, ...]):
+    """A schedule that nobody chose. Being a type, the mark survives `dataclasses.replace`."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Rules:
     """A board: its amounts, and how many cases to open in each round.
@@ -44,15 +50,19 @@ class Rules:
     Args:
         amounts: What the cases hold: 2 to 100 amounts.
         schedule: How many cases to open in each round. Each round but the last ends in an offer.
+            Without one, the board gets a default, and its `note` says so.
         swap: Whether the last two cases are offered for exchange.
         twist: Whether the Banker's Wager is allowed.
-        currency: A sign such as "£". It is only for show, and does not count in comparisons.
+        currency: A sign such as "£", or a plural such as "sweets". It is only for show, and does
+            not count in comparisons.
         title: The board's name, also only for show.
 
     Example:
         >>> rules = deal.Rules([1, 10, 100, 1000], [1, 1, 1])
         >>> rules.cases, rules.rounds, rules.mean
         (4, 3, 277.75)
+        >>> deal.Rules([1, 5, 10, 50], currency="sweets").note
+        'No schedule was given, so the rounds open 1, 1, 1 cases by default.'
     """
 
     amounts: tuple[float, ...]
@@ -65,7 +75,7 @@ class Rules:
     def __init__(
         self,
         amounts: Iterable[float],
-        schedule: Iterable[int],
+        schedule: Iterable[int] | None = None,
         *,
         swap: bool = False,
         twist: bool = False,
@@ -76,26 +86,33 @@ class Rules:
             checks.number("Each amount", amount, 0, LARGEST_AMOUNT)
             for amount in checks.listed("amounts", amounts, MOST_CASES)
         )
+        if len(ascending) < FEWEST_CASES:
+            raise DdlabError(f"A board needs at least {FEWEST_CASES} amounts. Add some.")
+        if schedule is None:
+            schedule = _default_schedule(ascending)
         counts = [
             checks.whole_number("Each count in the schedule", count, 1, MOST_CASES)
             for count in checks.listed("schedule", schedule, MOST_CASES)
         ]
-        if len(ascending) < FEWEST_CASES:
-            raise DdlabError(f"A board needs at least {FEWEST_CASES} amounts. Add some.")
         if not 0 < sum(counts) < len(ascending):
             raise DdlabError(
                 f"The schedule opens {sum(counts)} of {len(ascending)} cases. The player's own "
                 f"stays shut, so it must open from 1 to {len(ascending) - 1}."
             )
-        if not isinstance(currency, str) or not re.fullmatch(f"{CURRENCY}?", currency):
-            raise DdlabError(f'currency must be a sign like "$" or "€", not {brief(currency)}.')
+        if not isinstance(currency, str) or not (
+            re.fullmatch(f"{CURRENCY}?", currency) or is_word(currency)
+        ):
+            raise DdlabError(
+                f'currency must be a sign like "$" or "€", or a word like "sweets" of up to '
+                f"{LONGEST_WORD} letters, not {brief(currency)}."
+            )
         printable = (
             c if c.isprintable() else " "
             for c in checks.instance("title", title, str, '"Quiz night"')
         )
         vars(self).update(  # The dataclass is frozen, so plain assignment is refused.
             amounts=tuple(ascending),
-            schedule=tuple(counts),
+            schedule=schedule if isinstance(schedule, _DefaultSchedule) else tuple(counts),
             swap=checks.flag("swap", swap),
             twist=checks.flag("twist", twist),
             currency=currency,
@@ -130,7 +147,7 @@ class Rules:
         swap: bool = False,
         twist: bool = False,
     ) -> Rules:
-        """Read a board file.
+        """Read a board from a text file, a CSV file or an .xlsx workbook.
 
         Args:
             path: The file's name.
@@ -180,6 +197,21 @@ class Rules:
         """The mean of the amounts: what a player who never deals wins on average."""
         return float(mean_of(self.amounts))
 
+    @property
+    def note(self) -> str:
+        """A sentence that gives the schedule if it is a default, and otherwise empty."""
+        if not isinstance(self.schedule, _DefaultSchedule):
+            return ""
+        counts = ", ".join(map(str, self.schedule))
+        opened = f"the rounds open {counts} cases" if self.rounds > 1 else "one case is opened"
+        return f"No schedule was given, so {opened} by default."
+
+    def __str__(self) -> str:
+        return f"{self!r}\n# {self.note}" if self.note else repr(self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return {"text/plain": str(self)}
+
     def __repr__(self) -> str:
         amounts = [int(amount) if amount.is_integer() else amount for amount in self.amounts]
         options = "".join(
@@ -188,6 +220,18 @@ class Rules:
             if getattr(self, name)
         )
         return f"Rules(amounts={amounts}, schedule={list(self.schedule)}{options})"
+
+
+def _default_schedule(ascending: list[float]) -> _DefaultSchedule:
+    """A standard board's, or else one that opens about a quarter of the shut cases each round."""
+    if str(len(ascending)) in STANDARD_BOARDS:
+        uk = Rules.standard("uk")
+        standard = uk if uk.amounts == tuple(ascending) else Rules.standard(len(ascending))
+        return _DefaultSchedule(standard.schedule)
+    counts: list[int] = []
+    while (shut := len(ascending) - sum(counts)) > 1:
+        counts.append((shut + 2) // 4)
+    return _DefaultSchedule(counts)
 
 
 def rules_from_text(text: str, name: str, cases: int | None = None) -> Rules:
