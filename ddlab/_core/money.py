@@ -50,3 +50,8 @@ def short_money(amount: float, currency: str = "") -> str:
             minus = "−" if amount < 0 else ""
             return minus + with_currency(f"{shown / size:,.15g}{suffix}", currency or DEFAULT_SIGN)
     return money(amount, currency)
+
+
+def short_number(amount: float) -> str:
+    """250k, where a title says what is counted."""
+    return short_money(amount).replace(DEFAULT_SIGN, "")

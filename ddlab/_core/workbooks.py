@@ -3,6 +3,7 @@
 import io
 import warnings
 import zipfile
+from typing import Any
 
 from ddlab._core.errors import BadFile
 
@@ -20,15 +21,16 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def read_sheets(content: bytes, name: str) -> dict[str, Sheet]:
+def read_sheets(content: bytes, name: str, *, with_formats: bool = False) -> dict[str, Sheet]:
     """Each visible sheet's rows from row 1, by its title. Rows may differ in length.
 
     A cell is None, text, a number, a truth value or a date. A formula gives its last value.
+    `with_formats` makes each cell that has a value a pair of it and its number format.
     """
     try:
         _check_unpacked_size(content, name)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and the like.
-            return _sheets(content, name)
+            return _sheets(content, name, with_formats)
     except BadFile:
         raise
     except Exception as error:  # openpyxl lets through whatever a damaged part happens to raise.
@@ -49,7 +51,7 @@ def _check_unpacked_size(content: bytes, name: str) -> None:
             raise BadFile(_NOT_A_WORKBOOK, name)
 
 
-def _sheets(content: bytes, name: str) -> dict[str, Sheet]:
+def _sheets(content: bytes, name: str, with_formats: bool) -> dict[str, Sheet]:
     import openpyxl  # It takes a while to load, and few programs need it.
 
     book = openpyxl.load_workbook(
@@ -62,12 +64,16 @@ def _sheets(content: bytes, name: str) -> dict[str, Sheet]:
             continue
         sheet.reset_dimensions()  # Some programs record a size that leaves rows out.
         rows = sheets[sheet.title] = []
-        for row in sheet.iter_rows(values_only=True):
+        for row in sheet.iter_rows(values_only=not with_formats):
             if (cells := cells + max(len(row), 1)) > MOST_CELLS:
                 cause = (
                     f"it has more than the limit of {MOST_CELLS:,} cells. "
                     "Copy the table that you need into a new workbook."
                 )
                 raise BadFile(cause, name)
-            rows.append(list(row))
+            rows.append([*map(_with_format, row)] if with_formats else list(row))
     return sheets
+
+
+def _with_format(cell: Any) -> object:
+    return None if cell.value is None else (cell.value, cell.number_format or "")

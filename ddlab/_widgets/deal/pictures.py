@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ddlab._core.money import money, short_money
+from ddlab._core.money import is_word, money, short_money, short_number
 from ddlab._widgets.common.kit import classes, tag
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab.deal import Game
@@ -70,9 +70,10 @@ def offer_chart(game: Game) -> str:
         Line("offer", "var(--gold)", list(enumerate(offers, 1))),
     ]
     last = game.rules.rounds - 1
-    return line_chart(
-        "Offers", lines, "Round", last, ticks, lambda v: short_money(v, game.rules.currency)
-    )
+    currency = game.rules.currency
+    if is_word(currency):  # The ticks have no room for it.
+        return line_chart(f"Offers, in {currency}", lines, "Round", last, ticks, short_number)
+    return line_chart("Offers", lines, "Round", last, ticks, lambda v: short_money(v, currency))
 
 
 def wheel(name: str, slots: Sequence[float], passes: int, stop: int | None = None) -> str:

@@ -1,8 +1,9 @@
 """The way between the start screen and the boards, which sees to it that no game is lost."""
 
 from ddlab import deal, war
-from ddlab._core import files, saves
+from ddlab._core import saves
 from ddlab._core.errors import BadFile
+from ddlab._core.sheet_text import text_of
 from ddlab._core.words import counted
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import AnyGame, Preferences
@@ -63,7 +64,7 @@ class Lobby:
         self.play(game, entry)
 
     def open_file(self, name: str, content: bytes) -> None:
-        text = files.decode(content, name)
+        text = text_of(content, name)
         is_json = text.lstrip().startswith("{") or name.lower().endswith(".json")
         if not is_json:
             found = _set_up_file(text, name, decks_first=self._is_at_war())

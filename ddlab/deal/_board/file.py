@@ -120,13 +120,15 @@ def _count_cases(found: Found, values: list[float], name: str) -> tuple[int, str
     at_a_gap = [cases for cases in found.breaks if cases in readings] or found.breaks
     if len(at_a_gap) == 1:
         return at_a_gap[0], "The blank line"
+    all_amounts = (
+        "If every number is an amount, put them in rising order or add the line "
+        f"'# cases: {len(values)}'."
+    )
     if not readings:
-        cause = (
-            f"the last numbers look like a schedule, but no schedule fits. {_LAYOUT} If they are "
-            f"all amounts, put them in rising order or add the line '# cases: {len(values)}'."
-        )
+        cause = f"no schedule that fits follows the amounts. {_LAYOUT} {all_amounts}"
         raise BadFile(cause, name)
-    raise BadFile("it is unclear where the amounts end. Put one blank line after them.", name)
+    cause = f"it is unclear where the amounts end. Put one blank line after them. {all_amounts}"
+    raise BadFile(cause, name)
 
 
 def _fault(values: list[float], cases: int) -> tuple[str, int] | None:

@@ -13,6 +13,7 @@ from ddlab._core.errors import DdlabError, brief
 from ddlab._core.files import FilePath
 from ddlab._core.money import LONGEST_WORD, is_word, money
 from ddlab._core.resources import shipped
+from ddlab._core.sheet_text import text_of
 from ddlab.deal._board.amounts import (
     FEWEST_CASES,
     LARGEST_AMOUNT,
@@ -155,7 +156,7 @@ class Rules:
             swap: Whether the last two cases are offered for exchange.
             twist: Whether the Banker's Wager is allowed.
         """
-        rules = rules_from_text(files.read_text(path), str(path), cases)
+        rules = rules_from_text(text_of(files.read_bytes(path), str(path)), str(path), cases)
         return replace(rules, swap=swap, twist=twist)
 
     @classmethod

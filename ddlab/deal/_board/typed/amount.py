@@ -90,6 +90,8 @@ def _resembles(word: str, known: Iterable[str]) -> bool:
 def looks_like_an_amount(text: str, units: Collection[str] = ()) -> bool:
     """Whether a line such as "Fivve hundred" or "l0 sweets" was meant as a prize."""
     words = re.findall(r"[^\W\d_]+|[0-9]+", re.sub(CURRENCY, " ", text[:200]).lower())
+    if len(words) > 8:
+        return False
     others = [
         word
         for word in words

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from ddlab._core.errors import BadFile, brief
 from ddlab.deal._board.lines import LABEL, MOST_NUMBERS, Found, breaks_at, declarations, too_long
 from ddlab.deal._board.numerals import decimal_mark
-from ddlab.deal._board.typed.layout import find_layout
+from ddlab.deal._board.typed.layout import OF_SCHEDULE, find_layout
 from ddlab.deal._board.typed.prizes import Splitter
 from ddlab.deal._board.typed.schedule import ends_in_a_schedule
 
 _COUNTED = re.compile(r"(?i)(?<=[0-9]) +(rounds?|cases?)\b")
-_OF_SCHEDULE = re.compile(r"(?i)round|schedule|cases")
 
 
 @dataclass
@@ -38,7 +37,7 @@ def read_typed(text: str, name: str) -> Typed:
     found.title = found.title or layout.title
     typed = Typed(found, layout.heading)
     parts = [(number, *_label_and_rest(line)) for number, line in layout.lines]
-    labelled = next((k for k, part in enumerate(parts) if _OF_SCHEDULE.search(part[1])), None)
+    labelled = next((k for k, part in enumerate(parts) if OF_SCHEDULE.search(part[1])), None)
     splitter = Splitter([(number, rest) for number, _, rest in parts[:labelled] if rest], name)
     gaps: list[tuple[int, int]] = []
     previous = 0
@@ -70,7 +69,7 @@ def _label_and_rest(line: str) -> tuple[str, str]:
         rest = start[label.end() :]
         if line.lstrip().startswith('"'):
             rest = rest.replace('"', "", 1)
-        rest = re.sub(r"^\s*(?:\([^0-9]*\):?|are\b:?)", "", rest)
+        rest = re.sub(r"^\s*(?:\([^0-9]*\):?|are\b:?|(?i:open)\b)", "", rest)
         return label[0], _COUNTED.sub("", rest).strip()
     counted = _COUNTED.search(line)
     return (counted[1], _COUNTED.sub("", line)) if counted else ("", line)

@@ -12,6 +12,10 @@ from ddlab.deal._board.typed.table import Line
 
 _QUOTED = r'("[^"]*"|“[^”]*”)'
 _BETWEEN = re.compile(r"[;|\t•·&]|\s/\s|,(?![0-9-])|(?<![0-9]),|\b(?:and|or)\b")
+_USUAL_UNITS = (  # A heading that is one of these is not just a title.
+    r"(sweets|candies|chocolates|(?:house )?points|tokens|counters|stickers|stars|marbles|tickets"
+    r"|minutes|pounds|dollars|euros|[$£€])"
+)
 _SPACED = re.compile(rf"(?:{CURRENCY} *)?[^ ]+(?: +[^\W\d]+\b| +{CURRENCY}(?! *[0-9]))*")
 
 
@@ -80,6 +84,7 @@ def currency_of(prizes: Sequence[Numeral], heading: str, name: str) -> str:
     marked = [each for each in prizes if each.currency]
     if not marked:
         hint = re.search(rf"(?:\((?:in )?|\bin )({CURRENCY}|[a-z ]+s)(?:\)|:?$)", heading[:200])
+        hint = hint or re.fullmatch(_USUAL_UNITS, heading.lower())
         one = amount(f"2 {hint[1]}", 0) if hint else None
         return one.currency if one else ""
     # The plural is the word to keep, and cents belong to any sign but the pound's.

@@ -12,6 +12,7 @@ Line = tuple[int, str]  # Its number in the file, and its text.
 
 _KINDS = {  # The first that a heading matches.
     "copies": r"how many$|quantity|qty|copies|count$|frequency|(number|no\.?) of (case|box)e?s$",
+    "unit": r"(units?|currency)$",
     "other": r".*(expected|probab|chance|odds|offer|total|mean|average|left in|remaining|×|\*)",
     "schedule": r".*(open|schedule|per round)",
     "amounts": r".*(amount|value|prize(?! (no|num))|money|\b(low|high|blue|red|left|right))",
@@ -32,6 +33,12 @@ def is_aside(line: str) -> bool:
     """Whether it is a row of totals or of case numbers."""
     start = line.lstrip(' \t,;|"')
     return bool(_TOTAL.match(start) or _ROW_OF_CASES.match(start))
+
+
+def names_the_prizes(line: str) -> bool:
+    """Whether it is a header of several columns, one of them called Amount or the like."""
+    headings = [cell for cell in re.split(r"[\t|;]|,(?! )", line[:400]) if cell.strip()]
+    return len(headings) > 1 and any(_kind(each.strip(' "')) == "amounts" for each in headings)
 
 
 def read_table(header: str, rows: list[Line], name: str) -> Table | None:
@@ -63,12 +70,14 @@ def read_table(header: str, rows: list[Line], name: str) -> Table | None:
         if kind == "copies" and set(column.values()) - {"1"}:
             cause = f"the column {brief(heading)} cannot be used. Give each case a row of its own."
             raise BadFile(cause, name)
+    units = columns[kinds.index("unit")] if "unit" in kinds else {}
     prizes, is_below = [], False
     for (number, text), (above, _) in zip(rows, [rows[0], *rows], strict=False):
-        cells = [f'"{columns[k][number]}"' for k in chosen if number in columns[k]]
+        unit = units.get(number, "")
+        cells = [f'"{columns[k][number]} {unit}"' for k in chosen if number in columns[k]]
         # A schedule under the table need not keep to its columns.
         is_below = is_below or number - above > 1
-        if _kind(grid[number][0]) == "schedule" or LABEL.fullmatch(grid[number][0]):
+        if re.fullmatch(r"(?i)(number of )?(rounds|schedule|cases to open):?", grid[number][0]):
             prizes.append((number, text))
         elif cells:
             prizes.append((number, "\t".join(cells)))
