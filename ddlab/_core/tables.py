@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from numbers import Number
@@ -32,16 +32,29 @@ class Row:
 
 
 def read_rows(
-    text: str, name: str, needed: Collection[str], aliases: Mapping[str, str] | None = None
+    text: str,
+    name: str,
+    needed: Collection[str],
+    aliases: Mapping[str, str] | None = None,
+    *,
+    is_row: Callable[[dict[str, str]], bool] = lambda _: False,
 ) -> list[Row]:
-    """The rows under the header that has the `needed` columns, without blanks and comments."""
+    """The rows under the header that has the `needed` columns, without blanks and comments.
+
+    `is_row` is shown the cells of a line that looks like a comment, and may keep it.
+    """
     lines = text.split("\n")
     start, separator, header = _find_header(lines, name, needed, aliases or {})
     for column in needed:
         if header.count(column) > 1:
             raise BadFile(f"two columns are called {column}. Rename one.", name, start + 1)
+
+    def keeps(line: str) -> bool:
+        cells = next(csv.reader([line[: csv.field_size_limit()]], delimiter=separator))
+        return len(cells) > 1 and is_row(dict(zip(header, cells, strict=False)))
+
     rows = []
-    for line, cells in _records(lines, start + 1, separator, name):
+    for line, cells in _records(lines, start + 1, separator, name, keeps):
         if not any(cells) or [_column_name(cell) for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
@@ -51,6 +64,16 @@ def read_rows(
     if not rows:
         raise BadFile("there are no rows under the header. Add some.", name, start + 1)
     return rows
+
+
+def has_header(
+    text: str, needed: Collection[str], aliases: Mapping[str, str] | None = None
+) -> bool:
+    try:
+        _find_header(text.split("\n"), "", needed, aliases or {})
+    except BadFile:
+        return False
+    return True
 
 
 def only_columns(text: str, name: str, wanted: Collection[str]) -> str:
@@ -113,7 +136,11 @@ def _find_header(
 
 
 def _records(
-    lines: list[str], start: int, separator: str, name: str
+    lines: list[str],
+    start: int,
+    separator: str,
+    name: str,
+    keeps: Callable[[str], bool] = lambda _: False,
 ) -> Iterator[tuple[int, list[str]]]:
     begins = start  # The index of the line where the record being read begins.
     # A strict reader reports a quote left open, but would also refuse blanks after a closed one.
@@ -123,7 +150,11 @@ def _records(
         for index in range(start, len(lines)):
             line = lines[index].strip()
             is_comment = index == begins and not (without_comment(line) or line[1:2].isdigit())
-            yield "\n" if is_comment else after_quote.sub('"', lines[index]) + "\n"
+            yield (
+                "\n"
+                if is_comment and not keeps(line)
+                else after_quote.sub('"', lines[index]) + "\n"
+            )
 
     reader = csv.reader(source(), delimiter=separator, skipinitialspace=True, strict=True)
     try:

@@ -19,6 +19,7 @@ from ddlab.deal._engine.recipes import recipe_of
 from ddlab.deal._engine.saved import Saved
 from ddlab.deal._strategy.calling import BankerFunction
 from ddlab.deal._wager.quiz import Question, parse_quiz
+from ddlab.deal._wager.quiz_table import looks_like_quiz
 from ddlab.war._cards.deck_file import parse_deck
 
 
@@ -95,8 +96,7 @@ def _set_up_file(
     """Read the file as the chosen game's, or failing that as the other's."""
 
     def board_or_quiz() -> deal.Rules | tuple[Question, ...]:
-        is_quiz = all(word in text[:5_000].lower() for word in ("question", "wrong"))
-        return parse_quiz(text, name) if is_quiz else rules_from_text(text, name)
+        return parse_quiz(text, name) if looks_like_quiz(text) else rules_from_text(text, name)
 
     def deck() -> war.Deck:
         return war.Deck(parse_deck(text, name))

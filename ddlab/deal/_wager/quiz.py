@@ -9,12 +9,9 @@ from ddlab._core import checks, files
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import BadFile, brief
 from ddlab._core.resources import shipped
-from ddlab._core.tables import Row, read_rows
+from ddlab._core.tables import Row
+from ddlab.deal._wager.quiz_table import COLUMNS, LEVELS, MOST_WRONG, quiz_rows
 
-LEVELS = ("easy", "medium", "hard")
-COLUMNS = ("level", "question", "right", "wrong1")
-_OTHER_NAMES = {"answer": "right", "correct": "right", "wrong": "wrong1"}
-_MOST_WRONG = 5
 _LONGEST_TEXT = 1_000
 
 
@@ -58,7 +55,7 @@ def standard_quiz() -> tuple[Question, ...]:
 
 
 def parse_quiz(text: str, name: str) -> tuple[Question, ...]:
-    rows, lines = read_rows(text, name, COLUMNS, _OTHER_NAMES), text.split("\n")
+    rows, lines = quiz_rows(text, name), text.split("\n")
     for row in rows:
         # An unquoted comma in a sentence would shift every answer along by one.
         bare = re.sub(r'"[^"]*("|$)', "", lines[row.line - 1])
@@ -83,7 +80,7 @@ def _question(row: Row, name: str) -> Question:
     if level is None:
         cause = f"the level is {brief(cells['level'])}. Use 1, 2 or 3, or easy, medium or hard."
         raise BadFile(cause, name, row.line)
-    offered = (cells.get(f"wrong{number}") for number in range(1, _MOST_WRONG + 1))
+    offered = (cells.get(f"wrong{number}") for number in range(1, MOST_WRONG + 1))
     wrong = tuple(answer for answer in offered if answer)
     if len({cells["right"], *wrong}) <= len(wrong):
         raise BadFile("two of the answers are the same. Change one.", name, row.line)

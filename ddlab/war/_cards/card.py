@@ -31,12 +31,19 @@ SUIT_SPELLINGS = {
     for spelling in (letter.lower(), name, name.removesuffix("s"), *SUIT_SIGNS[letter])
 }
 _WORDS = [word for word in (*RANK_SPELLINGS, *SUIT_SPELLINGS, "of") if not word.isdigit()]
+# Unicode gives each suit a row of 16 playing cards, with a knight between the jack and the queen.
+_CARD_CHARACTERS = {
+    0x1F0A1 + 16 * row + place: rank + suit
+    for row, suit in enumerate("shdc")
+    for place, rank in enumerate("a23456789tj-qk")
+    if rank != "-"
+}
 _PART = re.compile("|".join(["-?[0-9]{1,9}", *sorted(_WORDS, key=len, reverse=True)]))
 
 
 def parts_of(token: str) -> list[str] | None:
     """A word cut into ranks and suits, as "10h" into "10" and "h"; None if it has anything else."""
-    token = token.lower()
+    token = token.lower().translate(_CARD_CHARACTERS)
     parts = _PART.findall(token)
     return [part for part in parts if part != "of"] if "".join(parts) == token else None
 

@@ -2,11 +2,9 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.files import without_comment
-from ddlab._core.tables import only_columns
+from ddlab._core.tables import has_header, only_columns
 from ddlab.war._cards.card import (
     ACE,
     DECK_SIZE,
@@ -16,25 +14,27 @@ from ddlab.war._cards.card import (
     SUITS,
     card_number,
     deck_fault,
-    parts_of,
 )
+from ddlab.war._cards.deck_lines import EXAMPLE, Part, parts_in
 
-_TOKEN = re.compile(r"(?:(?<!\w)-(?=[0-9]))?[^\s,;|:\"'“”‘’\[\](){}/_-]+")
-_ROW_NUMBER = re.compile(r'\s*"?([0-9]{1,2})"?[\s,;|.):]+(?=[^\s,;|])')
 _CARD_COLUMNS = ("rank", "value", "suit", "card")
-_MOST_TOKENS = 2_000
-_EXAMPLE = "Write cards like KH, 10D or King of Hearts."
-
-
-class _Part(NamedTuple):
-    text: str
-    line: int
+_RANK_AND_SUIT = ("rank", "suit")
 
 
 def parse_deck(text: str, name: str) -> list[int]:
-    parts = _parts(text, name)
+    text = re.sub(r"(?m)^\w+ *= *(?=[\[(])", "", text)  # A list pasted with its name.
+    try:
+        return _cards(parts_in(only_columns(text, name, _CARD_COLUMNS), name), name)
+    except BadFile:
+        if not has_header(text, _RANK_AND_SUIT):
+            raise
+    # Beside a rank and a suit, a Value or a Card column only says the same again.
+    return _cards(parts_in(only_columns(text, name, _RANK_AND_SUIT), name), name)
+
+
+def _cards(parts: list[Part], name: str) -> list[int]:
     if not parts:
-        raise BadFile(f"there are no cards in it. {_EXAMPLE}", name)
+        raise BadFile(f"there are no cards in it. {EXAMPLE}", name)
     numbers = [int(part.text) for part in parts if part.text.lstrip("-").isdigit()]
     if any(part.text in SUIT_SPELLINGS for part in parts):
         cards, lines = _from_ranks_and_suits(parts, name), [part.line for part in parts[::2]]
@@ -48,58 +48,19 @@ def parse_deck(text: str, name: str) -> list[int]:
     return cards
 
 
-def _parts(text: str, name: str) -> list[_Part]:
-    """Every rank, suit and number, without titles, comments and row numbers."""
-    text = re.sub(r"(?m)^\w+ *= *(?=[\[(])", "", text)  # A list pasted with its name.
-    uncommented = map(without_comment, only_columns(text, name, _CARD_COLUMNS).split("\n"))
-    lines = [(number, line) for number, line in enumerate(uncommented, 1) if _TOKEN.search(line)]
-    if len(_TOKEN.findall("\n".join(line for _, line in lines))) > _MOST_TOKENS:
-        raise BadFile("it is far too long for a deck, which has 52 cards.", name)
-    for number, line in lines:
-        if re.search(r"(?i)\bjokers?\b|🃏", line) and not re.search(r"(?i)\b(no|without)\b", line):
-            raise BadFile("it has jokers, which War is played without. Remove them.", name, number)
-    while lines and _is_title(lines[0][1]):
-        del lines[0]
-    parts = []
-    for number, line in _without_row_numbers(lines):
-        for token in _TOKEN.findall(line):
-            if (found := parts_of(token.removesuffix(".0").rstrip("."))) is None:
-                raise BadFile(f"{brief(token)} is not a card. {_EXAMPLE}", name, number)
-            parts += [_Part(part, number) for part in found]
-    return parts
-
-
-def _is_title(line: str) -> bool:
-    """A line with a word that is no card, and too few cards to be the start of the deck."""
-    tokens = _TOKEN.findall(line)
-    words = [
-        token for token in tokens if parts_of(token) is None and re.search(r"[^\W\d]{3}", token)
-    ]
-    return bool(re.fullmatch(r"\s*[=*~]+\s*", line) or (words and len(tokens) - len(words) < 8))
-
-
-def _without_row_numbers(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Drop a first column that only counts the cards."""
-    matches = [match for _, line in lines if (match := _ROW_NUMBER.match(line))]
-    counted = [int(match[1]) - place for place, match in enumerate(matches)]
-    if len(matches) == len(lines) > DECK_SIZE // 2 and set(counted) in ({0}, {1}):
-        return [(n, line[match.end() :]) for (n, line), match in zip(lines, matches, strict=True)]
-    return lines
-
-
-def _from_ranks_and_suits(parts: list[_Part], name: str) -> list[int]:
+def _from_ranks_and_suits(parts: list[Part], name: str) -> list[int]:
     cards = []
-    padded = [*parts, _Part("", 0)]
+    padded = [*parts, Part("", 0)]
     for first, second in zip(padded[::2], padded[1::2], strict=False):
         if (card := card_number(first.text, second.text)) is None:
             written = f"{first.text} {second.text}".strip().upper()
-            mend = "Write an ace as A." if "1" in (first.text, second.text) else _EXAMPLE
+            mend = "Write an ace as A." if "1" in (first.text, second.text) else EXAMPLE
             raise BadFile(f"{brief(written)} is not a rank and a suit. {mend}", name, first.line)
         cards.append(card)
     return cards
 
 
-def _from_numbers(parts: list[_Part], name: str) -> list[int]:
+def _from_numbers(parts: list[Part], name: str) -> list[int]:
     cards = [int(part.text) for part in parts]
     if min(cards) == 1 and max(cards) == DECK_SIZE:
         raise BadFile("the numbers run from 1 to 52, not from 0 to 51. Take 1 from each.", name)
@@ -109,7 +70,7 @@ def _from_numbers(parts: list[_Part], name: str) -> list[int]:
     return cards
 
 
-def _from_ranks(parts: list[_Part], name: str) -> list[int]:
+def _from_ranks(parts: list[Part], name: str) -> list[int]:
     """Suits decide nothing, so each rank simply gets H, D, C and S in turn."""
     seen: Counter[int] = Counter()
     cards = []
