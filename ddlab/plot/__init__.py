@@ -5,8 +5,10 @@ plot.points(war.simulate(seed=1))
 """
 
 from ddlab.plot._bankers import comparison, cost_curve, optimal_play
-from ddlab.plot._deal import convergence, deal_rates, offer_curves, winnings
+from ddlab.plot._deal import convergence, deal_rates, offer_curves
+from ddlab.plot._decisions import decisions
 from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars
+from ddlab.plot._winnings import winnings
 
 __all__ = [
     "aces",
@@ -14,6 +16,7 @@ __all__ = [
     "convergence",
     "cost_curve",
     "deal_rates",
+    "decisions",
     "lead",
     "lengths",
     "offer_curves",

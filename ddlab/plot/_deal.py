@@ -1,4 +1,4 @@
-"""Charts of simulated games of Deal or No Deal."""
+"""Charts of Deal or No Deal, round by round and game by game."""
 
 from __future__ import annotations
 
@@ -12,17 +12,20 @@ from matplotlib.ticker import NullLocator
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, warn
 from ddlab._core.estimates import Z_95
-from ddlab._core.money import money, short_money
-from ddlab.deal._offers.table import checked_offers
+from ddlab._core.money import money
+from ddlab._core.words import counted
 from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
+from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows, shared_currency
 
 _SIMULATE = "deal.simulate()"
 _MOST_REPLAYED = 100_000
+_SURVIVORS = "Real offers come only from games that got that far."
+_PLAYED_ON = " Simulated ones go on after a deal."
 
 
 def offer_curves(
-    runs: Results | Mapping[str, Results],
+    runs: Drawable | Mapping[str, Drawable],
     *,
     samples: int = 20,
     real: pd.DataFrame | None = None,
@@ -30,12 +33,13 @@ def offer_curves(
 ) -> Axes:
     """Draw the banker's offers round by round.
 
-    One simulation gives the expected offer, the median, and bands that hold the middle half and
-    the middle 90% of the offers. Several give each one's expected offer and middle half.
+    One simulation or table gives the mean offer, the median, and bands that hold the middle half
+    and the middle 90% of the offers. Several give each one's mean offer and middle half. A note
+    under the chart says if their boards differ.
 
     Args:
-        runs: The result of `deal.simulate`, or a dict of such results by name.
-        samples: How many single games to draw as thin lines. A dict of results gets none.
+        runs: The result of `deal.simulate` or `deal.read_offers`, or a dict of them by name.
+        samples: How many single games to draw as thin lines. A dict gets none.
         real: Offers from `deal.read_offers`, to add as dots.
         ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
 
@@ -44,36 +48,53 @@ def offer_curves(
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
         ['middle 90%', 'middle half', '5 sample games', 'median', 'expected (mean) offer']
     """
-    named = style.by_name(runs, Results, _SIMULATE)
+    named = named_shows(runs)
     samples = checks.whole_number("samples", samples, 0, 1_000)
-    if any(each.rules.rounds == 1 for _, each in named):
+    if any(isinstance(each, Results) and each.rules.rounds == 1 for _, each in named):
         raise DdlabError("This board has one round, so it has no offers to draw. Add a round.")
-    real = None if real is None else checked_offers(real)
+    dotted = None if real is None else RealShow.of(real)
     ax, first = style.axes(ax), named[0][1]
-    if isinstance(runs, Results):
-        _one_banker(ax, runs, samples)
-        title = f"The banker's offers in {style.games(runs)}"
-    else:
+    if isinstance(runs, Mapping):
         for index, (name, each) in enumerate(named):
             bands, look = each.offer_percentiles([25, 75]), style.series_style(index)
             ax.fill_between(bands.index, bands[25], bands[75], color=look["color"], alpha=0.1, lw=0)
-            ax.plot(bands.index, _expected_offers(each), label=name, **look)
-        title = "Expected offers, with their middle halves"
-    if real is not None:
-        spread = (np.arange(len(real)) * 0.618 % 1 - 0.5) * 0.3  # So that dots do not pile up.
-        alpha = float(np.clip(150 / len(real), 0.08, 0.6))
-        ax.scatter(real["round"] + spread, real["offer"], s=9, c="black", alpha=alpha, lw=0)
-        means = real.groupby("round")["offer"].mean()
-        ax.plot(means.index, means, "k.:", label="real offers, and their mean")
+            dashes = "-" if isinstance(each, Results) else ":"
+            ax.plot(bands.index, _mean_offers(each), ls=dashes, label=name, **look)
+        simulated = all(isinstance(each, Results) for _, each in named)
+        title = f"{'Expected' if simulated else 'Mean'} offers, with their middle halves"
+    else:
+        _one_banker(ax, first, samples)
+        games = (
+            style.games(first) if isinstance(first, Results) else counted(len(first.offers), "game")
+        )
+        title = f"The banker's offers in {games}"
+    if dotted:
+        _offer_dots(ax, dotted.table)
+        named.append(("real offers", dotted))
     ax.set_ylim(bottom=0)
     style.whole_ticks(ax.xaxis)
-    style.money_ticks(ax.yaxis, first.rules.currency)
+    style.money_ticks(ax.yaxis, shared_currency(named))
     style.legend(ax, loc="upper left")
+    thins_out = any(
+        isinstance(each, RealShow) and each.offers.isna().any().any() for _, each in named
+    )
+    beside = _PLAYED_ON if any(isinstance(each, Results) for _, each in named) else ""
+    style.caption(ax, boards_note(named), _SURVIVORS + beside if thins_out else "")
     return style.finished(ax, title, "Round", "Offer")
 
 
-def _expected_offers(runs: Results) -> list[float]:
-    return list(runs.summary()["estimate"].filter(like="offer_"))
+def _offer_dots(ax: Axes, real: pd.DataFrame) -> None:
+    across = real["round"] + 0.3 * style.scatter(len(real))
+    alpha = float(np.clip(150 / len(real), 0.08, 0.6))
+    ax.scatter(across, real["offer"], s=9, c="black", alpha=alpha, lw=0)
+    means = real.groupby("round")["offer"].mean()
+    ax.plot(means.index, means, "k.:", label="real offers, and their mean")
+
+
+def _mean_offers(show: Show) -> list[float]:
+    if isinstance(show, RealShow):
+        return list(show.offers.mean())
+    return list(show.summary()["estimate"].filter(like="offer_"))
 
 
 def _first_games(runs: Results, count: int, ax: Axes) -> Results | None:
@@ -87,76 +108,32 @@ def _first_games(runs: Results, count: int, ax: Axes) -> Results | None:
         return None
 
 
-def _one_banker(ax: Axes, runs: Results, samples: int) -> None:
+def _one_banker(ax: Axes, runs: Show, samples: int) -> None:
     bands = runs.offer_percentiles()
     rounds = bands.index
     for low, high, alpha, name in (5, 95, 0.13, "middle 90%"), (25, 75, 0.28, "middle half"):
         ax.fill_between(
             rounds, bands[low], bands[high], color=style.BLUE, alpha=alpha, lw=0, label=name
         )
-    if samples and (first := _first_games(runs, samples, ax)):
-        lines = ax.plot(rounds, first.offers.T, color=style.GREY, lw=0.7, alpha=0.55)
-        lines[0].set_label("1 sample game" if len(lines) == 1 else f"{len(lines)} sample games")
-    ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
-    expected = _expected_offers(runs)
-    ax.plot(
-        rounds, expected, "s--", color=style.VERMILION, lw=2.2, ms=4, label="expected (mean) offer"
-    )
-
-
-def winnings(runs: Results, *, ax: Axes | None = None) -> Axes:
-    """Draw how often each amount was won, with the mean and the median.
-
-    Each step of the scale is ten times the one before. Winning nothing has a bar of its own.
-
-    Args:
-        runs: The result of `deal.simulate`.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
-
-    Example:
-        >>> ax = plot.winnings(deal.simulate(games=1_000, seed=1))
-        >>> [text.get_text() for text in ax.get_legend().get_texts()]
-        ['median $1,000', 'mean $132,672.29']
-    """
-    runs = checks.instance("runs", runs, Results, _SIMULATE)
-    ax, currency = style.axes(ax), runs.rules.currency
-    shares, mean = runs.distribution(), runs.summary()["estimate"]["winnings"]
-    amounts = shares.index.to_numpy(float)
-    paid = amounts[amounts > 0] if amounts.any() else np.ones(1)
-    # Bars a third of a decade wide, with powers of ten at their centres. Zero gets its own.
-    steps = np.round(3 * np.log10(np.maximum(amounts, paid.min())))
-    # It stands to the left of the mean too, which rare prizes can put below every other bar.
-    lowest_power = np.floor(min(steps.min() / 3, np.log10(mean or 1)))
-    zero = 3 * (lowest_power - 1)
-    bars = shares.groupby(np.where(amounts > 0, steps, zero)).sum()
-    ax.bar(bars.index / 3, bars, width=0.3, color=style.BLUE)
-
-    median = amounts[np.searchsorted(shares.cumsum(), 0.5 - 1e-12)]
-    for name, value, colour, dashes in (
-        ("median", median, "black", ":"),
-        ("mean", mean, style.VERMILION, "--"),
+    if samples and (
+        first := _first_games(runs, samples, ax) if isinstance(runs, Results) else runs
     ):
-        place = np.log10(value) if value > 0 else zero / 3
-        ax.axvline(place, color=colour, ls=dashes, lw=2, label=f"{name} {money(value, currency)}")
-    powers = np.arange(lowest_power, np.ceil(steps.max() / 3) + 1)
-    powers = powers[:: len(powers) // 12 + 1]
-    ticks = {power: 10.0**power for power in powers} | ({zero / 3: 0} if not amounts.all() else {})
-    ax.set_xticks(list(ticks), [short_money(v, currency) for v in ticks.values()], parse_math=False)
-    style.percent_ticks(ax.yaxis)
-    style.legend(ax, loc="upper left")
-    ax.margins(y=0.2)
-    return style.finished(
-        ax, f"Winnings in {style.games(runs)}", "Winnings (log scale)", "Share of games"
-    )
+        lines = ax.plot(rounds, first.offers.head(samples).T, color=style.GREY, lw=0.7, alpha=0.55)
+        lines[0].set_label(counted(len(lines), "sample game"))
+    ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
+    name = "expected (mean) offer" if isinstance(runs, Results) else "mean offer"
+    ax.plot(rounds, _mean_offers(runs), "s--", color=style.VERMILION, lw=2.2, ms=4, label=name)
 
 
-def deal_rates(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -> Axes:
+def deal_rates(runs: Drawable | Mapping[str, Drawable], *, ax: Axes | None = None) -> Axes:
     """Draw the share of games that ended in a deal in each round.
 
-    The last bar holds the games with no deal. With the twist on, wagers have a bar too.
+    The last bar holds the games with no deal. If a simulation has the twist on, wagers have a bar
+    too; otherwise a table's wagers count as deals. A note under the chart says if the boards
+    differ, and counts the games of a table that are left out because it does not show their end.
 
     Args:
-        runs: The result of `deal.simulate`, or a dict of such results by name.
+        runs: The result of `deal.simulate` or `deal.read_offers`, or a dict of them by name.
         ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
 
     Example:
@@ -165,25 +142,49 @@ def deal_rates(runs: Results | Mapping[str, Results], *, ax: Axes | None = None)
         >>> [float(bar.get_height()) for bar in ax.patches]
         [0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]
     """
-    named = style.by_name(runs, Results, _SIMULATE)
+    named = named_shows(runs)
+    twist = any(isinstance(each, Results) and each.rules.twist for _, each in named)
+    endings = [_ending_shares(each, wagers_apart=twist) for _, each in named]
     ax, width = style.axes(ax), 0.8 / len(named)
-    last = max(each.rules.rounds for _, each in named)
-    twist = any(each.rules.twist for _, each in named)
+    last = 1 + max((way for shares in endings for way in shares if isinstance(way, int)), default=0)
     room = 1 + last // 12  # For the word "wager", when the rounds stand close together.
     places = {"wager": last, "no deal": last + room} if twist else {"no deal": last}
-    for index, (name, each) in enumerate(named):
-        shares = each.deal_rates().to_dict()
-        if each.rules.twist:
-            shares[places["wager"]] = each.summary()["estimate"]["wagered"]
-        shares[places["no deal"]] = max(1 - sum(shares.values()), 0)
-        centres = np.array(list(shares)) + (index - (len(named) - 1) / 2) * width
-        colour = style.series_style(index)["color"]
-        ax.bar(centres, list(shares.values()), width, color=colour, label=name)
+    for index, ((name, _), shares) in enumerate(zip(named, endings, strict=True)):
+        centres = np.array([places[way] if isinstance(way, str) else way for way in shares])
+        shift, colour = (index - (len(named) - 1) / 2) * width, style.series_style(index)["color"]
+        ax.bar(centres + shift, list(shares.values()), width, color=colour, label=name)
     ticks = {str(number): number for number in range(1, last, last // 20 + 1)} | places
     ax.set_xticks(list(ticks.values()), list(ticks))
     style.percent_ticks(ax.yaxis)
     style.legend(ax)
+    counts = [_games_note(name, each) for name, each in named if isinstance(each, RealShow)]
+    style.caption(ax, boards_note(named), " ".join(counts))
     return style.finished(ax, "When players deal", "Round of the deal", "Share of games")
+
+
+def _ending_shares(show: Show, *, wagers_apart: bool) -> dict[int | str, float]:
+    """The share of games that ended in each round's deal, in a wager and in no deal."""
+    shares: dict[int | str, float]
+    if isinstance(show, Results):
+        shares = dict(enumerate(show.deal_rates(), 1))
+        if show.rules.twist:
+            shares["wager"] = show.summary()["estimate"]["wagered"]
+    else:
+        ended = show.endings()
+        wagered = (ended["decision"].str.strip().str.lower() == "wager") & wagers_apart
+        dealt = ended["dealt"] & ~wagered
+        rounds = range(1, show.last_offer_round + 1)
+        shares = {round: (dealt & (ended["round"] == round)).mean() for round in rounds}
+        if wagers_apart:
+            shares["wager"] = wagered.mean()
+    shares["no deal"] = max(1 - sum(shares.values()), 0)
+    return shares
+
+
+def _games_note(name: str, show: RealShow) -> str:
+    ended, games = len(show.endings()), show.table["game"].nunique()
+    left_out = f", leaving out {games - ended:,} whose end is not known" if ended < games else ""
+    return f"{name.strip() or 'The table'}: {counted(ended, 'game')}{left_out}."
 
 
 def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = None) -> Axes:

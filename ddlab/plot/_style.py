@@ -1,15 +1,19 @@
 """The look that all charts share. It is set on each Axes, never on matplotlib's global style."""
 
+import textwrap
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from numpy.typing import NDArray
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import short_money
+from ddlab._core.words import counted
 from ddlab.war._full.rules import Rules, changed_options
 
 T = TypeVar("T")
@@ -43,6 +47,29 @@ def finished(ax: Axes, title: str, x: str, y: str, *, grid: Any = "y") -> Axes:
     return ax
 
 
+def caption(ax: Axes, *notes: str) -> None:
+    """Sentences under the chart, each note on a line of its own."""
+    letters = max(int(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 17), 30)
+    if lines := [line for note in notes for line in textwrap.wrap(note, letters)]:
+        ax.annotate(
+            "\n".join(lines),
+            (0.5, 0),
+            (0, -6),
+            xycoords=ax.xaxis.label,
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            size="small",
+            color="#444444",
+            parse_math=False,
+        )
+
+
+def scatter(count: int) -> NDArray[np.float64]:
+    """Shifts from −0.5 to 0.5 that keep dots from piling up, the same every time."""
+    return np.arange(count) * 0.618034 % 1 - 0.5
+
+
 def legend(ax: Axes, **options: Any) -> None:
     handles, labels = ax.get_legend_handles_labels()
     options = {"framealpha": 0.85, "edgecolor": "none", "fontsize": "small", **options}
@@ -67,9 +94,18 @@ def series_style(index: int) -> dict[str, Any]:
     return {"color": _COLOURS[index % len(_COLOURS)], "marker": _MARKERS[index % len(_MARKERS)]}
 
 
-def money_ticks(axis: Axis, currency: str) -> None:
+def amount(value: float, currency: str | None) -> str:
+    """A tick's text. A currency of None leaves the sign out."""
+    return (
+        short_money(value, "$").replace("$", "")
+        if currency is None
+        else short_money(value, currency)
+    )
+
+
+def money_ticks(axis: Axis, currency: str | None) -> None:
     def tick(value: float, _: object) -> str:
-        return short_money(value, currency).replace("$", r"\$")
+        return amount(value, currency).replace("$", r"\$")
 
     axis.set_major_formatter(FuncFormatter(tick))
 
@@ -89,7 +125,7 @@ def count_ticks(axis: Axis) -> None:
 
 def games(runs: Any) -> str:
     """How many games were played, for a title."""
-    count = "1 game" if len(runs) == 1 else f"{len(runs):,} games"
+    count = counted(len(runs), "game")
     return f"{count} (partial)" if runs.partial else count
 
 

@@ -7,6 +7,7 @@ import random
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
@@ -26,6 +27,9 @@ def results(keep_games=True):
         "winnings": runs,
         "deal_rates": {NAME: runs, "other": runs},
         "convergence": runs,
+        "decisions": pd.DataFrame(
+            {"game": 1, "round": 1, "remaining": [(1, 9)], "offer": 4, "decision": "deal"}
+        ),
         "comparison": deal.compare(
             bankers={NAME: deal.bankers.us}, players={NAME: deal.players.never}, games=99
         ),

@@ -1,7 +1,4 @@
-"""Reads back the numbers that each Deal or No Deal chart draws, and works them out another way.
-
-A series is found as a reader finds it: by the colour, dashes and marker of its legend entry.
-"""
+"""Reads back the numbers that each Deal or No Deal chart draws, and works them out another way."""
 
 import dataclasses
 import functools
@@ -13,13 +10,26 @@ import statistics
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.colors import to_hex
-from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 from scipy import stats
 
 from ddlab import DdlabError, deal, plot
+from tests.support.charts import (
+    band,
+    bands,
+    bars,
+    caption,
+    curve,
+    dots,
+    drawn,
+    legend,
+    lines,
+    shares_by_tick,
+    stroke,
+    ticks,
+    words,
+)
 
 BOARD = deal.Rules([1, 5, 20, 75, 300, 1_000, 4_000, 25_000], [2, 2, 1, 1, 1], currency="£")
 ROUNDS = [1, 2, 3, 4]
@@ -31,74 +41,6 @@ PLAYERS = {"wary": deal.players.share(0.55), "greedy": deal.players.target(6_000
 def simulated(banker="wobbly", player="wary", games=1_001, keep_games=True):
     sides = {"banker": BANKERS[banker], "player": PLAYERS[player]}
     return deal.simulate(BOARD, **sides, games=games, seed=1, keep_games=keep_games)
-
-
-# Reading a chart
-
-
-def drawn(chart, *arguments, **options):
-    ax = chart(*arguments, ax=Figure().add_subplot(), **options)
-    ax.figure.draw_without_rendering()
-    return ax
-
-
-def words(ax):
-    return ax.get_title(), ax.get_xlabel(), ax.get_ylabel()
-
-
-def legend(ax):
-    names = [text.get_text() for text in ax.get_legend().get_texts()]
-    return dict(zip(names, ax.get_legend().legend_handles, strict=True))
-
-
-def fill(artist):
-    return to_hex(np.ravel(artist.get_facecolor()), keep_alpha=True)
-
-
-def stroke(line):
-    return to_hex(line.get_color()), line.get_linestyle(), line.get_marker()
-
-
-def lines(ax, name):
-    return [each for each in ax.lines if stroke(each) == stroke(legend(ax)[name])]
-
-
-def curve(ax, name):
-    (found,) = lines(ax, name)
-    return pd.Series(found.get_ydata(), found.get_xdata(), dtype=float)
-
-
-def bands(ax):
-    """The lower and upper edge of each shaded band, by its colour and opacity."""
-    return {
-        fill(each): pd.DataFrame(each.get_paths()[0].vertices).groupby(0)[1].agg(["min", "max"])
-        for each in ax.collections
-        if isinstance(each, PolyCollection)
-    }
-
-
-def band(ax, name):
-    return bands(ax)[fill(legend(ax)[name])]
-
-
-def bars(ax, name=None):
-    """Heights by the place of each bar's centre."""
-    found = [bar for bar in ax.patches if name is None or fill(bar) == fill(legend(ax)[name])]
-    return pd.Series([bar.get_height() for bar in found], [bar.get_center()[0] for bar in found])
-
-
-def dots(ax, name=None):
-    (found,) = [
-        each
-        for each in ax.collections
-        if isinstance(each, PathCollection)
-        and (name is None or fill(each) == fill(legend(ax)[name]))
-    ]
-    return np.asarray(found.get_offsets())
-
-
-def ticks(axis):
-    return {tick.get_loc(): tick.label1.get_text() for tick in axis.get_major_ticks()}
 
 
 def number(text, sign=""):
@@ -260,6 +202,30 @@ def test_a_small_mean_stands_to_the_right_of_nothing():
     assert_allclose(bars(ax).index, [places["£0"], places["£100"]])
 
 
+def test_a_few_amounts_have_a_bar_each_and_the_chart_is_put_in_words():
+    runs = deal.simulate(player=deal.players.never, games=500, seed=1)
+    won, ax = runs.games["winnings"], drawn(plot.winnings, runs)
+    assert_same(bars(ax), won.value_counts(normalize=True).sort_index().rename(np.log10))
+    assert f"{(won < won.mean()).mean():.0%} won less than the mean" in caption(ax)
+    assert f"won ${statistics.median_low(won):,.0f} or less" in caption(ax)
+    assert "Each bar is one amount" in caption(ax)
+
+
+def test_winnings_of_several_players_share_their_bands():
+    ax = drawn(plot.winnings, {name: simulated(player=name) for name in PLAYERS})
+    for name, entry, line, shift in zip(
+        PLAYERS, legend(ax), ax.lines, (-0.075, 0.075), strict=True
+    ):
+        won = simulated(player=name).games["winnings"]
+        assert entry == f"{name}: median £{won.median():,.0f}, mean £{won.mean():,.0f}"
+        expected = (np.round(3 * np.log10(won)) / 3 + shift).value_counts(normalize=True)
+        assert_same(bars(ax, entry), expected.sort_index())
+        assert 10 ** line.get_xdata()[0] == pytest.approx(won.mean())
+    assert "boards differ" not in caption(ax)
+    other = deal.simulate(games=5, seed=1)
+    assert "boards differ" in caption(drawn(plot.winnings, {"a": simulated(), "b": other}))
+
+
 # deal_rates
 
 
@@ -270,12 +236,6 @@ def endings(runs):
     if "wagered" in games:
         ways = ways.mask(games["wagered"], "wager")
     return ways.value_counts(normalize=True).to_dict()
-
-
-def shares_by_tick(ax, name=None):
-    marks, found = ticks(ax.xaxis), bars(ax, name)
-    assert len({round(place) for place in found.index}) == len(found)
-    return {marks[round(place)]: share for place, share in found.items() if share > 1e-12}
 
 
 @pytest.mark.parametrize("keep_games", [True, False])

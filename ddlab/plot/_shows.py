@@ -1,0 +1,109 @@
+"""Simulations and tables of real offers, made ready to share one chart."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ddlab._core.errors import DdlabError
+from ddlab._core.money import DEFAULT_SIGN, money
+from ddlab.deal._board.rules import Rules, describe, offer_stages
+from ddlab.deal._contestants.decisions import decisions_in
+from ddlab.deal._offers.table import checked_offers
+from ddlab.deal._offers.views import board_of
+from ddlab.deal._simulation.results import Results
+from ddlab.plot import _style as style
+
+
+@dataclass(frozen=True)
+class RealShow:
+    """A table of offers, which answers some of the questions that `Results` does."""
+
+    table: pd.DataFrame
+    rules: Rules | None
+
+    @classmethod
+    def of(cls, offers: pd.DataFrame) -> RealShow:
+        table = checked_offers(offers)
+        return cls(table, board_of(table, None))
+
+    @property
+    def offers(self) -> pd.DataFrame:
+        """A row a game and a column a round, with gaps where no offer is known."""
+        return self.table.pivot_table("offer", "game", "round")
+
+    def offer_percentiles(self, percents: Sequence[float] = (5, 25, 50, 75, 95)) -> pd.DataFrame:
+        offers = self.offers
+        found = np.nanpercentile(offers, percents, axis=0, method="inverted_cdf")
+        return pd.DataFrame(found.T, offers.columns, list(percents))
+
+    @property
+    def last_offer_round(self) -> int:
+        return self.rules.rounds - 1 if self.rules else int(self.table["round"].max())
+
+    def endings(self) -> pd.DataFrame:
+        """The last decision of each game whose ending the table shows."""
+        last = decisions_in(self.table, self.rules).rows.groupby("game").tail(1)
+        final = (last["round"] >= self.last_offer_round) | (last["remaining"].map(len) == 2)
+        ended = last[last["dealt"] | final]
+        if ended.empty:
+            raise DdlabError(
+                "No game in this table reaches a deal or its last offer. Add the later rounds."
+            )
+        return ended
+
+    def could_be_from(self, rules: Rules) -> bool:
+        sizes = {stage.round: stage.cases_left for stage in offer_stages(rules)}
+        board = Counter(rules.amounts)
+        return all(
+            sizes.get(round) == len(remaining) and Counter(remaining) <= board
+            for round, remaining in zip(self.table["round"], self.table["remaining"], strict=True)
+        )
+
+
+Show = Results | RealShow
+Drawable = Results | pd.DataFrame
+
+
+def named_shows(given: Drawable | Mapping[str, Drawable]) -> list[tuple[str, Show]]:
+    named: list[tuple[str, Drawable]] = style.by_name(
+        given, (Results, pd.DataFrame), "deal.simulate() or deal.read_offers(…)"
+    )
+    return [
+        (name, each if isinstance(each, Results) else RealShow.of(each)) for name, each in named
+    ]
+
+
+def shared_currency(named: Sequence[tuple[str, Show]]) -> str | None:
+    """None if the boards disagree, or none is known."""
+    signs = {show.rules.currency or DEFAULT_SIGN for _, show in named if show.rules}
+    return signs.pop() if len(signs) == 1 else None
+
+
+def boards_note(named: Sequence[tuple[str, Show]]) -> str:
+    """A caution if the shows were not all played on one board, and otherwise nothing."""
+    boards = [show.rules for _, show in named if show.rules]
+    unknown = [show for _, show in named if isinstance(show, RealShow) and not show.rules]
+    if boards:
+        kinds = {(each.amounts, each.schedule, each.currency or DEFAULT_SIGN) for each in boards}
+        if len(kinds) == 1 and all(show.could_be_from(boards[0]) for show in unknown):
+            return ""
+    elif len({frozenset().union(*show.table["remaining"]) for show in unknown}) == 1:
+        return ""
+    else:
+        return "The boards may differ: these tables do not list the same amounts."
+    names_by_board: dict[str, list[str]] = {}
+    for name, show in named:
+        board = f"{describe(show.rules)}, {show.rules.rounds} rounds" if show.rules else "another"
+        names_by_board.setdefault(board, []).append(name.strip() or "simulated")
+    listed = "; ".join(f"{', '.join(names)} ({board})" for board, names in names_by_board.items())
+    if len(names_by_board) > 1:
+        return f"The boards differ: {listed}. Compare with care."
+    amounts = [set(each.amounts) for each in boards]
+    if odd := set.union(*amounts) - set.intersection(*amounts):
+        return f"The boards differ: not all of them have {money(min(odd), boards[0].currency)}."
+    return "The boards differ in their schedules, or in how often an amount appears."
