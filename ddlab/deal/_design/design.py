@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import textwrap
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
+from ddlab._core.arrays import Floats
 from ddlab._core.batches import MOST_GAMES, Options
 from ddlab._core.chance import game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._core.results import Report
-from ddlab._core.tasks import Task, finish, part
+from ddlab._core.tasks import Task, between, finish, part
 from ddlab._core.words import counted
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules, resolve_rules
+from ddlab.deal._design.cautions import cautions
 from ddlab.deal._design.search import Search
 from ddlab.deal._simulation.compare import comparison
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
+from ddlab.deal._strategy.player import Population
 
 _MOST_OFFERS = 20
 _MOST_SEARCH_GAMES = 200_000
@@ -41,6 +45,9 @@ class Design(Report):
         curve: The cheapest banker found for each length of show, on the same fresh deals.
         least_rounds: The length of show that was asked for.
         seed: The seed that gives this design again.
+        audiences: It and the US banker against other players, on the same fresh deals: whichever
+            of `players.us`, `players.uk` and `players.mixed()` it was not designed for.
+        warnings: Where its shares leave the range that a fitted player was fitted on.
 
     Example:
         >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
@@ -55,6 +62,8 @@ class Design(Report):
     curve: pd.DataFrame
     least_rounds: float
     seed: int
+    audiences: pd.DataFrame = field(default_factory=pd.DataFrame)
+    warnings: list[str] = field(default_factory=list)
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         length = counted(self.least_rounds, "round")
@@ -62,9 +71,12 @@ class Design(Report):
             f"The cheapest banker found for a show of at least {length} "
             f"on average (seed {self.seed})\nShares of the mean: "
             f"{', '.join(f'{share:.0%}' for share in self.shares)}\n"
-            f"On {counted(self.report['games'].iloc[0], 'fresh deal')}:"
+            + "".join(textwrap.fill(f"Warning: {each}", 96) + "\n" for each in self.warnings)
+            + f"On {counted(self.report['games'].iloc[0], 'fresh deal')}, first against the player "
+            "that it was designed for:"
         )
-        return headline, self.report.set_index("banker")[_REPORTED]
+        rows = pd.concat([self.report, self.audiences])
+        return headline, rows.set_index(["player", "banker"])[_REPORTED]
 
 
 def design(
@@ -76,25 +88,33 @@ def design(
     games: int = 10_000,
     seed: int | None = None,
     progress: bool = True,
+    rising: bool = False,
+    least_share: float = 0,
 ) -> Design:
     """Search for the shares per round that cost the show least against `player`.
 
     The result is reported on ten times as many fresh deals, where the length of the show may come
-    out a little above or below.
+    out a little above or below. Left free, the cheapest banker may offer nothing for most of the
+    show. `rising` and `least_share` keep it believable.
 
     Args:
         rules: The board. Left out, the standard 26 cases.
-        player: Who the banker faces. Left out, `players.mixed()`.
+        player: Who the banker faces. Left out, the invented `players.mixed()`. For real
+            contestants, give `players.us`, `players.uk` or a fit of your own.
         least_rounds: The least mean last round that the show must have.
         step: Shares go from 0 to 1 in steps of this size.
         games: How many deals the search plays.
         seed: A whole number that fixes the deals. Left out, a fresh one.
         progress: Whether to show a bar if this takes over a second.
+        rising: Whether each round's share must be at least that of the round before.
+        least_share: The lowest share allowed in any round. 0.1 is 10%.
 
     Example:
         >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
         >>> deal.design(rules, player=deal.players.share(0.5), least_rounds=3, seed=1).shares
         [0.15, 0.3, 0.5]
+        >>> deal.design(rules, player=deal.players.share(0.5), least_share=0.6, seed=1).shares[0]
+        0.6
     """
     rules = resolve_rules(rules)
     if not 1 <= rules.rounds - 1 <= _MOST_OFFERS:
@@ -105,19 +125,33 @@ def design(
         rules,
         players.mixed() if player is None else player,
         checks.number("least_rounds", least_rounds, 1, rules.rounds),
-        checks.number("step", step, 0.01, 1),
+        _grid(
+            checks.number("step", step, 0.01, 1), checks.number("least_share", least_share, 0, 1)
+        ),
+        checks.flag("rising", rising),
         checks.whole_number("games", games, 1, _MOST_SEARCH_GAMES),
         resolve_seed(seed),
     )
     return finish(task, "Designing", progress)
 
 
+def _grid(step: float, least_share: float) -> Floats:
+    """The least share, and the multiples of `step` above it."""
+    steps = np.round(np.arange(0, 1 + 1e-9, step), 10)
+    return np.append(least_share, steps[steps > least_share + 1e-9])
+
+
 def _designing(
-    rules: Rules, player: PlayerFunction, least_rounds: float, step: float, games: int, seed: int
+    rules: Rules,
+    player: PlayerFunction,
+    least_rounds: float,
+    grid: Floats,
+    rising: bool,
+    games: int,
+    seed: int,
 ) -> Task[Design]:
-    grid = np.round(np.arange(0, 1 + 1e-9, step), 10)
     # No simulation reaches these game numbers, so every later test is on fresh deals.
-    search = Search(Layouts(rules, game_keys(seed, MOST_GAMES, games)), player, grid)
+    search = Search(Layouts(rules, game_keys(seed, MOST_GAMES, games)), player, grid, rising)
     found = yield from part(_searching(search, rules, least_rounds), 0, 2)
 
     options = Options(games * _TEST_GAMES_FOR_EACH, keep_games=False)
@@ -128,14 +162,39 @@ def _designing(
         "classic": bankers.classic,
         "us": bankers.us,
     }
-    table = yield from part(comparison(rules, rivals | curve, player, seed, options), 1, 2)
+    table = yield from between(comparison(rules, rivals | curve, player, seed, options), 0.5, 0.8)
     if len(table) < len(rivals) + len(curve):  # Stopped before every banker had been tried.
         raise KeyboardInterrupt
+    audiences = pd.DataFrame()
+    if not table.attrs["partial"]:
+        others = _against_others(rules, designed, player, seed, options)
+        audiences = yield from between(others, 0.8, 1)
     points = table[len(rivals) :][_REPORTED].assign(
         shares=pd.Series(list(found.values()), dtype=object).to_numpy()
     )
     points.index = pd.Index(list(found), name="least_rounds")
-    return Design(designed, found[least_rounds], table[: len(rivals)], points, least_rounds, seed)
+    shares, report = found[least_rounds], table[: len(rivals)]
+    warnings = cautions(player, shares)
+    return Design(designed, shares, report, points, least_rounds, seed, audiences, warnings)
+
+
+def _against_others(
+    rules: Rules, designed: BankerFunction, player: PlayerFunction, seed: int, options: Options
+) -> Task[pd.DataFrame]:
+    known: list[PlayerFunction] = [players.us, players.uk, players.mixed()]
+    others = [each for each in known if not _same_audience(each, player)]
+    rivals: dict[str, BankerFunction] = {"designed": designed, "us": bankers.us}
+    table = yield from comparison(rules, rivals, others, seed, options)
+    if table.attrs["partial"]:  # Fewer deals than the report's could not be set beside it.
+        return pd.DataFrame()
+    # Each player's rows go together.
+    order = np.argsort(pd.factorize(table["player"])[0], kind="stable")
+    return table.iloc[order].reset_index(drop=True)
+
+
+def _same_audience(known: PlayerFunction, player: PlayerFunction) -> bool:
+    # Every call of mixed() makes a new mix, and its printed form lists who is in it.
+    return known is player or (isinstance(player, Population) and repr(known) == repr(player))
 
 
 def _searching(search: Search, rules: Rules, least_rounds: float) -> Task[dict[float, list[float]]]:
@@ -149,7 +208,8 @@ def _searching(search: Search, rules: Rules, least_rounds: float) -> Task[dict[f
     if longest < least_rounds:
         raise DdlabError(
             f"No shares were found that keep these players for {counted(least_rounds, 'round')} "
-            f"on average: the longest show had {longest:.2f}. Lower least_rounds."
+            f"on average: the longest show had {longest:.2f}. Lower least_rounds"
+            + (" or least_share." if search.grid[0] else ".")
         )
     spread = np.floor(np.linspace(shortest, longest, _CURVE_POINTS) * 100) / 100
     lengths = sorted({*spread.tolist(), least_rounds})

@@ -1,7 +1,7 @@
 """Searches a grid of shares per round for the cheapest banker whose show lasts long enough."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +30,11 @@ class Result(NamedTuple):
 
 
 class Search:
-    def __init__(self, layouts: Layouts, player: PlayerFunction, grid: Floats) -> None:
+    def __init__(
+        self, layouts: Layouts, player: PlayerFunction, grid: Floats, never_falls: bool
+    ) -> None:
         self._layouts, self._player, self.grid = layouts, player, grid
+        self._never_falls = never_falls
         self._rounds = len(layouts.stages)
         self._rising = tuple((len(grid) - 1) * (k + 1) // self._rounds for k in layouts.indexes)
         self._means = np.array([amounts.mean for amounts in layouts.amounts_left])
@@ -166,9 +169,9 @@ class Search:
         allowed = [plan for plan in list(plans) if self.result(plan).length >= least_rounds]
         return max(allowed, key=self.result, default=None)
 
-    def _changes(self, plan: Plan, rounds: Iterable[int], steps: int) -> Iterator[Plan]:
-        """Every plan that differs only in these rounds, by at most `steps` places."""
-        return itertools.product(
+    def _changes(self, plan: Plan, rounds: Sequence[int], steps: int) -> Iterator[Plan]:
+        """Every plan that moves these rounds by at most `steps` places."""
+        changed = itertools.product(
             *(
                 range(max(place - steps, 0), min(place + steps + 1, len(self.grid)))
                 if index in rounds
@@ -176,3 +179,19 @@ class Search:
                 for index, place in enumerate(plan)
             )
         )
+        if not self._never_falls:
+            return changed
+        return (_pushed(each, rounds) for each in changed if each[rounds[0]] <= each[rounds[-1]])
+
+
+def _pushed(plan: Plan, moved: Sequence[int]) -> Plan:
+    """The other rounds give way to those that moved, so that no share falls.
+
+    If they blocked the move instead, a run of equal shares could never move as one.
+    """
+    places = list(plan)
+    for index in moved:
+        places[:index] = [min(place, plan[index]) for place in places[:index]]
+        places[index:] = [max(place, plan[index]) for place in places[index:]]
+        places[index] = plan[index]
+    return tuple(places)

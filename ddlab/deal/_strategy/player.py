@@ -26,6 +26,7 @@ class Player:
         wheels: The function from an array of offers to the number of the wheel that they spin, by
             challenges passed and offer.
         swaps: Whether they take the swap.
+        adapted_from: The player who was given to `wagering` or `swapping` to make them; or None.
 
     Example:
         >>> player = deal.players.swapping(deal.players.target(80))
@@ -45,6 +46,7 @@ class Player:
     ) -> None:
         self.__name__, self.deals, self.swaps = name, deals, swaps
         self.wagers, self.skill, self.wheels = wagers, skill, wheels
+        self.adapted_from: Player | None = None
 
     def __call__(self, view: View, offer: float) -> object:
         if self.wagers is not None and self.wagers(view, offer):
@@ -120,6 +122,8 @@ def adapted(
     """The player changed, or a mix with each member changed."""
     mix = as_population(player)
     members = [change(member) for member in mix.members]
+    for changed, member in zip(members, mix.members, strict=True):
+        changed.adapted_from = member.adapted_from or member
     if isinstance(player, Population):
         return Population(f"{name}({mix.__name__})", members, mix.weights)
     return members[0]
