@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import short_money
+from ddlab._core.money import short_money, short_number
 from ddlab._core.words import counted
 from ddlab.war._full.rules import Rules, changed_options
 
@@ -96,11 +96,7 @@ def series_style(index: int) -> dict[str, Any]:
 
 def amount(value: float, currency: str | None) -> str:
     """A tick's text. A currency of None leaves the sign out."""
-    return (
-        short_money(value, "$").replace("$", "")
-        if currency is None
-        else short_money(value, currency)
-    )
+    return short_number(value) if currency is None else short_money(value, currency)
 
 
 def money_ticks(axis: Axis, currency: str | None) -> None:

@@ -73,3 +73,8 @@ def test_an_unclear_choice_is_refused(rows, cause):
 def test_a_quiz_that_lacks_a_column_is_explained_on_the_start_screen():
     with pytest.raises(BadFile, match="no column is called wrong1"):
         _set_up_file("Question,Answer\nWhy?,Because", "quiz", decks_first=False)
+
+
+def test_a_question_after_a_hash_is_not_dropped_for_lacking_its_answer():
+    with pytest.raises(BadFile, match=r"line 2.*right cell is empty"):
+        parse_quiz("Question,Correct,Incorrect\n# of legs on an ant?,,4\nWhy?,a,b", "quiz")

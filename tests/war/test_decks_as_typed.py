@@ -51,6 +51,8 @@ LAYOUTS = [
     ("", "{card} = {high} pts"),
     ("", "Card {n}: {card}"),
     ("", "{sign}"),
+    ("Card,Value", "{words},{blackjack}"),
+    ("Our deck", "{n}. {words}."),
 ]
 
 

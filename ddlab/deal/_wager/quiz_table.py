@@ -70,11 +70,13 @@ def _is_question(cells: dict[str, str]) -> bool:
     """Whether a line that starts with # is a question with its answers, and no comment."""
     question = cells.get("question", "")
     answers = [cells.get("right", ""), cells.get("wrong1") or cells.get("choice2", "")]
+    # One that lacks an answer is kept too, so that the gap is reported.
+    filled = (any if "?" in question else all)(answer.strip() for answer in answers)
     level = cells.get("level", "1").strip().lower()
     is_prose = "?" not in question and all(answer.startswith(" ") for answer in answers)
     return (
         question.startswith("#")
-        and all(answer.strip() for answer in answers)
+        and filled
         and bool(level in LEVELS or re.fullmatch(r"[0-9.,]+", level))
         and not is_prose
     )
@@ -82,7 +84,8 @@ def _is_question(cells: dict[str, str]) -> bool:
 
 def _is_question_in_use(cells: dict[str, str]) -> bool:
     """A whole sentence after a # is a question that was set aside."""
-    return _is_question(cells) and not cells["question"].lstrip('# "')[:1].isupper()
+    whole = all(cells.get(column, "").strip() for column in COLUMNS)
+    return whole and _is_question(cells) and not cells["question"].lstrip('# "')[:1].isupper()
 
 
 def _with_wrong_answers(rows: list[Row], name: str) -> list[Row]:

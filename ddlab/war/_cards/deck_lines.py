@@ -26,6 +26,7 @@ _LINKING_WORDS = re.compile(
     r"(?i)^\W{0,3}(play|round|turn|trick|battle|card) ?(?=[0-9])"
     r"|\b(vs?|versus)\b\.?|(?<=[0-9]) ?(points?|pts?)\b\.?|=(?= ?[+-]?[0-9])"
 )
+_TWO_WAY_ACE = re.compile(r"\b1 ?(/|or) ?11\b")
 _JOKERS = "it has jokers, which War is played without. Remove them."
 _MOST_TOKENS = 2_000
 
@@ -49,13 +50,14 @@ def parts_in(text: str, name: str) -> list[Part]:
     lines, titles = _without_linking_words(lines), []
     while lines and _is_title(lines[0][1]):
         titles.append(lines.pop(0))
-    lines = _without_points(_without_row_numbers(lines), name)
+    cards = _without_points(_without_row_numbers(lines), name)
     # Above a whole deck even "King of games" is a title. Above a short one it may be the cause.
-    if _cards_among(_pieces(" ".join(line for _, line in lines))) < DECK_SIZE:
-        lines = [title for title in titles if _is_misspelt(title[1])] + lines
+    if _cards_among(_pieces(" ".join(line for _, line in cards))) < DECK_SIZE:
+        lines = [title for title in titles if _meant_as_cards(title[1])] + lines
+        cards = _without_points(_without_row_numbers(lines), name)
     return [
         Part(part, number)
-        for number, line in lines
+        for number, line in cards
         for token in _TOKEN.findall(line)
         for part in _checked_parts(token, name, number)
     ]
@@ -97,14 +99,13 @@ def _is_title(line: str) -> bool:
     return bool(re.fullmatch(r"\s*[=*~]+\s*", line) or (words and len(tokens) - len(words) < 8))
 
 
-def _is_misspelt(line: str) -> bool:
-    """Whether a line that passed for a title was more likely meant as cards."""
+def _meant_as_cards(line: str) -> bool:
+    """Whether a line that passed for a title looks more like cards with a slip in them."""
     strays = [token for token in _TOKEN.findall(line) if _token_parts(token) is None]
     pieces = _pieces(line)
-    named = any(piece in SUIT_SPELLINGS or piece in RANK_SPELLINGS for piece in pieces)
-    half_a_card = named and len(strays) == 1 and bool(re.search(r"(?i)\bof\b", line))
-    several_cards = _suits_among(pieces) >= 2
-    return bool(strays) and (all(map(_name_like, strays)) or half_a_card or several_cards)
+    named = [piece for piece in pieces if piece in SUIT_SPELLINGS or piece in RANK_SPELLINGS]
+    has_a_name = any(len(piece) > 2 for piece in named)  # "A" and "2" are common in titles.
+    return all(map(_name_like, strays)) or has_a_name or _suits_among(pieces) >= 2
 
 
 def _name_like(token: str) -> str | None:
@@ -135,7 +136,7 @@ def _without_row_numbers(lines: _Lines) -> _Lines:
 
 def _without_points(lines: _Lines, name: str) -> _Lines:
     """Where each line has one card and one number more, drop the numbers."""
-    rows = [_pieces(line) for _, line in lines]
+    rows = [_pieces(_TWO_WAY_ACE.sub("11", line)) for _, line in lines]
     width = 3 if any(map(_suits_among, rows)) else 2
     full = [row for row in rows if len(row) == width]
     if len(full) < 0.75 * DECK_SIZE:
