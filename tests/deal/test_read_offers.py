@@ -234,6 +234,11 @@ def test_columns_may_mark_the_amounts_in_play_or_those_opened(read, rows):
     assert facts(table) == [(1, (1, 5, 1000), 3, None), (2, (5, 1000), 4, None)]
 
 
+def test_a_heading_may_be_wrapped(read):
+    table = read('"ID\nNumber",Round,1,5,"Bank\nOffer",9\nA,1,1,0,3,1')
+    assert facts(table) == [(1, (1, 9), 3, None)]
+
+
 def test_a_gap_among_zeros_and_ones_is_not_a_zero(read):
     table = read("ID,Round,Offer,1,5,9\nA,1,3,1,1,0\nB,1,3,1,,1")
     assert len(table) == 1 and "line 3: the column for 5 has ''" in causes(table)

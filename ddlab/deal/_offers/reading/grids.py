@@ -67,16 +67,18 @@ def _text_grids(lines: list[str], name: str) -> Iterator[Grid]:
     def under(line: int, separator: str) -> Iterator[Record]:
         return map(Record._make, _records(lines, line, separator, name))
 
-    for line, text in enumerate(lines[:_TITLE_LINES], 1):
+    top = [text + "\n" for text in lines[: 2 * _TITLE_LINES]]
+    for line, text in enumerate(top[:_TITLE_LINES], 1):
         for separator in SEPARATORS:
-            if not 0 < text.count(separator) < _MOST_COLUMNS:
-                continue
-            headings = text.split(separator)
-            with contextlib.suppress(csv.Error):  # A heading such as "$1,000" is quoted.
-                quoted = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
-                headings = quoted if len(quoted) > 1 else headings
-            header = Record(line, [heading.strip() for heading in headings])
-            yield Grid(name, header, partial(under, line, separator), separator)
+            headings, last = text.split(separator, _MOST_COLUMNS), line
+            # A quoted heading may hold the separator, as "$1,000" does, or a line break.
+            reader = csv.reader(top[line - 1 :], delimiter=separator, skipinitialspace=True)
+            with contextlib.suppress(csv.Error):
+                if len(quoted := next(reader)) > 1:
+                    headings, last = quoted, line - 1 + reader.line_num
+            if 1 < len(headings) <= _MOST_COLUMNS:
+                header = Record(line, [heading.strip() for heading in headings])
+                yield Grid(name, header, partial(under, last, separator), separator)
 
 
 def _frame_grid(frame: pd.DataFrame) -> Grid:
