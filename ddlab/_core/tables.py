@@ -54,7 +54,7 @@ def read_rows(
         return len(cells) > 1 and is_row(dict(zip(header, cells, strict=False)))
 
     rows = []
-    for line, cells in _records(lines, start + 1, separator, name, keeps):
+    for line, cells in csv_records(lines, start + 1, separator, name, keeps):
         if not any(cells) or [_column_name(cell) for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
@@ -86,7 +86,7 @@ def only_columns(text: str, name: str, wanted: Collection[str]) -> str:
         if not has_others or not _heads_a_table(lines[start:], header, separator):
             continue
         reduced = [*lines[:start], *[""] * (len(lines) - start)]
-        for line, cells in _records(lines, start + 1, separator, name):
+        for line, cells in csv_records(lines, start + 1, separator, name):
             if any(cells[len(header) :]):
                 raise _too_many_cells(header, separator, name, line)
             # A short row, such as a schedule under the table, is kept whole.
@@ -135,7 +135,7 @@ def _find_header(
     raise BadFile(cause, name)
 
 
-def _records(
+def csv_records(
     lines: list[str],
     start: int,
     separator: str,

@@ -24,7 +24,7 @@ LOG = """Box No.,Amount,Verdict,Round,Player,Date
 Banker's offer,£90,No Deal,1,Ann,1 May
 2,£100,,2,Ann,1 May
 Bankers Offers,£400,DEAL,2,Ann,1 May
-Contestant's box 3,£0.50,NA,3,Ann,1 May
+Contestant's box 3,50p,NA,3,Ann,1 May
 """
 LOGGED = [(1, (0.5, 100, 1000), 90, "no deal"), (2, (0.5, 1000), 400, "deal")]
 
@@ -234,6 +234,14 @@ def test_columns_may_mark_the_amounts_in_play_or_those_opened(read, rows):
     assert facts(table) == [(1, (1, 5, 1000), 3, None), (2, (5, 1000), 4, None)]
 
 
+def test_amounts_are_written_as_on_a_board_but_a_car_is_not_money(read):
+    table = read("ID,Round,Offer,50p,£5K,£1 million\nA,1,£2.5k,1,1,1\nB,1,1 car,1,1,0")
+    assert facts(table) == [(1, (0.5, 5000, 1e6), 2500, None)] and "'1 car'" in causes(table)
+    sweets = deal.Rules([1, 5, 9], [1, 1], currency="sweets")
+    table = read("ID,Round,Box,Prize\nA,1,2,1 sweet\nA,1,Offer,6 sweets", rules=sweets)
+    assert facts(table) == [(1, (5, 9), 6, None)]
+
+
 def test_a_heading_may_be_wrapped(read):
     table = read('"ID\nNumber",Round,1,5,"Bank\nOffer",9\nA,1,1,0,3,1')
     assert facts(table) == [(1, (1, 9), 3, None)]
@@ -256,21 +264,23 @@ def test_offers_that_do_not_fit_the_board_are_skipped(read):
 @pytest.mark.parametrize(
     ("old", "new", "kept", "cause"),
     [
-        ("£0.50", "£7", 0, "on line 7 £7 is not on the board"),
+        ("50p", "£7", 0, "on line 7 £7 is not on the board"),
         ("£100,", "£10,", 0, "on line 5 £10 is opened once too often"),
         ("£100,", "a holiday,", 0, "on line 5 'a holiday' is not a number"),
         ("2,£100,,2,Ann,1 May\n", "", 1, "line 5: round 2 has 3 cases left"),
         ("£400", "Swap", 1, "line 6: 'Swap' is not a number"),
         ("£400", "£4.000", 1, "line 6: '£4.000' uses commas and points differently"),
         ("£400", '"£4,00"', 1, "line 6: '£4,00' uses commas and points differently"),
-        ("Contestant's box 3,£0.50", "Ann takes home,£400", 2, "line 7: .*neither a case nor"),
+        ("Contestant's box 3,50p", "Ann takes home,£400", 2, "line 7: .*neither a case nor"),
     ],
 )
 def test_a_fault_in_a_log_of_cases_never_gives_a_wrong_offer(read, old, new, kept, cause):
     sound = LOG.partition("\n")[2]
-    text = LOG.replace(old, new) + sound.replace("Ann", "Bo") + sound.replace("1 May", "2 May")
+    text = LOG.replace(old, new) + "".join(
+        sound.replace("1 May", f"{day} May") for day in (2, 3, 4, 5)
+    )
     table = read(text, rules=BOARD)
-    assert facts(table) == LOGGED[:kept] + LOGGED * 2 and re.search(cause, causes(table))
+    assert facts(table) == LOGGED[:kept] + LOGGED * 4 and re.search(cause, causes(table))
 
 
 def test_a_log_may_have_two_games_under_one_name_or_be_in_any_order(read):

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 from ddlab._core.errors import brief
 from ddlab.deal._board.amounts import LARGEST_AMOUNT, MOST_CASES
-from ddlab.deal._board.numerals import CURRENCY, Numeral, decimal_mark, not_a_number, numeral
+from ddlab.deal._board.numerals import CURRENCY, Numeral, decimal_mark, not_a_number
 from ddlab.deal._offers.reading.grids import Cell, as_text
+from ddlab.deal._offers.reading.prizes import prize
 from ddlab.deal._offers.reading.rows import Rows, Unusable
 
 _ONLY_A_SIGN = re.compile(f"{CURRENCY}?")
@@ -28,7 +29,7 @@ class Amounts:
             if isinstance(cell, str):
                 uses[cell] += 1
                 if cell not in found:
-                    found[cell] = numeral(cell, line)
+                    found[cell] = prize(cell, line, rows.unit)
         numerals = {text: each for text, each in found.items() if each}
         votes: Counter[str] = Counter()
         for text, each in numerals.items():

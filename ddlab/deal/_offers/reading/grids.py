@@ -14,7 +14,7 @@ import pandas as pd
 from ddlab._core import checks, files, workbooks
 from ddlab._core.errors import BadFile
 from ddlab._core.files import FilePath
-from ddlab._core.tables import SEPARATORS, _records
+from ddlab._core.tables import SEPARATORS, csv_records
 
 MOST_BYTES = 20_000_000
 MOST_LINES = 1_000_000
@@ -65,7 +65,7 @@ def grids_of(source: FilePath | pd.DataFrame) -> list[Grid]:
 
 def _text_grids(lines: list[str], name: str) -> Iterator[Grid]:
     def under(line: int, separator: str) -> Iterator[Record]:
-        return map(Record._make, _records(lines, line, separator, name))
+        return map(Record._make, csv_records(lines, line, separator, name))
 
     top = [text + "\n" for text in lines[: 2 * _TITLE_LINES]]
     for line, text in enumerate(top[:_TITLE_LINES], 1):

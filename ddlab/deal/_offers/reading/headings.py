@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from ddlab._core.errors import BadFile, DdlabError, brief, warn
 from ddlab.deal._board.amounts import MOST_CASES
-from ddlab.deal._board.numerals import CURRENCY, numeral
+from ddlab.deal._board.numerals import CURRENCY
 from ddlab.deal._offers.reading.grids import Cell, Grid, Record, as_text
+from ddlab.deal._offers.reading.prizes import prize
 from ddlab.deal._offers.table import NEEDED
 
 Chosen = Mapping[str, Sequence[str]]  # The headings that the user named, by what they are for.
@@ -71,7 +72,7 @@ def checked_columns(columns: object) -> Chosen:
 
 def find_headings(grids: Sequence[Grid], chosen: Chosen, name: str) -> list[Headings]:
     """The headings of each sheet that has offers; there is at least one."""
-    tried = [_headings(grid, chosen) for grid in grids]
+    tried = [_headings(grid, chosen) for grid in grids if _is_worth_trying(grid)]
     by_sheet: dict[str, Headings] = {}
     for each in sorted(tried, key=lambda each: not each.own):
         if not each.lacking and chosen.keys() <= each.places.keys():
@@ -81,6 +82,11 @@ def find_headings(grids: Sequence[Grid], chosen: Chosen, name: str) -> list[Head
     found = list(by_sheet.values())
     _check(found[0], chosen)
     return found
+
+
+def _is_worth_trying(grid: Grid) -> bool:
+    """Thousands of cells in a row are slow to study, and seldom headings."""
+    return len(grid.header.cells) <= 500 or "round" in str(grid.header.cells).lower()
 
 
 def _plain(heading: Cell) -> str:
@@ -124,7 +130,7 @@ def _headings(grid: Grid, chosen: Chosen) -> Headings:
 
 
 def _is_amount(heading: Cell) -> bool:
-    return isinstance(heading, float) or numeral(as_text(heading), 0) is not None
+    return isinstance(heading, float) or prize(as_text(heading), 0) is not None
 
 
 def _check(found: Headings, chosen: Chosen) -> None:

@@ -11,8 +11,8 @@ from ddlab.deal._offers.reading.rows import Offer, Row, Rows, Unusable
 
 Remaining = Callable[[Row], list[float]]
 _FLAGS = {
-    **dict.fromkeys(["1", "1.0", "true", "yes", "y", "x"], True),
-    **dict.fromkeys(["0", "0.0", "false", "no", "n"], False),
+    **dict.fromkeys(["true", "yes", "y", "x"], True),
+    **dict.fromkeys(["false", "no", "n"], False),
 }
 
 
@@ -54,11 +54,12 @@ def _flagged(rows: Rows) -> Remaining:
         row.line: [as_text(row.record.at(place)).lower() for place in rows.headings.amounts]
         for row in rows.usable
     }
-    has_zeros = any(_FLAGS.get(mark) is False for each in marks.values() for mark in each)
-    flags = _FLAGS if has_zeros else {**_FLAGS, "": False}
+    flags = {mark: _flag(mark) for mark in set().union(*marks.values())}
+    if False not in flags.values():  # A blank is a zero only where no zeros are written.
+        flags[""] = False
     # An opened case never shuts again, so marks that grow in number are on the opened cases.
     counts = sorted(
-        (row.game, row.round, sum(flags.get(mark, False) for mark in marks[row.line]))
+        (row.game, row.round, sum(bool(flags[mark]) for mark in marks[row.line]))
         for row in rows.usable
     )
     steps = [
@@ -68,7 +69,7 @@ def _flagged(rows: Rows) -> Remaining:
 
     def remaining(row: Row) -> list[float]:
         for amount, mark in zip(board, marks[row.line], strict=True):
-            if mark not in flags:
+            if flags[mark] is None:
                 raise Unusable(f"the column for {amount:,.15g} has {brief(mark)}. Use 0 or 1.")
         left = list(compress(board, (flags[mark] == in_play for mark in marks[row.line])))
         if len(left) < 2:
@@ -76,6 +77,13 @@ def _flagged(rows: Rows) -> Remaining:
         return left
 
     return remaining
+
+
+def _flag(mark: str) -> bool | None:
+    try:
+        return {0.0: False, 1.0: True}.get(float(mark.replace(",", ".")))
+    except ValueError:
+        return _FLAGS.get(mark)
 
 
 def _amounts_in_headings(rows: Rows) -> list[float]:

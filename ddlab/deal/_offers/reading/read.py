@@ -52,7 +52,7 @@ def read_offers(
     chosen = checked_columns({} if columns is None else columns)
     name = FRAME_NAME if isinstance(path, pd.DataFrame) else str(path)
     headings, *other_sheets = find_headings(grids_of(path), chosen, name)
-    rows = Rows(headings)
+    rows = Rows(headings, rules.currency if rules else "")
     by_case = not headings.amounts and "remaining" not in headings.places
     found = offers_by_case(rows, rules) if by_case else offers_by_row(rows)
     offers = _without_repeats(_fitting(found, rules, rows) if rules else found, rows)

@@ -44,7 +44,8 @@ class Offer(NamedTuple):
 class Rows:
     """The rows that name a game and a round are `usable`. `skipped` has causes, by line."""
 
-    def __init__(self, headings: Headings) -> None:
+    def __init__(self, headings: Headings, unit: str) -> None:
+        self.unit = unit  # What the board counts its prizes in.
         self.headings, self.name = headings, headings.grid.name
         self.usable: list[Row] = []
         self.skipped: dict[int, str] = {}
