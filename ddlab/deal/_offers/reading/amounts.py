@@ -81,7 +81,8 @@ class Amounts:
 
 def listed(cell: Cell) -> tuple[Cell, ...]:
     """The amounts that a cell lists, or none if it is not a list of 2 to 100."""
-    if isinstance(cell, str):
+    # Signs and spaced thousands add words, but a cell with far too many is refused unread.
+    if isinstance(cell, str) and len(cell.split()) <= 10 * MOST_CASES:
         text = re.sub(rf"(?<![0-9])({CURRENCY}) +(?=[0-9])", r"\1", cell.strip("[]()"))
         texts = [each.rstrip(",") for each in re.split(r"[ \t\n;|]+", text)]
         if len(texts) == 1:
