@@ -36,7 +36,7 @@ def fitted_player(
     if shortage := _shortage(dealt, int(groups.max()) + 1, "people" if people > 1 else "games"):
         fit = replace(fit, errors=dict.fromkeys(fit.errors, math.nan), notes=[shortage])
     if all(map(math.isnan, fit.errors.values())):
-        fit.notes.append("No estimate is given, and the player is only a rough imitation.")
+        fit.notes.append("No estimate is given, and the player is only a rough guess.")
         warn(" ".join(fit.notes))
     evidence = Evidence(
         decisions=len(rows),
