@@ -25,6 +25,7 @@ TYPED = {
     "two lists": "Blue: 5p, £2\nRed: £1,100, £1.5m",
     "subheadings": "Low amounts\n5p\n£2\n\nHigh amounts\n£1,100\n£1.5m",
     "markdown": "| # | Prize |\n|:-:|--:|\n| 1 | **5p** |\n| 2 | £2 |\n|3|£1.1k|\n|4|£1.5m|",
+    "a ruled header": "Low;High\n---;---\n5p;£1,100\n£2;£1.5m",
     "two columns": 'Low,High\n5p,"£1,100"\n£2,"£1,500,000"',
     "no header": "5p\t£1,100\n£2\t£1.5m",
     "named prizes": "Prize,Value (£)\nSticker,0.05\nPen,2\nBike,1100\nHouse,1500000\nTotal,1501102",
@@ -94,6 +95,9 @@ def test_a_typed_schedule_is_kept(text):
         ("Amount,Cases to open\n1,2\n5,2\n10,", 2, "opens 4 of 3"),
         ("£1K\n£5K\n£10K\n£20K\n\n3\n2\n1", 6, "3 rounds are announced and 2 given"),
         ("£1K\n£5K\n£10K\nRounds:", 3, "without a schedule"),
+        ("Amount,Cases to open\n$-,NaN\n$5,1\n$10,", 2, "'NaN' is not a number"),
+        ("Amount,Cases to open\n1,\n5,1\n10,", 2, "missing in this row"),
+        ("Amount,Note\nfvie pnds,low\n5,middle\n10,top", 2, "not a number"),
         ("5K", None, "2 to 100 amounts"),
     ],
 )

@@ -1,5 +1,7 @@
 """The way between the start screen and the boards, which sees to it that no game is lost."""
 
+from contextlib import suppress
+
 from ddlab import deal, war
 from ddlab._core import saves
 from ddlab._core.errors import BadFile
@@ -103,9 +105,25 @@ def _set_up_file(
 
     first, second = (deck, board_or_quiz) if decks_first else (board_or_quiz, deck)
     try:
-        return first()
+        found = first()
     except BadFile as error:
         try:
-            return second()
+            found = second()
         except BadFile:
             raise error from None
+        if _may_be_a_deck(found):
+            raise error from None
+    if _may_be_a_deck(found):
+        with suppress(BadFile):
+            return deck()
+    return found
+
+
+def _may_be_a_deck(found: object) -> bool:
+    """Cards written as numbers, or with their points, also read as a board with no schedule."""
+    return (
+        isinstance(found, deal.Rules)
+        and bool(found.note)
+        and found.amounts[-1] <= 54
+        and found.cases >= 40
+    )

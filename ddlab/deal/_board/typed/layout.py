@@ -13,7 +13,7 @@ from ddlab.deal._board.typed.table import Line, is_aside, names_the_prizes, read
 
 OF_SCHEDULE = re.compile(r"(?i)round|schedule|cases")  # Tells its labels from the amounts'.
 _EDGES = " \t,;|\"'"
-_RULE = re.compile(r"[\s|:+]*(?:[-=_~─—]{2,}[\s|:+]*|:?-:?\s*\|[\s|:]*)+")
+_RULE = re.compile(r'[\s|:+,;"]*[-=_~─—][-=_~─—\s|:+,;"]*[-=_~─—][\s|:+,;"]*')
 _BULLET = re.compile(
     r'^("?)\s*(?:[•◦▪▫‣⁃●○■□►▶➢➤→✓✔☐·*>\uf0b7\uf0a7]\s*|[-–—+o]\s+(?=\S)|\(?(?:[0-9]{1,3}|[a-z])'
     r"(?:\.\s+|\)\s*)(?=\S)|(?i:(?:(?:brief|suit)?case|box|envelope|bag|cup|door|prize)"
@@ -53,9 +53,9 @@ def find_layout(text: str, name: str) -> Layout:
     top = lines[:_MOST_HEADING_LINES] if re.search("[0-9]", text) else lines
     above = list(takewhile(lambda each: each[0] not in listed and _is_words(each[1], units), top))
     # Rows such as "Pencil,1" under a header are no titles.
-    header = next((k for k, (_, line) in enumerate(above) if names_the_prizes(line)), None)
-    if header is not None and all(re.search("[0-9]", line) for _, line in above[header + 1 :]):
-        above = above[: header + 1]
+    headers = [k for k, (_, line) in enumerate(above) if names_the_prizes(line)]
+    if headers and all(re.search(r"[,;|\t]", line) for _, line in above[headers[0] :]):
+        above = above[: headers[0] + 1]
     rows, rest = (
         [each for each in some[len(above) :] if not is_aside(each[1])] for some in (lines, bare)
     )
@@ -88,7 +88,7 @@ def _filled_lines(text: str, name: str) -> list[Line]:
         # A "#" that heads a column or numbers a case starts no comment.
         line = re.sub(r"#(?= ?[,;|\t]\s?\w)|(?<=[Cc]ase )#|(?<=[Bb]ox )#", " ", written)
         line = re.sub(r"\*\*|__|[`\[\]]|\\(?=\$)", "", without_comment(line)).strip(" ")
-        if line.strip(_EDGES) and not _RULE.fullmatch(line[:60]):
+        if line.strip(_EDGES) and not _RULE.fullmatch(line[:100]):
             filled.append((number, line.strip("|") if line.startswith("|") else line))
     if sum(len(re.findall("[0-9]+", line)) for _, line in filled) > 5 * MOST_NUMBERS:
         raise too_long(name)

@@ -38,7 +38,9 @@ def is_aside(line: str) -> bool:
 def names_the_prizes(line: str) -> bool:
     """Whether it is a header of several columns, one of them called Amount or the like."""
     headings = [cell for cell in re.split(r"[\t|;]|,(?! )", line[:400]) if cell.strip()]
-    return len(headings) > 1 and any(_kind(each.strip(' "')) == "amounts" for each in headings)
+    is_row = any(re.match(r"\W*[0-9]", each) for each in headings)
+    kinds = [_kind(each.strip(' "')) for each in headings]
+    return len(headings) > 1 and "amounts" in kinds and not is_row
 
 
 def read_table(header: str, rows: list[Line], name: str) -> Table | None:
@@ -84,6 +86,10 @@ def read_table(header: str, rows: list[Line], name: str) -> Table | None:
         elif is_below and "schedule" not in kinds:
             prizes.append((number, text))
     counts = columns[kinds.index("schedule")] if "schedule" in kinds else {}
+    for number in grid:
+        if number not in counts and number < max(counts, default=0):
+            cause = "the cases to open are missing in this row. Give one count for each round."
+            raise BadFile(cause, name, number)
     return Table(prizes, list(counts.items()), " ".join(headings[k] for k in chosen))
 
 

@@ -1,0 +1,35 @@
+import pytest
+
+from ddlab import deal
+from ddlab._widgets.common import kit
+from tests.deal.test_typed_boards import workbook
+from tests.support.games import to_offer
+
+
+@pytest.fixture(autouse=True)
+def quick_clicks(tmp_path, monkeypatch):
+    monkeypatch.setenv("DDLAB_GAMES", str(tmp_path / "games"))
+    monkeypatch.setattr(kit, "_DOUBLE_CLICK_SECONDS", 0)
+
+
+def test_a_workbook_of_sweets_is_played_with_the_default_schedule(show):
+    screen = show()
+    screen.upload("mine.xlsx", workbook([["Sweets"], [1], [5], [10], [50]]))
+    assert "Your board is ready: Sweets" in screen.text
+    assert "open 1, 1, 1 cases by default" in screen.text
+    screen.click("Start")
+    assert "open 1, 1, 1 cases by default" in screen.text and "50 sweets" in screen.text
+    to_offer(screen.game)
+    assert "$" not in screen.text and "by default" not in screen.text
+
+
+def test_be_the_banker_tells_of_the_default_schedule(show):
+    assert "by default" in show(deal.Game(deal.Rules([1, 5, 10, 50]), banker="person")).text
+
+
+def test_a_deck_of_numbers_is_not_taken_for_a_board(show):
+    screen = show()
+    screen.upload("deck.txt", "\n".join(map(str, range(52))).encode())
+    assert "Your deck is ready" in screen.text
+    screen.upload("deck.txt", "\n".join(map(str, range(1, 53))).encode())
+    assert "deck.txt" in screen.text and "Your board is ready" not in screen.text
