@@ -33,3 +33,8 @@ def test_a_deck_of_numbers_is_not_taken_for_a_board(show):
     assert "Your deck is ready" in screen.text
     screen.upload("deck.txt", "\n".join(map(str, range(1, 53))).encode())
     assert "deck.txt" in screen.text and "Your board is ready" not in screen.text
+
+
+def test_a_long_word_stands_once_above_the_money_board(show):
+    screen = show(deal.Game(deal.Rules([1, 5, 20, 50], currency="house points")))
+    assert "In house points" in screen.text and "20 house points" not in screen.text

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable
 
-from ddlab._core.money import short_money
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import Host
 from ddlab._widgets.common.kit import Action, Widget, heading, mark, show
@@ -134,7 +133,7 @@ class DealBoard(Screen):
         for case, button in enumerate(self._cases, 1):
             with button.hold_sync():
                 if case in opened:
-                    button.description = f"{case}\n{short_money(opened[case], game.rules.currency)}"
+                    button.description = f"{case}\n{pictures.case_label(game, opened[case])}"
                     mark(button, "dd-high", pictures.is_high(game, opened[case]))
                 else:
                     button.description = f"{case}\nyours" if case == game.case else str(case)

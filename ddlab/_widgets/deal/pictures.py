@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ddlab._core.money import is_word, money, short_money, short_number
+from ddlab._core.money import is_word, money, plain, short_money, short_number
 from ddlab._widgets.common.kit import classes, tag
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab.deal import Game
@@ -21,6 +21,19 @@ def is_high(game: Game, amount: float) -> bool:
     return amount >= game.rules.amounts[(game.rules.cases + 1) // 2]
 
 
+def _word_is_too_long(game: Game) -> bool:
+    """Whether "500 house points" would burst a case or a row of the money board."""
+    currency = game.rules.currency
+    widest = max(len(money(amount, currency)) for amount in game.rules.amounts)
+    return is_word(currency) and (len(currency) > 7 or widest > 12)
+
+
+def case_label(game: Game, amount: float) -> str:
+    if _word_is_too_long(game):
+        return short_number(amount)
+    return short_money(amount, game.rules.currency)
+
+
 def money_board(game: Game, owner: str = "Your case") -> str:
     """The player's case, set aside above the two columns of amounts."""
     currency, half = game.rules.currency, (game.rules.cases + 1) // 2
@@ -32,19 +45,22 @@ def money_board(game: Game, owner: str = "Your case") -> str:
         f"{briefcase(game.case or '?', gold=True)}"
         f"<div>{tag('dd-caption', owner)}{tag('', inside, 'b')}</div>"
     )
+    is_bare = _word_is_too_long(game)
+    caption = tag("dd-caption", f"In {currency}") if is_bare else ""
     latest = list(game.opened.values())[-1:]
     amounts = "".join(
         tag(
             classes(
                 "dd-amount", high=place >= half, gone=not left, just=not left and amount in latest
             ),
-            money(amount, currency),
+            plain(amount, ",") if is_bare else money(amount, currency),
         )
         for place, (amount, left) in enumerate(remaining_flags(game))
     )
     rows = f"grid-template-rows:repeat({half},auto)"
     return (
-        f'<div class="dd-podium">{podium}</div><div class="dd-money" style="{rows}">{amounts}</div>'
+        f'<div class="dd-podium">{podium}</div>{caption}'
+        f'<div class="dd-money" style="{rows}">{amounts}</div>'
     )
 
 
