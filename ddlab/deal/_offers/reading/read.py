@@ -1,5 +1,7 @@
 """`read_offers`: from a file or a DataFrame to the offers table."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
