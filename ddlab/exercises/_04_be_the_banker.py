@@ -5,9 +5,11 @@ Each solution is followed by its slips, which are wrong on purpose.
 
 import math
 import numbers
+from dataclasses import dataclass
 from statistics import pstdev
 
 from ddlab import deal
+from ddlab.deal._strategy.calling import PlayerFunction
 from ddlab.exercises._exercise import Exercise, Function, quote
 
 
@@ -71,6 +73,14 @@ def _goes_by_the_alphabet(costs: dict[str, float], lengths: dict[str, float], le
     return min(name for name in costs if lengths[name] >= least)
 
 
+def show_offer(mean: float, spread: float, round_number: int) -> float:
+    """An offer that gives 8 rounds for 90,000 or less, and ends on at least 80% of the mean."""
+    if round_number == 9:
+        return 0.8 * mean
+    # These shares stay too low to end many games early, and reach about half the mean.
+    return 0.07 * round_number * mean
+
+
 def my_offer(mean: float, spread: float, round_number: int) -> float:
     """An offer that keeps the show going for 7 rounds, at a mean payout of 85,000 or less."""
     # Squaring keeps the early shares tiny, and lets the late ones climb fast.
@@ -83,52 +93,73 @@ def _goes_negative(mean: float, spread: float, round_number: int) -> float:
 
 
 def _tempts_too_soon(mean: float, spread: float, round_number: int) -> float:
-    return mean * round_number / 10
+    return mean * 0.9
 
 
 def _never_tempts(mean: float, spread: float, round_number: int) -> float:
     return mean / 100
 
 
-_LEAST_ROUNDS, _BUDGET = 7, 85_000
+def _waits_for_the_end(mean: float, spread: float, round_number: int) -> float:
+    return mean if round_number == 9 else 0
+
+
 _TRIAL_GAMES, _TRIAL_SEED = 50_000, 99
+_LAST_ROUND = 9
 _POSITIONS = [(131_000, 250_000, 1), (125_000, 330_000, 4), (500_000, 499_999, 9), (3, 2, 9)]
 _NOT_AN_OFFER = "An offer must be a number, 0 or more. If you subtract, use max(offer, 0)."
 _TOO_SHORT = "Players leave too soon. Make the early offers less tempting."
 _TOO_DEAR = "The show saves only when players deal below the mean. Rethink your later offers."
+_WEAK_ENDING = "The last offer is too low for the producer. Treat round 9 apart, with an if."
 
 
-def _judge_offers(attempt: Function) -> str | None:
-    """What keeps these offers from meeting the producer's terms, if anything."""
+@dataclass(frozen=True)
+class _Terms:
+    """What the producer asks of the function called `name`."""
 
-    def fault_at(*position: float) -> str | None:
-        offer = attempt(*position)
-        if isinstance(offer, numbers.Real) and 0 <= float(offer) < math.inf:
-            return None
-        return f"my_offer{position} gave {quote(offer)}.\n{_NOT_AN_OFFER}"
+    name: str
+    audience: PlayerFunction
+    audience_code: str
+    least_rounds: int
+    budget: int
+    last_share: float = 0
 
-    def my_banker(view: deal.View) -> float:
-        offer: float = attempt(view.mean, view.std, view.round)
-        return offer
+    def judge(self, attempt: Function) -> str | None:
+        """What keeps these offers from meeting the terms, if anything."""
+        offers = {position: attempt(*position) for position in _POSITIONS}
+        for position, offer in offers.items():
+            if not (isinstance(offer, numbers.Real) and 0 <= float(offer) < math.inf):
+                return f"{self.name}{position} gave {quote(offer)}.\n{_NOT_AN_OFFER}"
+        for position, offer in offers.items():
+            mean, _, round_number = position
+            if round_number == _LAST_ROUND and round(offer / mean, 9) < self.last_share:
+                return (
+                    f"{self.name}{position} gave {quote(offer)}, which is less than "
+                    f"{self.last_share:.0%} of the mean.\n{_WEAK_ENDING}"
+                )
+        return self._fault_in_play(attempt)
 
-    for position in _POSITIONS:
-        if fault := fault_at(*position):
-            return fault
-    result = deal.compare(
-        bankers=my_banker,
-        players=deal.players.mixed(),
-        games=_TRIAL_GAMES,
-        seed=_TRIAL_SEED,
-        progress=False,
-    ).iloc[0]
-    report = (
-        f"my_offer(...) met deal.players.mixed() in {_TRIAL_GAMES:,} games with seed "
-        f"{_TRIAL_SEED}. The show lasted {result['mean_rounds']:.3f} rounds (at least "
-        f"{_LEAST_ROUNDS} wanted) and paid {result['winnings']:,.0f} (at most {_BUDGET:,})."
-    )
-    if result["mean_rounds"] < _LEAST_ROUNDS:
-        return f"{report}\n{_TOO_SHORT}"
-    return f"{report}\n{_TOO_DEAR}" if result["winnings"] > _BUDGET else None
+    def _fault_in_play(self, attempt: Function) -> str | None:
+        def my_banker(view: deal.View) -> float:
+            offer: float = attempt(view.mean, view.std, view.round)
+            return offer
+
+        result = deal.compare(
+            bankers=my_banker,
+            players=self.audience,
+            games=_TRIAL_GAMES,
+            seed=_TRIAL_SEED,
+            progress=False,
+        ).iloc[0]
+        report = (
+            f"{self.name}(...) met {self.audience_code} in {_TRIAL_GAMES:,} games with seed "
+            f"{_TRIAL_SEED}. The show lasted {result['mean_rounds']:.3f} rounds (at least "
+            f"{self.least_rounds} wanted) and paid {result['winnings']:,.0f} "
+            f"(at most {self.budget:,})."
+        )
+        if result["mean_rounds"] < self.least_rounds:
+            return f"{report}\n{_TOO_SHORT}"
+        return f"{report}\n{_TOO_DEAR}" if result["winnings"] > self.budget else None
 
 
 _COSTS = {"brisk": 70.0, "patient": 90.0, "steady": 80.0}
@@ -176,11 +207,25 @@ EXERCISES: list[Exercise] = [
         },
     ),
     Exercise(
+        show_offer,
+        "Start from the shares that deal.design found, which level off near half the mean. Then "
+        "use an if to give round 9 its higher share.",
+        _POSITIONS,
+        {
+            _goes_negative: _NOT_AN_OFFER,
+            _never_tempts: _WEAK_ENDING,
+            _tempts_too_soon: _TOO_SHORT,
+            _waits_for_the_end: _TOO_DEAR,
+        },
+        _Terms("show_offer", deal.players.us, "deal.players.us", 8, 90_000, last_share=0.8).judge,
+    ),
+    # Students' older copies of the notebook set this one, against the invented audience.
+    Exercise(
         my_offer,
         "Look at the shares that deal.design found: very low for half the game, then climbing "
         "fast. Try the mean times a share from a list of your own, one for each of the 9 offers.",
         _POSITIONS,
         {_goes_negative: _NOT_AN_OFFER, _tempts_too_soon: _TOO_SHORT, _never_tempts: _TOO_DEAR},
-        _judge_offers,
+        _Terms("my_offer", deal.players.mixed(), "deal.players.mixed()", 7, 85_000).judge,
     ),
 ]
