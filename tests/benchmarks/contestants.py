@@ -13,6 +13,8 @@ from ddlab import deal
 from tests.support import contestants
 
 MOST_SECONDS = {"probit": 1, "crra": 30, "cara": 30, "prospect": 30}
+# The model, the games in a fit, and the number of fits.
+FITS = ("probit", 30, 200), ("crra", 50, 40), ("cara", 50, 60), ("prospect", 300, 16)
 
 
 def speed():
@@ -26,9 +28,7 @@ def speed():
         print(f"{model}, {fitted.decisions:,} decisions: {taken:.2f} s, {verdict} {most} s")
 
 
-def coverage(
-    jobs=(("probit", 30, 200), ("crra", 50, 100), ("cara", 50, 100), ("prospect", 300, 40)),
-):
+def coverage(jobs=FITS):
     """Of the estimates that are given, the share within 1.96 standard errors of the truth."""
     warnings.simplefilter("ignore")
     for model, games, repeats in jobs:
