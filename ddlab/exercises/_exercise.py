@@ -12,7 +12,9 @@ from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from html import escape
+from random import Random
 from typing import Any, Literal
 
 import numpy as np
@@ -59,7 +61,8 @@ class Verdict:
 class Exercise:
     """A function for the student to write. The exercise has its solution's name.
 
-    An attempt must give what `solution` gives for each tuple of arguments in `cases`. `slips` are
+    An attempt must give what `solution` gives for each tuple of arguments in `cases`, and for
+    many more from `draw(random, size)`, where size runs from 1 to 8. `slips` are
     the usual wrong attempts, each with what to tell a student whose answers match it. Where there
     are many right answers, `judge` takes the attempt and returns what is wrong with it, or None.
     """
@@ -69,6 +72,13 @@ class Exercise:
     cases: Sequence[tuple[Any, ...]]
     slips: Mapping[Function, str] = field(default_factory=dict)
     judge: Callable[[Function], str | None] | None = None
+    draw: Callable[[Random, int], tuple[Any, ...]] | None = None
+
+    @cached_property
+    def inputs(self) -> list[tuple[Any, ...]]:
+        random = Random(self.name)
+        sizes = [size for size in range(1, 9) for _ in range(25)]
+        return [*self.cases, *(self.draw(random, size) for size in sizes if self.draw)]
 
     @property
     def name(self) -> str:
@@ -103,7 +113,7 @@ class Exercise:
 
     def _answers(self, function: Function) -> list[Any]:
         answers = []
-        for case in self.cases:
+        for case in self.inputs:
             try:
                 answers.append(function(*copy.deepcopy(case)))
             except Exception as error:
@@ -112,7 +122,7 @@ class Exercise:
 
     def _fault(self, attempt: Function, given: list[Any]) -> str | None:
         for case, answer, right in zip(
-            self.cases, given, self._answers(self.solution), strict=True
+            self.inputs, given, self._answers(self.solution), strict=True
         ):
             call = f"{self.name}({', '.join(map(quote, case))})"
             if isinstance(answer, Exception):
