@@ -95,7 +95,7 @@ def test_reformatting_is_not_damage(path):
         (lambda text: text[:-30], "cut short"),
         (lambda text: text.replace('"7"', '"8"'), "damaged .it has changed"),
         (lambda text: text.replace('"checksum"', '"x"'), "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer ddlab"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer ddlab"),
         (lambda text: "[1, 2]", "not a saved game"),
         (lambda text: "[" * 100_000, "not a saved game"),
     ],

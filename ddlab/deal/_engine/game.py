@@ -18,6 +18,7 @@ from ddlab._core.words import counted
 from ddlab.deal._board.amounts import LARGEST_OFFER, mean_of
 from ddlab.deal._board.rules import Rules, offers_swap, resolve_rules
 from ddlab.deal._engine import saved
+from ddlab.deal._engine.decisions import decision_rows, offers_table
 from ddlab.deal._engine.record import (
     PERSON,
     GameRecord,
@@ -25,6 +26,7 @@ from ddlab.deal._engine.record import (
     MoveName,
     amounts_left,
     challenges_of,
+    checked_name,
     keys_of,
     view_of,
 )
@@ -52,6 +54,7 @@ class Game:
         contents: The amounts in the cases, case 1 first, in place of a shuffle.
         quiz: A file of your own questions for the wager.
         number: Which game of the seed to play: row `number` of a simulation has the same deal.
+        name: Who is playing. It is kept in the save, for `read_games`.
 
     Example:
         >>> game = deal.Game(deal.Rules([1, 10, 100, 1000], [2, 1]), contents=[10, 1, 1000, 100])
@@ -71,6 +74,7 @@ class Game:
         contents: Iterable[float] | None = None,
         quiz: FilePath | tuple[Question, ...] | None = None,
         number: int = 0,
+        name: str | None = None,
     ) -> None:
         rules, banker = resolve_rules(rules), classic if banker is None else banker
         if not (isinstance(banker, str) and banker == PERSON):
@@ -82,6 +86,7 @@ class Game:
             checks.whole_number("number", number, 0, MOST_GAMES),
             None if contents is None else _checked(contents, rules),
             resolve_quiz(quiz),
+            name=checked_name(name),
         )
         self._contents = self._record.contents or _shuffled(self._record)
         self._known_offers: tuple[float, ...] = ()  # A record's offers come before the banker's.
@@ -106,6 +111,11 @@ class Game:
     def banker(self) -> BankerFunction | Literal["person"]:
         """Who makes the offers: a function, or "person"."""
         return self._record.banker
+
+    @property
+    def name(self) -> str:
+        """Who is playing, or "" if no name was given."""
+        return self._record.name
 
     @property
     def seed(self) -> int:
@@ -213,11 +223,17 @@ class Game:
         return wheels_after(sum(self._marks()))
 
     def history(self) -> pd.DataFrame:
-        """A row for each move: round, move, case, amount, offer, and the mean left after it."""
-        rows = []
+        """A row for each move: round, move, case, amount, offer, and the mean left after it.
+
+        An offer that was only seen while playing on has the move "go on", since nobody refused it.
+        """
+        rows, playing_on = [], False
         for move in self.moves:
             name, case = move.name.replace("_", " "), None
-            if move.challenge:
+            playing_on |= move.name == "play_on"
+            if playing_on and move.name == "no_deal":
+                name = "go on"
+            elif move.challenge:
                 name = "pass" if move.challenge.passed else "fail"
             elif move.name in ("choose", "open"):
                 case = move.argument
@@ -227,6 +243,12 @@ class Game:
         types = {"round": "int64", "move": "str", "case": "Int64"}
         types |= dict.fromkeys(["amount", "offer", "mean"], "float64")
         return pd.DataFrame(rows, columns=list(types)).astype(types)
+
+    def decisions(self) -> pd.DataFrame:
+        """The offers that were really decided on, in the table that `read_offers` gives."""
+        table = offers_table(decision_rows(self._record, self.name or "game"))
+        table.attrs["rules"] = self.rules
+        return table
 
     # Moves
 
@@ -352,6 +374,11 @@ class Game:
 
     # Records and files
 
+    def note_advice(self) -> None:
+        """Record that the player has seen advice on a decision. The board's adviser calls this."""
+        if not self._record.advised:
+            self._commit(replace(self._record, advised=True))
+
     @classmethod
     def from_record(cls, record: GameRecord) -> Game:
         """A new game that stands where a record does. Its banker is asked only for later offers.
@@ -367,8 +394,9 @@ class Game:
             contents=record.contents,
             quiz=record.quiz,
             number=record.number,
+            name=record.name,
         )
-        game._record = replace(game.record, questions=record.questions)
+        game._record = replace(game.record, questions=record.questions, advised=record.advised)
         game._known_offers = record.offers
         for move in record.moves:
             getattr(game, move.name)(*([] if move.argument is None else [move.argument]))

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, Final, Literal
 
+from ddlab._core import files
 from ddlab._core.chance import Keys, game_keys
+from ddlab._core.errors import DdlabError, brief
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import Action
 from ddlab.deal._model.streams import Stream, game_luck
@@ -18,6 +21,7 @@ from ddlab.deal._wager.challenges import Challenge, make_challenges
 from ddlab.deal._wager.quiz import Question, draw_questions, standard_quiz
 
 PERSON: Final = "person"  # The banker of a game whose offers come from `make_offer`.
+LONGEST_NAME = 100
 MoveName = Literal[
     "choose", "open", "deal", "no_deal", "wager", "answer", "spin", "swap", "keep", "play_on"
 ]
@@ -69,6 +73,8 @@ class GameRecord:
         questions: The three that were drawn, if they came with a saved game.
         moves: The contestant's moves so far.
         offers: The banker's offers so far.
+        name: Who is playing, or "".
+        advised: Whether the adviser was on at any decision. None if an old save does not say.
 
     Example:
         >>> game = deal.Game(seed=7)
@@ -89,6 +95,22 @@ class GameRecord:
     questions: tuple[Question, ...] = field(default=(), repr=False)
     moves: tuple[Move, ...] = ()
     offers: tuple[float, ...] = ()
+    name: str = ""
+    advised: bool | None = False
+
+
+def checked_name(name: str | None) -> str:
+    """A player's name on one line, without stray spaces or invisible marks."""
+    if name is None:
+        return ""
+    if not isinstance(name, str):
+        raise DdlabError(f'name must be text, such as "Seat 12", not {brief(name)}.')
+    tidy = " ".join(files.visible(name).split())
+    if len(tidy) > LONGEST_NAME:
+        raise DdlabError(f"A name can have at most {LONGEST_NAME} characters. Shorten it.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in tidy):
+        raise DdlabError(f"The name {brief(name)} has a character that cannot be shown. Retype it.")
+    return tidy
 
 
 def keys_of(record: GameRecord) -> Keys:

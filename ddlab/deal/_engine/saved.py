@@ -17,13 +17,15 @@ from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strat
 from ddlab.deal._wager.quiz import Question
 from ddlab.deal._wager.quiz_table import LEVELS
 
-VERSION = 1
+VERSION = 2
 
 
 def saved_text(record: GameRecord) -> str:
     questions = questions_of(record) if record.rules.twist else ()
     name = checks.name_of(record.banker) if callable(record.banker) else PERSON
     saved = {
+        "name": record.name,
+        "advised": record.advised,
         "rules": asdict(record.rules),
         "seed": str(record.seed),  # As text, because JSON tools round large integers.
         "number": record.number,
@@ -50,7 +52,7 @@ class Saved(NamedTuple):
 
 def read_saved(text: str, name: str, play_through: Callable[[GameRecord], GameRecord]) -> Saved:
     """`play_through` checks the moves against the rules."""
-    saved = saves.unsealed(text, name, saves.DEAL_FORMAT, VERSION)
+    saved = _migrated(saves.unsealed(text, name, saves.DEAL_FORMAT, VERSION))
     with saves.reporting_damage(name):
         record, recipe = play_through(_as_written(saved)), saved["banker"]["recipe"]
         if list(record.offers) != saved["offers"]:
@@ -80,6 +82,11 @@ def with_banker(saved: Saved, banker: BankerFunction | None, name: str) -> GameR
     return replace(saved.record, banker=banker)
 
 
+def _migrated(saved: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had no name, and did not say whether the adviser was on."""
+    return {"name": "", "advised": None} | saved
+
+
 def _as_written(saved: dict[str, Any]) -> GameRecord:
     """With a person for the banker, so that playing it through runs nobody's code."""
     questions = enumerate(saved["questions"][: len(LEVELS)], 1)
@@ -98,6 +105,8 @@ def _as_written(saved: dict[str, Any]) -> GameRecord:
             for name, *argument in saved["moves"]
         ),
         offers=tuple(checks.number("an offer", each, 0, LARGEST_OFFER) for each in saved["offers"]),
+        name=saved["name"],
+        advised=None if saved["advised"] is None else bool(saved["advised"]),
     )
 
 
