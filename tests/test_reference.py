@@ -73,7 +73,8 @@ def test_whatever_a_user_receives_can_be_imported_and_is_documented():
     seen = set()  # To a user, a TwoForms is just a function.
     quiz = (deal.Question(1, "Why?", "So.", ("No.",), ""),)
     games = deal.simulate(games=1).replay(0), war.FullGame().finish(), war.Game().finish()
-    for thing in *games, *received().values(), deal.Game(quiz=quiz).record.quiz:
+    asked = deal.Game(deal.Rules.standard(twist=True), quiz=quiz).record.quiz
+    for thing in *games, *received().values(), asked:
         check(thing)
     check(deal.players.mixed())
     assert {deal.Move, deal.GameRecord, deal.Player, war.Battle, exercises.Verdict} <= seen

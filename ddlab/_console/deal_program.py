@@ -61,6 +61,10 @@ def _new_game(options: argparse.Namespace) -> Game:
             "board", lambda name: Rules.read(name, cases=options.cases, **extras), options.board
         )
     quiz = None if options.quiz is None else prompts.read_file("quiz", read_quiz, options.quiz)
+    if quiz and not rules.twist:
+        print("Your quiz will not be asked: only the Banker's Wager asks questions.")
+        print("To use it, leave out --no-twist.")
+        quiz = None
     return Game(rules, seed=seed, quiz=quiz)
 
 

@@ -175,3 +175,15 @@ def test_a_swap_that_the_board_cannot_offer_is_pointed_out(show):
 def test_autosave_must_be_true_or_false():
     with pytest.raises(ddlab.DdlabError, match="autosave must be True or False"):
         ddlab.play(autosave="no")
+
+
+@pytest.mark.filterwarnings("error:Your quiz")
+def test_a_quiz_without_the_wager_gets_a_note_and_no_warning(show):
+    screen = show()
+    screen.upload("quiz.csv", QUIZ)
+    screen.set("The Banker's Wager", False)
+    assert "only the Banker's Wager asks them" in screen.text
+    screen.click("Start")
+    to_offer(first := screen.game).deal()
+    screen.click("New game")
+    assert screen.game is not first and not screen.game.rules.twist

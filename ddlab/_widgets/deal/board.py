@@ -93,6 +93,7 @@ class DealBoard(Screen):
 
     def _new_game(self) -> None:
         quiz = self._host.preferences.quiz or self.game.record.quiz
+        quiz = quiz if self.game.rules.twist else None
         self._host.play(Game(self.game.rules, banker=self.game.banker, quiz=quiz))
 
     # Drawing

@@ -132,7 +132,8 @@ class StartScreen(Screen):
         seed = typed_seed(self._seed.value)
         game: AnyGame
         if self._chosen == DEAL:
-            banker, quiz = self._banker.value.value, self._host.preferences.quiz
+            banker = self._banker.value.value
+            quiz = self._host.preferences.quiz if self._twist.value else None
             game = deal.Game(self._deal_rules(), banker=banker, seed=seed, quiz=quiz)
         elif self._chosen == BANKER:
             game = deal.Game(self._board(), banker="person", seed=seed)

@@ -11,7 +11,7 @@ import pandas as pd
 from ddlab._core import checks, files, watchers
 from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, resolve_seed
-from ddlab._core.errors import DdlabError, IllegalMove, brief
+from ddlab._core.errors import DdlabError, IllegalMove, brief, warn
 from ddlab._core.files import FilePath
 from ddlab._core.money import money
 from ddlab._core.words import counted
@@ -52,7 +52,7 @@ class Game:
             the game waits for `make_offer` after each round.
         seed: A whole number that fixes the layout and all other chance. Left out, a fresh one.
         contents: The amounts in the cases, case 1 first, in place of a shuffle.
-        quiz: A file of your own questions for the wager.
+        quiz: A file of your own questions for the wager. The rules need `twist=True`.
         number: Which game of the seed to play: row `number` of a simulation has the same deal.
         name: Who is playing. It is kept in the save, for `read_games`.
 
@@ -88,6 +88,12 @@ class Game:
             resolve_quiz(quiz),
             name=checked_name(name),
         )
+        if quiz is not None and not rules.twist:
+            warn(
+                "Your quiz will not be asked: only the Banker's Wager asks questions, and these "
+                "rules have it off. Make them with twist=True, as in "
+                "deal.Rules.standard(twist=True)."
+            )
         self._contents = self._record.contents or _shuffled(self._record)
         self._known_offers: tuple[float, ...] = ()  # A record's offers come before the banker's.
         self._phase: Phase = "choose"
@@ -392,11 +398,12 @@ class Game:
             banker=record.banker,
             seed=record.seed,
             contents=record.contents,
-            quiz=record.quiz,
             number=record.number,
             name=record.name,
         )
-        game._record = replace(game.record, questions=record.questions, advised=record.advised)
+        game._record = replace(
+            game.record, quiz=record.quiz, questions=record.questions, advised=record.advised
+        )
         game._known_offers = record.offers
         for move in record.moves:
             getattr(game, move.name)(*([] if move.argument is None else [move.argument]))

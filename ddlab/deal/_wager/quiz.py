@@ -28,7 +28,7 @@ class Question:
 
     Example:
         >>> mine = deal.Question(1, "What is 6 × 7?", "42", ("36", "49"), "")
-        >>> deal.Game(quiz=(mine,)).record.quiz[0].right
+        >>> deal.Game(deal.Rules.standard(twist=True), quiz=(mine,)).record.quiz[0].right
         '42'
     """
 
