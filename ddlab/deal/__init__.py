@@ -23,6 +23,8 @@ from ddlab.deal._solver.solution import Advice, Solution
 from ddlab.deal._solver.solve import solve
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.player import Player, Population
+from ddlab.deal._tournament.contest import Tournament
+from ddlab.deal._tournament.tournament import tournament
 from ddlab.deal._wager.challenges import Challenge
 from ddlab.deal._wager.quiz import Question
 
@@ -42,6 +44,7 @@ __all__ = [
     "Results",
     "Rules",
     "Solution",
+    "Tournament",
     "View",
     "aversion_bounds",
     "bankers",
@@ -53,5 +56,6 @@ __all__ = [
     "score_player",
     "simulate",
     "solve",
+    "tournament",
     "utilities",
 ]

@@ -7,6 +7,7 @@ plot.points(war.simulate(seed=1))
 from ddlab.plot._bankers import comparison, cost_curve, optimal_play
 from ddlab.plot._deal import convergence, deal_rates, offer_curves
 from ddlab.plot._decisions import decisions
+from ddlab.plot._leaderboard import leaderboard
 from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars
 from ddlab.plot._winnings import winnings
 
@@ -18,6 +19,7 @@ __all__ = [
     "deal_rates",
     "decisions",
     "lead",
+    "leaderboard",
     "lengths",
     "offer_curves",
     "optimal_play",

@@ -1,0 +1,223 @@
+"""Plays every entry against one opponent on the same deals, and ranks them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ddlab._core import checks
+from ddlab._core.batches import MOST_ROWS
+from ddlab._core.chance import resolve_seed
+from ddlab._core.errors import DdlabError
+from ddlab._core.files import FilePath
+from ddlab._core.tasks import Task, finish, part
+from ddlab._core.words import counted
+from ddlab.deal import bankers, players, utilities
+from ddlab.deal._board.rules import Rules, describe, resolve_rules
+from ddlab.deal._strategy.calling import check_strategy
+from ddlab.deal._strategy.utility import Utility, UtilityFunction
+from ddlab.deal._tournament import benchmarks
+from ddlab.deal._tournament.contest import Tournament
+from ddlab.deal._tournament.entries import gathered
+from ddlab.deal._tournament.heat import Entry, Failure, Finish, Heat, Role, pickled
+from ddlab.deal._tournament.standings import FIGURES, Scored, scored, standings
+from ddlab.deal._tournament.supervisor import Supervisor
+
+_ROLES: tuple[Role, ...] = ("player", "banker")
+_LEAST_GAMES, _MOST_GAMES = 100, 1_000_000
+_SECONDS_FOR_THE_TRIAL = 60  # At least.
+_NOT_PLAYED = Failure("The tournament was interrupted before this entry had played.")
+_GAPS = (
+    "A gap is real if the paired differences show it at the 5% level, allowing for every pair of "
+    "entries. The intervals are 95% for each score alone, and may overlap where a gap is real."
+)
+_MONEY_ALONE = (
+    "Only money counts here, so never dealing wins unless the banker offers more than the mean. "
+    "For a contest of judgement, give a utility, such as utility=math.sqrt."
+)
+
+
+def tournament(
+    entries: Mapping[str, Callable[..., object]] | FilePath,
+    *,
+    role: Role = "player",
+    against: Callable[..., Any] | None = None,
+    utility: UtilityFunction | None = None,
+    least_rounds: float = 1,
+    rules: Rules | None = None,
+    games: int = 10_000,
+    seed: int | None = None,
+    seconds: float = 10,
+    megabytes: int = 2_000,
+    progress: bool = True,
+) -> Tournament:
+    """Rank players or bankers on the same deals. This runs their code, and is no sandbox.
+
+    Each entry plays in a process of its own. One that fails is listed with its cause, and the rest
+    are ranked. An interrupt returns those that have played so far.
+
+    Args:
+        entries: A dict of functions by name; or a folder or zip of up to 1,000 .py files and
+            notebooks, each of which defines `player` or `banker`.
+        role: "player", to score the certainty equivalent; or "banker", to score the mean payout.
+        against: The opponent. Left out, the classic banker, or for bankers `players.mixed()`.
+        utility: What money is worth to the players. Left out, only the mean counts.
+        least_rounds: The least mean last round that a banker's shows must have.
+        rules: The board. Left out, the standard 26 cases.
+        games: How many games each entry plays, from 100 to a million.
+        seed: A whole number that fixes the deals, and the entries' own random numbers.
+        seconds: The time that an entry has to load and play all its games.
+        megabytes: The memory that an entry may take. Only Linux enforces this.
+        progress: Whether to show a bar if this takes over a second.
+
+    Example:
+        >>> entries = {"Bold": deal.players.never, "Hasty": deal.players.in_round(1)}
+        >>> rules = deal.Rules.standard(16)
+        >>> contest = deal.tournament(entries, rules=rules, utility=lambda x: x**0.5, seed=1)
+        >>> contest.leaderboard[["name", "rank", "clear_of_next"]]
+            name  rank  clear_of_next
+        0   Bold     1           True
+        1  Hasty     2          False
+    """
+    role, rules = checks.one_of("role", role, _ROLES), resolve_rules(rules)
+    least_rounds = checks.number("least_rounds", least_rounds, 1, rules.rounds)
+    against, worth = _checked_sides(role, against, utility, least_rounds, rules)
+    trial = Heat(
+        Entry("function", pickled(players.never if role == "player" else bankers.classic)),
+        role,
+        _sendable(against),
+        rules,
+        checks.whole_number("games", games, _LEAST_GAMES, _MOST_GAMES),
+        resolve_seed(seed),
+        checks.number("seconds", checks.positive("seconds", seconds), 0, 86_400),
+        checks.whole_number("megabytes", megabytes, 100, 10**7),
+    )
+    checks.flag("progress", progress)
+    found = gathered(entries, role)
+    if len(found) * trial.games > MOST_ROWS:
+        raise DdlabError(
+            f"{len(found):,} entries can play at most {MOST_ROWS // len(found):,} games each, "
+            "since every game is kept to compare them. Ask for fewer."
+        )
+
+    control, outcomes = finish(_playing(trial, found), "Playing the entries", progress)
+    partial = _NOT_PLAYED in [each for each in outcomes.values() if isinstance(each, Failure)]
+    benchmark = benchmarks.Benchmark({}, ["The tournament was interrupted."])
+    try:
+        if worth and not partial:
+            function = utilities.linear if utility is None else utility
+            benchmark = benchmarks.optimal_play(trial, against, control.is_fast, function, progress)
+        elif not partial:
+            benchmark = benchmarks.designed_banker(
+                trial, against, control.is_fast, least_rounds, progress
+            )
+    except KeyboardInterrupt:
+        pass  # The entries' results are still worth having.
+    marks = benchmark.finishes if worth else {"classic banker": control, **benchmark.finishes}
+    figures = {name: scored(each, worth, rules.amounts).figures for name, each in marks.items()}
+
+    judged = {name: _judged(each, worth, least_rounds, rules) for name, each in outcomes.items()}
+    board, gaps = standings({name: x for name, x in judged.items() if isinstance(x, Scored)})
+    if worth:
+        board["optimal"] = figures.get(benchmarks.OPTIMAL, [np.nan])[0]
+    failures = [(name, each.cause) for name, each in judged.items() if isinstance(each, Failure)]
+    return Tournament(
+        board,
+        pd.DataFrame(failures, columns=["name", "cause"]),
+        gaps,
+        pd.DataFrame([[name, *row] for name, row in figures.items()], columns=["name", *FIGURES]),
+        benchmark.exact,
+        [*benchmark.notes, *[_MONEY_ALONE] * (role == "player" and utility is None), _GAPS],
+        _title(trial, against, worth, least_rounds),
+        role,
+        rules,
+        trial.seed,
+        partial,
+    )
+
+
+def _checked_sides(
+    role: Role, against: Any, utility: UtilityFunction | None, least_rounds: float, rules: Rules
+) -> tuple[Any, Utility | None]:
+    """The opponent, and the utility that scores the entries if they are players."""
+    if role == "banker":
+        if utility is not None:
+            raise DdlabError("Bankers are scored by their mean payout. Leave utility= out.")
+        check_strategy("player", against := players.mixed() if against is None else against)
+        return against, None
+    if least_rounds > 1:
+        raise DdlabError('least_rounds is for bankers. Leave it out, or pass role="banker".')
+    check_strategy("banker", against := bankers.classic if against is None else against)
+    worth = Utility(utilities.linear if utility is None else utility)
+    worth.check_increasing([0.0, *rules.amounts] if rules.twist else rules.amounts)
+    return against, worth
+
+
+def _sendable(against: object) -> bytes:
+    try:
+        return pickled(against)
+    except Exception as error:
+        raise DdlabError(
+            f"against= cannot be sent to another process ({error}). "
+            "Give a function that uses no open file, board or lock."
+        ) from error
+
+
+def _playing(
+    trial: Heat, entries: Mapping[str, Entry | Failure]
+) -> Task[tuple[Finish, dict[str, Finish | Failure]]]:
+    """A built-in strategy goes first, so that no entry is blamed for a faulty opponent."""
+    outcomes: dict[str, Finish | Failure] = {
+        name: entry if isinstance(entry, Failure) else _NOT_PLAYED
+        for name, entry in entries.items()
+    }
+    with Supervisor() as supervisor:
+        seconds = max(trial.seconds, _SECONDS_FOR_THE_TRIAL)
+        control = yield from supervisor.play(trial._replace(seconds=seconds))
+        if isinstance(control, Failure):
+            raise DdlabError(
+                f"against= must be an opponent for a {trial.role}, and it failed against a "
+                f"built-in one. {control.cause}"
+            )
+        try:
+            for done, (name, entry) in enumerate(entries.items()):
+                if isinstance(entry, Entry):
+                    playing = supervisor.play(trial._replace(entry=entry))
+                    outcomes[name] = yield from part(playing, done, len(entries))
+                    yield (done + 1) / len(entries)
+        except KeyboardInterrupt:
+            if not any(isinstance(each, Finish) for each in outcomes.values()):
+                raise
+    return control, outcomes
+
+
+def _judged(
+    outcome: Finish | Failure, utility: Utility | None, least_rounds: float, rules: Rules
+) -> Scored | Failure:
+    if isinstance(outcome, Failure):
+        return outcome
+    if outcome.mean_rounds < least_rounds:
+        return Failure(
+            f"Its shows last {counted(outcome.mean_rounds, 'round')} on average, and must last at "
+            f"least {least_rounds:g}. Make the early offers less tempting."
+        )
+    try:
+        return scored(outcome, utility, rules.amounts)
+    except DdlabError as error:
+        return Failure(str(error))
+
+
+def _title(heat: Heat, against: Any, utility: Utility | None, least_rounds: float) -> str:
+    score = (
+        f"the certainty equivalent under {utility.name}; higher is better"
+        if utility
+        else f"the mean payout, for shows of at least {counted(least_rounds, 'round')}; "
+        "lower is better"
+    )
+    return (
+        f"{heat.role.capitalize()}s against {checks.name_of(against)}: {describe(heat.rules)}; "
+        f"{counted(heat.games, 'game')} each, seed {heat.seed}\nThe score is {score}."
+    )
