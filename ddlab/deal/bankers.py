@@ -15,7 +15,13 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.fit import cross_validated, mean_shares, persistent_settings, rho_settings
+from ddlab.deal._offers.fit import (
+    US_RHO,
+    cross_validated,
+    mean_shares,
+    persistent_settings,
+    rho_settings,
+)
 from ddlab.deal._strategy import imitation
 from ddlab.deal._strategy.banker import Banker, FittedBanker, share_in
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
@@ -98,7 +104,7 @@ def shares(by_round: Iterable[float]) -> Banker:
     return Banker(lambda view: view.mean * share_in(view, fixed), "shares", by_round=listed)
 
 
-def rho(rho: float = 0.778, *, first: float = _US_SHARES[0]) -> Banker:
+def rho(rho: float = US_RHO, *, first: float = _US_SHARES[0]) -> Banker:
     """The model of Post, van den Assem, Baltussen and Thaler (2008), as fitted to the US show.
 
     The share of the mean starts at `first`. After round r it closes the gap to 100% by the

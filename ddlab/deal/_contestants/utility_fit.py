@@ -11,10 +11,9 @@ from ddlab.deal._contestants import likelihood, next_offer, utility_models
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Fit
 from ddlab.deal._contestants.utility_models import Gambles, UtilityModel
-from ddlab.deal._offers.fit import rho_settings
+from ddlab.deal._offers.fit import US_RHO, rho_settings
 from ddlab.deal._strategy.calling import BankerFunction
 
-_US_RHO = 0.778
 _MOST_STEPS = 40
 _WIDEST_ERROR = 0.5  # On the scale of the search. Past this, a likelihood is far from a bell.
 _AT_THE_EDGE = 0.02
@@ -125,7 +124,7 @@ def _rho_of(decisions: Decisions) -> float:
     try:
         return round(rho_settings(decisions.offers, decisions.rounds - 1)["rho"], 3)
     except DdlabError:  # No two offers follow each other.
-        return _US_RHO
+        return US_RHO
 
 
 def _errors(

@@ -14,6 +14,7 @@ from ddlab.deal._offers.table import checked_offers
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.imitation import SLICES, scattered
 
+US_RHO = 0.778  # What `rho_settings` finds for the US show.
 _FOLDS = 10
 _ROUNDING = 1e-9  # A logarithm nearer to 0 than this is only rounding error.
 
