@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "plot": {"_core", "deal", "war"},
     "exercises": {"_core", "deal", "war"},
     "_widgets": {"_core", "deal", "war", "plot"},
-    "_console": {"_core", "deal", "war"},
+    "_console": {"_core", "deal", "war", "exercises"},
 }
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

@@ -12,7 +12,8 @@ import ddlab
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
 _USAGE = """ddlab [--folder FOLDER] [Jupyter's options]
        ddlab deal [options]
-       ddlab war [options]"""
+       ddlab war [options]
+       ddlab mark FOLDER --csv FILE"""
 
 
 def _launcher_parser() -> argparse.ArgumentParser:
@@ -22,7 +23,8 @@ def _launcher_parser() -> argparse.ArgumentParser:
         description="Copy the notebooks to a working folder, "
         "and open the first in Jupyter Notebook.",
         epilog="Other options go to Jupyter, such as --port=8890 or --no-browser. `ddlab deal` and "
-        "`ddlab war` play in this terminal; each has its own --help.",
+        "`ddlab war` play in this terminal, and `ddlab mark` marks a class's notebooks; each has "
+        "its own --help.",
         allow_abbrev=False,
     )
     parser.add_argument(
@@ -40,6 +42,7 @@ def _commands_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(prog="ddlab", metavar="command", required=True)
     _add_deal(commands.add_parser("deal"))
     _add_war(commands.add_parser("war"))
+    _add_mark(commands.add_parser("mark"))
     return parser
 
 
@@ -83,6 +86,19 @@ def _add_war(parser: argparse.ArgumentParser) -> None:
     parser.set_defaults(play=_play_war)
 
 
+def _add_mark(parser: argparse.ArgumentParser) -> None:
+    parser.description = (
+        "Run handed-in notebooks, and write a row for each student and a column for each exercise. "
+        "This runs the students' code with your permissions: it is no sandbox."
+    )
+    parser.add_argument("folder", metavar="FOLDER", help="a folder or zip of notebooks")
+    parser.add_argument("--csv", metavar="FILE", required=True, help="where the marks go")
+    for flag, default, what in ("--cell-seconds", 60, "cell"), ("--seconds", 600, "notebook"):
+        limit = f"the time limit for one {what} ({default})"
+        parser.add_argument(flag, type=int, default=default, metavar="N", help=limit)
+    parser.set_defaults(play=_mark)
+
+
 # Each program is imported only when it runs, which keeps --help quick.
 def _play_deal(options: argparse.Namespace) -> None:
     from ddlab._console.deal_program import play_deal
@@ -94,6 +110,12 @@ def _play_war(options: argparse.Namespace) -> None:
     from ddlab._console.war_program import play_war
 
     play_war(options)
+
+
+def _mark(options: argparse.Namespace) -> None:
+    from ddlab._console.marking.program import mark_class
+
+    mark_class(options)
 
 
 def _run(arguments: list[str]) -> None:

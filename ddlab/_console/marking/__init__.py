@@ -1,0 +1,1 @@
+"""`ddlab mark`: completion marks for the exercises in handed-in notebooks."""
