@@ -3,13 +3,14 @@
 import contextlib
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError, brief
 
 DEAL_FORMAT, WAR_FORMAT = "ddlab deal game", "ddlab war game"
+BUNDLE_FORMAT, _BUNDLE_VERSION = "ddlab recent games", 1
 _GAME_OF = {DEAL_FORMAT: "Deal or No Deal", WAR_FORMAT: "War"}
 
 
@@ -55,6 +56,20 @@ def unsealed(text: str, name: str, format: str, newest: int) -> dict[str, Any]:
         if fields.pop("checksum") != _checksum(fields):
             raise DdlabError("it has changed since it was saved")
     return fields
+
+
+def bundled(saves: Iterable[str]) -> str:
+    """One file that holds several saves."""
+    games = ",\n".join(each.strip() for each in saves)
+    head = json.dumps({"format": BUNDLE_FORMAT, "version": _BUNDLE_VERSION})
+    return f'{head[:-1]}, "games": [\n{games}\n]}}\n'
+
+
+def unbundled(bundle: dict[str, Any], name: str) -> list[str]:
+    """The text of each save in a `parsed` file of that format."""
+    if bundle.get("version") != _BUNDLE_VERSION or not isinstance(bundle.get("games"), list):
+        raise BadFile("it is damaged, or from a newer ddlab. Try another copy.", name)
+    return [json.dumps(each) for each in bundle["games"]]
 
 
 @contextlib.contextmanager

@@ -15,7 +15,7 @@ _WEBSITES = [
         r"(?P<id>\d+)-\d+ - (?P<name>.+?) - ",  # Brightspace
     )
 ]
-_MOST_OF_ONE_STUDENT = 4  # A lone folder with more nameless files is taken for a class.
+_MOST_OF_ONE_STUDENT = 4  # A folder with more names, or a lone one with more files, is a group's.
 _ENDINGS = re.compile(r"(\.(json|txt|py|ipynb|zip))+$", re.IGNORECASE)
 _COPY_MARKS = re.compile(r"^copy of |( ?\(\d{1,3}\)|[ -]+copy( \d+)?)+$", re.IGNORECASE)
 _DEFAULT_NAMES = re.compile(r"[ _-]*(deal[ _-]game|(ddlab[ _-])?recent[ _-]games)[ _-]*", re.I)
@@ -23,6 +23,7 @@ _DEFAULT_NAMES = re.compile(r"[ _-]*(deal[ _-]game|(ddlab[ _-])?recent[ _-]games
 _NOBODY = re.compile(
     r"(?:[\W\d_]|(?:archive|assignment|attachment|attempt|data|ddlab|deal|document|download|entries"
     r"|entry|file|final|folder|game|hand(?:ed)?|homework|in|my|new|notebook|saved?|submission"
+    r"|first|second|third|last|old|play|round|seed|try|(?:mon|tues|wednes|thurs|fri)day"
     r"|untitled|upload|version|war|week|(?:class|group|lab|section|set)(?:[ _-][a-z]\b)?)s?"
     r"(?![^\W\d_]))*",
     re.IGNORECASE,
@@ -41,7 +42,20 @@ def students_of(paths: Sequence[str]) -> list[Student]:
     levels = zip(*(parts[:-1] for parts in split), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     halves = Counter(half for stem in {parts[-1] for parts in split} for half in _halves(stem))
-    found = [_on_website(parts) or _by_hand(parts, shared, halves) for parts in split]
+    named_files = defaultdict(set)
+    for *folders, stem in split:
+        if name := _name_in_file(stem, halves):
+            named_files[tuple(folders)].add(name)
+
+    def by_hand(*parts: str) -> Student:
+        is_group = len(named_files[parts[:-1]]) > _MOST_OF_ONE_STUDENT
+        if not is_group and (name := _innermost_name(parts[shared:-1])):
+            return Student(name, "folder")
+        if name := _name_in_file(parts[-1], halves):
+            return Student(name, "file")
+        return Student("/".join(parts[shared:]), "none")
+
+    found = [_on_website(parts) or by_hand(*parts) for parts in split]
     if 0 < len(found) <= _MOST_OF_ONE_STUDENT and all(each.source == "none" for each in found):
         name = _innermost_name(split[0][:shared])
         found = [Student(name, "folder") if name else student for student in found]
@@ -64,19 +78,13 @@ def _on_website(parts: list[str]) -> Student | None:
     return None
 
 
-def _by_hand(parts: list[str], shared: int, halves: Counter[str]) -> Student:
-    """The first `shared` folders hold the whole class."""
-    *folders, stem = parts
-    if name := _innermost_name(folders[shared:]):
-        return Student(name, "folder")
+def _name_in_file(stem: str, halves: Counter[str]) -> str:
     # Classroom writes "Name - Title" or "Title - Name". The title is the half that others share.
-    if named := [half for half in _halves(stem) if _is_name(half)]:
-        name = min(named, key=halves.__getitem__)
-        return Student(_DEFAULT_NAMES.sub(" ", name).strip(), "file")
-    return Student("/".join(parts[shared:]), "none")
+    name = min(filter(_is_name, _halves(stem)), key=halves.__getitem__, default="")
+    return _DEFAULT_NAMES.sub(" ", name).strip()
 
 
-def _innermost_name(folders: list[str]) -> str:
+def _innermost_name(folders: Sequence[str]) -> str:
     names = [_COPY_MARKS.sub("", folder).strip() for folder in folders]
     return next((name for name in reversed(names) if _is_name(name)), "")
 

@@ -12,6 +12,7 @@ from ddlab.deal._contestants.score import score_player
 from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import GameRecord, Move
+from ddlab.deal._handins.read import read_games
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.reading.read import read_offers
 from ddlab.deal._offers.score import score
@@ -51,6 +52,7 @@ __all__ = [
     "compare",
     "design",
     "players",
+    "read_games",
     "read_offers",
     "score",
     "score_player",

@@ -48,6 +48,12 @@ CLASSES = {
         "Stats/seat 12.json": "seat 12",
         "Stats/deal-game.json": "deal-game",
     },
+    "groups": {
+        **{f"Tutor One/{name}.json": name for name in ("red", "blue", "green", "pink", "grey")},
+        "Monday/white.json": "white",
+        "Black/bold.json": "Black",
+        "Black/timid.json": "Black",
+    },
     "one student": {"Red/deal-game.json": "Red", "Red/deal-game (1).json": "Red"},
     "nobody": {"deal-game.json": "deal-game", "deal-game (1).json": "deal-game (1)"},
 }

@@ -12,7 +12,7 @@ from ddlab._widgets.common.host import AnyGame, Preferences
 from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game
 from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.board import DealBoard
-from ddlab._widgets.start.recent import BUNDLE_FORMAT, Entry, Recent, playable
+from ddlab._widgets.start.recent import Entry, Recent, playable
 from ddlab._widgets.start.screen import StartScreen
 from ddlab._widgets.start.shelf import Shelf
 from ddlab._widgets.war.board import WarBoard
@@ -74,7 +74,7 @@ class Lobby:
             self.menu()
             if self._start:
                 self._start.take(found)
-        elif saves.parsed(text, name).get("format") == BUNDLE_FORMAT:
+        elif saves.parsed(text, name).get("format") == saves.BUNDLE_FORMAT:
             count = self._recent.add_bundle(text, name)
             self.menu()
             if self._start:

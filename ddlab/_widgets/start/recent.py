@@ -1,7 +1,6 @@
 """The recent games: those played in one cell, and those that are kept on disk."""
 
 import contextlib
-import json
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,15 +8,13 @@ from datetime import datetime
 
 from ddlab import deal, war
 from ddlab._core import saves
-from ddlab._core.errors import BadFile, DdlabError
+from ddlab._core.errors import DdlabError
 from ddlab._core.money import money
 from ddlab._core.words import counted
 from ddlab._widgets.common.host import AnyGame
 from ddlab._widgets.common.saves import saved_file, saved_game
 from ddlab._widgets.start.shelf import MOST_GAMES, Kept, Shelf, new_key
 from ddlab.deal._engine.saved import Saved
-
-BUNDLE_FORMAT, _BUNDLE_VERSION = "ddlab recent games", 1
 
 
 @dataclass(eq=False)
@@ -66,19 +63,15 @@ class Recent:
             self.shelf.drop(entry.source)
 
     def bundle(self) -> str:
-        games = ",\n".join(each.text.strip() for each in self.entries())
-        head = json.dumps({"format": BUNDLE_FORMAT, "version": _BUNDLE_VERSION})
-        return f'{head[:-1]}, "games": [\n{games}\n]}}\n'
+        return saves.bundled(each.text for each in self.entries())
 
     def add_bundle(self, text: str, name: str) -> int:
         """List the games of a downloaded file beside these, and return how many it has."""
-        bundle = saves.parsed(text, name)
-        if bundle.get("version") != _BUNDLE_VERSION or not isinstance(bundle.get("games"), list):
-            raise BadFile("it is damaged, or from a newer ddlab. Try another copy.", name)
+        games = saves.unbundled(saves.parsed(text, name), name)
         known = [saves.parsed(each.text, name) for each in self.entries()]
-        new = [json.dumps(each) for each in bundle["games"][:MOST_GAMES] if each not in known]
+        new = [each for each in games[:MOST_GAMES] if saves.parsed(each, name) not in known]
         self._own += [Entry(saved_game(each, name), text=each) for each in reversed(new)]
-        return len(bundle["games"])
+        return len(games)
 
 
 def _has_begun(game: AnyGame) -> bool:

@@ -23,7 +23,8 @@ def decision_rows(record: GameRecord, game: str) -> list[Row]:
     rows = []
     for round, offer, action in decisions_of(record):
         left = amounts_left(record.rules, (move.amount for move in opens if move.round <= round))
-        rows.append(Row(game, round, tuple(left), offer, action, mean_of(left)))
+        if any(left):  # With only zeros left there is nothing to decide, and no share of the mean.
+            rows.append(Row(game, round, tuple(left), offer, action, mean_of(left)))
     return rows
 
 

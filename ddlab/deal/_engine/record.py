@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -139,8 +138,11 @@ def decisions_of(record: GameRecord) -> list[tuple[int, float, Action]]:
 
 
 def amounts_left(rules: Rules, opened: Iterable[float | None]) -> list[float]:
-    gone = Counter(amount for amount in opened if amount is not None)
-    return list((Counter(rules.amounts) - gone).elements())
+    left = list(rules.amounts)
+    for amount in opened:
+        if amount is not None:
+            left.remove(amount)
+    return left
 
 
 def view_of(record: GameRecord, side: Stream, round: int) -> View:

@@ -1,0 +1,1 @@
+"""The saved games of a class, as one table of offers."""

@@ -1,0 +1,127 @@
+"""`read_games`: from a class's saved games to the offers table."""
+
+from collections import Counter
+
+import pandas as pd
+
+from ddlab._core import checks
+from ddlab._core.errors import BadFile, warn
+from ddlab._core.files import FilePath
+from ddlab._core.handins import read_handins
+from ddlab._core.words import counted
+from ddlab.deal._board.rules import Rules, describe
+from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
+from ddlab.deal._engine.record import PERSON, decisions_of
+from ddlab.deal._handins.found import Found, games_in
+from ddlab.deal._handins.repeats import without_repeats
+
+_MOST_BOARDS_NAMED = 5
+
+
+def read_games(path: FilePath, *, rules: Rules | None = None) -> pd.DataFrame:
+    """Read a class's saved games into one table, with a row for each offer that was decided on.
+
+    The columns are those of `read_offers`, then `player`, `banker` and `advised`. The player is
+    the name in the save, or else that of its folder or file. A game that one student handed in
+    twice counts once. No banker's code is needed, and none is run. What cannot be used is counted
+    in a warning, and listed with its cause in the result's `attrs["skipped"]`.
+
+    Args:
+        path: A folder, a zip, one saved game, or a board's file of recent games.
+        rules: The board that the class was to play. Games on any other are skipped. Left out, all
+            games are read, with a warning if their boards differ.
+
+    Example:
+        >>> game = deal.Game(deal.Rules([1, 10, 100], [1, 1]), contents=[1, 10, 100], name="Seat 4")
+        >>> game.choose(3)
+        >>> game.open(2)
+        10.0
+        >>> game.deal()
+        >>> game.save("mine.json")
+        >>> deal.read_games("mine.json")[["player", "remaining", "offer", "decision", "advised"]]
+           player     remaining  offer decision  advised
+        0  Seat 4  (1.0, 100.0)  25.25     deal    False
+    """
+    if rules is not None:
+        checks.instance("rules", rules, Rules, "deal.Rules.standard(26)")
+    handed_in, skipped = read_handins(path)
+    games = []
+    for game in without_repeats(games_in(handed_in, skipped), skipped):
+        if cause := _why_not(game, rules):
+            skipped.append(BadFile(cause, game.place))
+            continue
+        games.append(game)
+        if _student_was_banker(game):
+            cause = (
+                "its offers are kept, but not its decisions: a person made the offers, as in Be "
+                "the banker, where the computer decides."
+            )
+            skipped.append(BadFile(cause, game.place))
+    messages = [str(error) for error in sorted(skipped, key=lambda error: error.file)]
+    if not games:
+        first = f"The first cause is: {messages[0]}" if messages else "Check the name."
+        raise BadFile(f"it has no saved game that can be used. {first}", str(path))
+
+    table = _table(games)
+    table.attrs["skipped"] = messages
+    if messages:
+        warn(
+            f"Read {counted(len(games), 'game')}, but skipped {counted(len(messages), 'item')}. "
+            f'The table\'s attrs["skipped"] gives the cause for each. The first is: {messages[0]}'
+        )
+    if board := rules or _shared_board(games):
+        table.attrs["rules"] = board
+    return table
+
+
+def _why_not(game: Found, rules: Rules | None) -> str:
+    record = game.saved.record
+    if rules and _board(record.rules) != _board(rules):
+        return f"it was played on another board than rules= ({_in_words(record.rules)})."
+    if not decisions_of(record):
+        return "it was saved before any offer was answered. Ask for the finished game."
+    return ""
+
+
+def _student_was_banker(game: Found) -> bool:
+    return not game.saved.is_custom and game.saved.record.banker == PERSON
+
+
+def _table(games: list[Found]) -> pd.DataFrame:
+    rows: list[Row] = []
+    extras = []
+    played: Counter[str] = Counter()
+    for game in games:
+        played[game.player] += 1
+        own = decision_rows(game.saved.record, f"{game.player}, game {played[game.player]}")
+        rows += [row._replace(decision=None) for row in own] if _student_was_banker(game) else own
+        extras += [(game.player, game.saved.banker_name, game.saved.record.advised)] * len(own)
+    more = pd.DataFrame(extras, columns=["player", "banker", "advised"])
+    return offers_table(rows).join(more.astype({"advised": "boolean"}))
+
+
+def _board(rules: Rules) -> Rules:
+    """The swap and the wager change neither the amounts nor when the banker calls."""
+    return Rules(rules.amounts, rules.schedule, currency=rules.currency)
+
+
+def _in_words(rules: Rules) -> str:
+    return f"{describe(rules)}, opening {', '.join(map(str, rules.schedule))}"
+
+
+def _shared_board(games: list[Found]) -> Rules | None:
+    """The rules that most games had, or None and a warning if their boards differ."""
+    played = Counter(game.saved.record.rules for game in games)
+    boards = Counter(map(_board, played.elements()))
+    if len(boards) == 1:
+        return played.most_common(1)[0][0]
+    listed = "; ".join(
+        f"{counted(count, 'game')} on {_in_words(board)}"
+        for board, count in boards.most_common(_MOST_BOARDS_NAMED)
+    )
+    warn(
+        f"These games were played on {len(boards)} different boards, so their rounds and offers "
+        f"do not compare. The commonest are: {listed}. To read one board's games, name it, as in "
+        "read_games(path, rules=deal.Rules.standard(26))."
+    )
+    return None
