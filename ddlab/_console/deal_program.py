@@ -10,62 +10,31 @@ from typing import TypeVar
 from ddlab._console import deal_screens as screens
 from ddlab._console import prompts
 from ddlab._console.deal_screens import amount_text
-from ddlab._core.chance import resolve_seed
+from ddlab._console.deal_setup import Autosave, set_up
 from ddlab._core.errors import DdlabError, brief
 from ddlab._core.words import counted
-from ddlab.deal import Game, Rules
-from ddlab.deal._board.rules import STANDARD_BOARDS
+from ddlab.deal import Game
 from ddlab.deal._board.typed_offer import typed_offer
-from ddlab.deal._engine.wording import WAGER_WARNING, offer_arithmetic, swap_warning, times
-from ddlab.deal._wager.quiz import read_quiz
+from ddlab.deal._engine.wording import WAGER_WARNING, offer_arithmetic, times
 
 T = TypeVar("T")
 _TURNS = 3
 
 
 def play_deal(options: argparse.Namespace) -> None:
-    if options.load is not None:
-        game = prompts.read_file("saved game", Game.load, options.load)
-    else:
-        game = _new_game(options)
-    if game.rules.note:
-        print(game.rules.note)
-    if warning := swap_warning(game.rules):
-        print(warning)
-    elif options.swap and not game.rules.swap:
-        print("This game has no swap: a saved game keeps the rules that it began with.")
+    game = set_up(options)
+    autosave = None if options.save is None else Autosave(game, options.save, options.load)
     _play(game)
-    if game.round < game.rules.rounds and prompts.confirm(
-        "Play on, to see what would have happened?"
+    if game.round < game.rules.rounds and _confirm(
+        game, "Play on, to see what would have happened?"
     ):
         game.play_on()
         _play(game)
     print(f"The seed of this game was {game.seed}.")
-
-
-def _new_game(options: argparse.Namespace) -> Game:
-    seed, extras = resolve_seed(options.seed), {"swap": options.swap, "twist": not options.no_twist}
-
-    def standard(answer: str) -> Rules:
-        boards = {name: name for name in STANDARD_BOARDS}
-        return Rules.standard(
-            prompts.choice(answer, boards, "Type 16, 18, 20, 22, 24, 26, us or uk."), **extras
-        )
-
-    if options.board is None:
-        rules = prompts.ask("How many cases? (16, 18, 20, 22, 24 or 26; or us or uk)", standard)
-    elif options.board.lower() in STANDARD_BOARDS:
-        rules = standard(options.board)
-    else:
-        rules = prompts.read_file(
-            "board", lambda name: Rules.read(name, cases=options.cases, **extras), options.board
-        )
-    quiz = None if options.quiz is None else prompts.read_file("quiz", read_quiz, options.quiz)
-    if quiz and not rules.twist:
-        print("Your quiz will not be asked: only the Banker's Wager asks questions.")
-        print("To use it, leave out --no-twist.")
-        quiz = None
-    return Game(rules, seed=seed, quiz=quiz)
+    if autosave and autosave.works:
+        print(f"The game is saved in {options.save}.")
+    elif sys.stdin.isatty():  # Piped input was not written with this question in mind.
+        prompts.save_file("game", game.save)
 
 
 def _play(game: Game) -> None:
@@ -95,6 +64,10 @@ def _ask(game: Game, question: str, move: Callable[[str], T]) -> T:
         return move(answer)
 
     return prompts.ask(question, understand)
+
+
+def _confirm(game: Game, question: str) -> bool:
+    return _ask(game, f"{question} (y/n)", prompts.yes_or_no)
 
 
 def _case_number(game: Game, answer: str) -> int:
@@ -159,10 +132,7 @@ def _offer(game: Game) -> None:
 
 
 def _swap(game: Game) -> None:
-    question = f"\nSwap your case {game.case} for case {game.unopened[0]}? (y/n)"
-    swaps = _ask(
-        game, question, lambda answer: prompts.choice(answer, prompts.YES_OR_NO, "Type y or n.")
-    )
+    swaps = _confirm(game, f"\nSwap your case {game.case} for case {game.unopened[0]}?")
     (game.swap if swaps else game.keep)()
 
 

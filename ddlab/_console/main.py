@@ -10,6 +10,7 @@ from pathlib import Path
 import ddlab
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
+_BANKERS = ("classic", "us", "uk", "fair", "rho", "wary", "noisy")
 _USAGE = """ddlab [--folder FOLDER] [Jupyter's options]
        ddlab deal [options]
        ddlab war [options]
@@ -57,6 +58,14 @@ def _add_deal(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, help="a whole number that fixes the game")
     parser.add_argument("--board", metavar="FILE", help="a board file, or 16 … 26, us or uk")
     parser.add_argument("--cases", type=int, help="how many amounts the board file has, if unclear")
+    parser.add_argument("--name", help="who is playing; it is kept in the saved game")
+    parser.add_argument(
+        "--banker", type=str.lower, choices=_BANKERS, help="who makes the offers (default: classic)"
+    )
+    parser.add_argument("--save", metavar="FILE", help="keep the game in this file as it is played")
+    # These were short for --board and --no-twist before other flags began with the same letters.
+    parser.add_argument("--b", dest="board", help=argparse.SUPPRESS)
+    parser.add_argument("--n", dest="no_twist", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--no-twist", action="store_true", help="play without the Banker's Wager")
     parser.add_argument("--swap", action="store_true", help="offer the swap at the end")
     parser.add_argument("--quiz", metavar="FILE", help="your own questions for the wager")

@@ -27,8 +27,12 @@ def choice(answer: str, meanings: Mapping[str, T], advice: str) -> T:
     return meanings[word]
 
 
+def yes_or_no(answer: str) -> bool:
+    return choice(answer, YES_OR_NO, "Type y or n.")
+
+
 def confirm(question: str) -> bool:
-    return ask(f"{question} (y/n)", lambda answer: choice(answer, YES_OR_NO, "Type y or n."))
+    return ask(f"{question} (y/n)", yes_or_no)
 
 
 def _file_name(answer: str) -> str:
@@ -46,14 +50,18 @@ def read_file(what: str, read: Callable[[str], T], name: str | None = None) -> T
     return ask(f"Name of the {what} file:", lambda answer: read(_file_name(answer)))
 
 
+def may_write(name: str) -> bool:
+    # Unlike Path.is_file, this does not raise on a name that is too long.
+    exists = os.path.isfile(files.as_path(name))  # noqa: PTH113
+    return not exists or confirm(f"{name} already exists. Replace it?")
+
+
 def save_file(what: str, save: Callable[[str], None]) -> None:
     def attempt(answer: str) -> None:
         if not (name := _file_name(answer)):
             print(f"The {what} was not saved.")
             return
-        # Unlike Path.is_file, this does not raise on a name that is too long.
-        exists = os.path.isfile(files.as_path(name))  # noqa: PTH113
-        if exists and not confirm(f"{name} already exists. Replace it?"):
+        if not may_write(name):
             raise DdlabError(f"{name} is unchanged.")
         save(name)
         print(f"The {what} is saved in {name}.")

@@ -20,6 +20,7 @@ def restart(notebook):
 def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
     notebook = open_notebook("board = ddlab.play()", front_end=front_end)
     board = notebook.page.locator(".dd-root")
+    board.get_by_label("Name").fill("Seat 12")
     button(board, "Start").click()
     play_to_round(board, [6])
     expect(button(board, "No Deal")).to_be_visible()
@@ -35,6 +36,7 @@ def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
         expect(button(board, label)).to_be_in_viewport(ratio=1)
     games = json.loads(download(board, "Download all").read_text())["games"]
     assert repr(games[0]["offers"][0]) == offer
+    assert games[0]["name"] == "Seat 12"
     button(board, "Resume").click()
     expect(button(board, "No Deal")).to_be_visible()
     assert notebook.evaluate("board.game.offer") == offer

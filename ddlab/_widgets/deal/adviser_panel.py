@@ -56,6 +56,9 @@ class AdviserPanel:
             text = self._review()
         elif self.switch.value:
             brief, text = self._advice()
+            # Noted as it is shown, since the switch may be off again by the time of the move.
+            if game.phase in ("offer", "wager", "swap") and game.winnings is None:
+                game.note_advice()
         self.brief.value = brief
         self._text.value = text and text + words.risk_scale(game.rules, aversion)
         show(self.brief, brief)

@@ -144,7 +144,9 @@ class BankerBoard(Screen):
     def _next(self) -> None:
         game = self.game
         number = game.record.number + 1
-        self._host.play(Game(game.rules, banker="person", seed=game.seed, number=number))
+        self._host.play(
+            Game(game.rules, banker="person", seed=game.seed, number=number, name=game.name)
+        )
 
     def _score(self) -> str:
         won = self.game.winnings

@@ -92,9 +92,9 @@ class DealBoard(Screen):
             self.game.open(case)
 
     def _new_game(self) -> None:
-        quiz = self._host.preferences.quiz or self.game.record.quiz
-        quiz = quiz if self.game.rules.twist else None
-        self._host.play(Game(self.game.rules, banker=self.game.banker, quiz=quiz))
+        game = self.game
+        quiz = (self._host.preferences.quiz or game.record.quiz) if game.rules.twist else None
+        self._host.play(Game(game.rules, banker=game.banker, quiz=quiz, name=game.name))
 
     # Drawing
 
@@ -103,7 +103,7 @@ class DealBoard(Screen):
         wagering = game.phase == "wager" or just_spun(game)
         # The seed decides the layout, so it is shown only once that no longer matters.
         seed = f" · seed {game.seed}" if game.phase == "over" and not game.record.number else ""
-        detail = f"{game.rules.title} · " if game.rules.title else ""
+        detail = "".join(f"{part} · " for part in (game.name, game.rules.title) if part)
         self._head.value = heading(
             "Deal or No Deal", f"{detail}Round {game.round} of {game.rules.rounds}{seed}"
         )

@@ -55,6 +55,7 @@ class StartScreen(Screen):
         )
         self._war_rules = choices.WarRuleControls(kit)
         self._seed = kit.text("Seed", placeholder="optional")
+        self._name = kit.text("Name", placeholder="kept in your saves")
         self._back = kit.button("Back to the game", lambda: host.play(self.game))
         self._forget = kit.button("Forget my files", self._forget_files)
         upload = kit.upload("a board, deck, quiz or saved game", host.open_file)
@@ -70,7 +71,7 @@ class StartScreen(Screen):
                 self._board_row,
                 self._deal_row,
                 self._war_rules.root,
-                kit.box("dd-row", self._seed, upload, self._forget),
+                kit.box("dd-row", self._name, self._seed, upload, self._forget),
                 self._files,
             ),
             self._recent.root,
@@ -83,6 +84,8 @@ class StartScreen(Screen):
         """Get ready to be shown. `game` is the one that was being played."""
         self.game, self._notice = game, ""
         self._adviser.value = self._host.preferences.adviser
+        if isinstance(game, deal.Game) and not self._name.value:
+            self._name.value = game.name
         self._recent.refresh()
 
     def take(self, file: deal.Rules | tuple[deal.Question, ...] | war.Deck) -> None:
@@ -129,14 +132,14 @@ class StartScreen(Screen):
         return replace(self._board(), twist=self._twist.value, swap=self._swap.value)
 
     def _start(self) -> None:
-        seed = typed_seed(self._seed.value)
+        seed, name = typed_seed(self._seed.value), self._name.value
         game: AnyGame
         if self._chosen == DEAL:
             banker = self._banker.value.value
             quiz = self._host.preferences.quiz if self._twist.value else None
-            game = deal.Game(self._deal_rules(), banker=banker, seed=seed, quiz=quiz)
+            game = deal.Game(self._deal_rules(), banker=banker, seed=seed, quiz=quiz, name=name)
         elif self._chosen == BANKER:
-            game = deal.Game(self._board(), banker="person", seed=seed)
+            game = deal.Game(self._board(), banker="person", seed=seed, name=name)
         elif self._chosen == WAR:
             game = war.Game(self._deck or war.Deck.shuffled(seed))
         else:
@@ -166,6 +169,7 @@ class StartScreen(Screen):
         show(self._back, self.game)
         show(self._forget, has_files)
         show(self._board_row, not self.is_at_war)
+        show(self._name, not self.is_at_war)
         show(self._deal_row, self._chosen == DEAL)
         show(self._war_rules.root, self._chosen == FULL_WAR)
 

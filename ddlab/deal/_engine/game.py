@@ -99,6 +99,7 @@ class Game:
         self._phase: Phase = "choose"
         self._round = 1
         self._case: int | None = None
+        self._opened: dict[int, float] = {}
         self._winnings: float | None = None
 
     # What can be seen
@@ -184,8 +185,7 @@ class Game:
     @property
     def opened(self) -> dict[int, float]:
         """The opened cases' numbers and amounts, in the order they were opened."""
-        cases = (move.argument for move in self.moves if move.name == "open")
-        return {case: self._contents[case - 1] for case in cases}
+        return dict(self._opened)
 
     @property
     def unopened(self) -> list[int]:
@@ -289,6 +289,7 @@ class Game:
             self._phase = "over"
             if self._winnings is None and self._case is not None:
                 self._winnings = self._contents[self._case - 1]
+        self._opened = self._opened | {case: amount}
         self._commit(record)
         return amount
 
