@@ -38,7 +38,7 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
     ax.plot(board["score"], rows, "o", color=style.BLUE)
     for row in rows[:-1][board["clear_of_next"].to_numpy()[:-1]]:
         ax.axhline(row + 0.5, color=style.GREY, linewidth=0.7)
-    marks = contest.benchmarks[::-1]
+    marks = contest.benchmarks
     for name, score, (colour, dashes) in zip(
         marks["name"], marks["score"], _BENCHMARK_LINES, strict=False
     ):
@@ -67,10 +67,12 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
     title += " (partial)" * contest.partial
     style.finished(ax, title, measure, "Entry", grid="x")
     ax.set_title(title, pad=22 if len(marks) else 6)  # Room for the legend.
+    failed = len(contest.failures)
     style.caption(
         ax,
         "Bars are 95% intervals. A line between two entries marks a real gap, judged game by game "
         "on the same deals and allowing for every pair.",
-        *[f"Not ranked: {len(contest.failures):,}."] * (len(contest.failures) > 0),
+        *[f"Entries that are not ranked: {failed:,}."] * (failed > 0),
+        *["Optimal play was not worked out."] * (contest.role == "player" and marks.empty),
     )
     return ax

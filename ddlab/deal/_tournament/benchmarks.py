@@ -16,18 +16,22 @@ _SEARCH_GAMES = 2_000
 
 
 class Benchmark(NamedTuple):
-    """Its games by name, or else a note of why there are none."""
+    """Games by the strategy's name, with notes on them or on why there are none."""
 
     finishes: dict[str, Finish]
     notes: list[str]
     exact: float | None = None
 
 
-def optimal_play(
-    heat: Heat, banker: Any, is_fast: bool, utility: UtilityFunction, progress: bool
+INTERRUPTED = Benchmark({}, ["The tournament was interrupted, so it has no benchmarks."])
+
+
+def for_players(
+    heat: Heat, banker: Any, trial: Finish, utility: UtilityFunction | None, progress: bool
 ) -> Benchmark:
+    """Optimal play. `trial` is how a built-in player fared against this banker."""
     try:
-        if not is_fast and heat.rules.cases > _MOST_CASES_ASKED_ONE_BY_ONE:
+        if not trial.is_fast and heat.rules.cases > _MOST_CASES_ASKED_ONE_BY_ONE:
             raise DdlabError(
                 "This banker has to be asked one position at a time, which takes too long with "
                 f"more than {_MOST_CASES_ASKED_ONE_BY_ONE} cases."
@@ -39,11 +43,13 @@ def optimal_play(
     return Benchmark({OPTIMAL: _played(heat, banker, best.player)}, [], best.certainty_equivalent)
 
 
-def designed_banker(
-    heat: Heat, player: Any, is_fast: bool, least_rounds: float, progress: bool
+def for_bankers(
+    heat: Heat, player: Any, classic: Finish, least_rounds: float, progress: bool
 ) -> Benchmark:
+    """A designed banker, and the classic one if its shows are long enough."""
+    finishes = {"classic banker": classic} if classic.mean_rounds >= least_rounds else {}
     try:
-        if not is_fast:
+        if not classic.is_fast:
             raise DdlabError("This player has to be asked game by game, which takes too long.")
         found = design(
             heat.rules,
@@ -54,12 +60,12 @@ def designed_banker(
             progress=progress,
         )
     except DdlabError as error:
-        return Benchmark({}, [f"No designed banker is shown. {error}"])
+        return Benchmark(finishes, [f"No designed banker is shown. {error}"])
     note = (
         "The designed banker is the best that a short search of deal.design found. "
         "It can be beaten, and on these deals its show may fall a little short."
     )
-    return Benchmark({"designed banker": _played(heat, found.banker, player)}, [note])
+    return Benchmark({"designed banker": _played(heat, found.banker, player), **finishes}, [note])
 
 
 def _played(heat: Heat, banker: Any, player: Any) -> Finish:

@@ -28,7 +28,7 @@ class Tournament(Report):
         failures: The `name` and `cause` of each entry that is not ranked.
         gaps: A row for every two entries: who is `ahead` and `behind`, the `gap` in score, its
             `p_value` allowing for the number of pairs, and whether it is `real`.
-        benchmarks: Optimal play, or for bankers the classic and a designed one, on the same deals.
+        benchmarks: Optimal play, or for bankers a designed and the classic one, on the same deals.
         optimal: The exact certainty equivalent of optimal play, or None.
         notes: Sentences on how to read the result.
         title: Who played whom, and how they were scored.

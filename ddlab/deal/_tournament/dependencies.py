@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from types import CodeType
 
+Aliases = dict[str, set[str]]
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _IMPORTS = ast.Import | ast.ImportFrom
 _CHANGING_METHODS = {
@@ -60,30 +61,57 @@ def needed_for(name: str, statements: Sequence[Statement]) -> list[Statement]:
 def _only_loops_over(statement: Statement, name: str) -> bool:
     """Whether it is like `for player in rivals:`, which tries others out and is no entry."""
     node = statement.node
-    targets = ast.walk(node.target) if isinstance(node, ast.For) else ()
-    return any(isinstance(each, ast.Name) and each.id == name for each in targets)
+    return isinstance(node, ast.For) and name in _mentioned(node.target, ast.Store)
 
 
 def _changes(statements: Sequence[Statement]) -> list[set[str]]:
     """For each statement, the names that it may bind, or whose objects it may alter."""
     own: dict[str, Statement] = {}  # The notebook's functions, classes and methods so far.
-    aliases: dict[str, set[str]] = {}
+    aliases: Aliases = {}
+    imported: set[str] = set()
     result = []
     for each in statements:
+        altered: set[str] = set()
         if each.is_definition:
             nodes = [node for node in ast.walk(each.node) if isinstance(node, _DEFINITIONS)]
             own |= {node.name: each for node in nodes}
-            result.append(each.binds)
-            continue
-        altered = _altered(each.node, own, frozenset())
-        if altered & each.binds:  # Like `for row in table: row.sort()`.
-            altered |= each.reads
-        result.append(each.binds.union(altered, *(aliases.get(name, ()) for name in altered)))
-        if isinstance(each.node, ast.Assign):
-            sources = _root(each.node.value)
-            sources = sources.union(*(aliases.get(name, ()) for name in sources))
-            aliases |= dict.fromkeys(each.binds, sources)
+        elif isinstance(each.node, _IMPORTS):
+            imported |= each.binds
+        else:
+            aliases = _aliases(each.node, aliases)
+            altered = _with_aliases(_altered(each.node, own, frozenset()), aliases)
+            if not _is_setting(each.node):  # np.sort(x) and deal.players.fit(x) alter no module.
+                altered -= imported
+        result.append(each.binds | altered)
     return result
+
+
+def _is_setting(node: ast.stmt) -> bool:
+    """Whether it is like `random.seed(1)` or `module.limit = 5`."""
+    if isinstance(node, ast.Assign):
+        return isinstance(node.targets[0], ast.Attribute)
+    call = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(call, ast.Call) and getattr(call.func, "attr", "") == "seed"
+
+
+def _aliases(tree: ast.AST, earlier: Aliases) -> Aliases:
+    """After `row = table[0]` or `for row in table`, to alter `row` is to alter `table`."""
+    aliases = dict(earlier)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Assign):
+            targets, sources = node.targets, _root(node.value)
+        elif isinstance(node, ast.For):
+            targets, sources = [node.target], _mentioned(node.iter, ast.Load)
+        else:
+            continue
+        sources = _with_aliases(sources, aliases)
+        for target in targets:
+            aliases |= dict.fromkeys(_mentioned(target, ast.Store), sources)
+    return aliases
+
+
+def _with_aliases(names: set[str], aliases: Aliases) -> set[str]:
+    return names.union(*(aliases.get(name, ()) for name in names))
 
 
 def _altered(tree: ast.AST, own: dict[str, Statement], within: frozenset[str]) -> set[str]:
@@ -95,17 +123,25 @@ def _altered(tree: ast.AST, own: dict[str, Statement], within: frozenset[str]) -
         if not isinstance(node, ast.Call):
             continue
         called = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        receiver = _root(node.func) if isinstance(node.func, ast.Attribute) else set()
+        given = set().union(*map(_root, [*node.args, *(each.value for each in node.keywords)]))
         if called in _CHANGING_METHODS or any(each.arg == "inplace" for each in node.keywords):
-            names |= _root(node.func).union(*map(_root, node.args if called == "shuffle" else []))
+            names |= given if called == "shuffle" else receiver
         if called in own and called not in within:
             function = own[called]
             inside = _altered(function.node, own, within | {called})
-            names |= function.binds_later | inside & function.reads_later
-            if inside & {each.arg for each in ast.walk(function.node) if isinstance(each, ast.arg)}:
-                receiver = [node.func.value] if isinstance(node.func, ast.Attribute) else []
-                given = [*receiver, *node.args, *(each.value for each in node.keywords)]
-                names = names.union(*map(_root, given))
+            inside = _with_aliases(inside, _aliases(function.node, {}))
+            parameters = {each.arg for each in ast.walk(function.node) if isinstance(each, ast.arg)}
+            local = parameters | _mentioned(function.node, ast.Store)
+            names |= function.binds_later | (inside - local)
+            names |= receiver if "self" in inside else set()
+            names |= given if (inside & parameters) - {"self"} else set()
     return names
+
+
+def _mentioned(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    nodes = ast.walk(tree)
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def _root(node: ast.expr) -> set[str]:

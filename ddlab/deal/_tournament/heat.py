@@ -44,7 +44,7 @@ class Finish(NamedTuple):
 
 def finish_of(runs: Results) -> Finish:
     rounds, dealt = (float(runs.games[column].mean()) for column in ("last_round", "dealt"))
-    return Finish(runs.games["winnings"].to_numpy(), rounds, dealt, is_fast=not runs.note)
+    return Finish(np.array(runs.games["winnings"], float), rounds, dealt, is_fast=not runs.note)
 
 
 class Failure(NamedTuple):
@@ -60,14 +60,14 @@ def pickled(function: object) -> bytes:
             # `from random import random` must draw from the generator that is seeded there, and
             # not from a copy of this process's.
             for module in "random", "numpy.random":
-                if value is _global_generator(module):
-                    return _global_generator, (module,)
+                if value is global_generator(module):
+                    return global_generator, (module,)
             return super().reducer_override(value)
 
     Pickler(stream := io.BytesIO()).dump(function)
     return stream.getvalue()
 
 
-def _global_generator(module: str) -> object:
+def global_generator(module: str) -> Any:
     draw: Any = random.random if module == "random" else np.random.random
     return draw.__self__

@@ -6,6 +6,7 @@ import json
 import pickle
 import re
 import sys
+import textwrap
 import traceback
 from collections.abc import Callable, Iterator
 from types import ModuleType
@@ -138,7 +139,7 @@ def _parsed(cell: str, name: str) -> Iterator[Statement]:
 
 def _without_magics(cell: str) -> str:
     """Plain Python with the same line numbers."""
-    cell = _PYTHON_CELL_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), cell)
+    cell = _PYTHON_CELL_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), textwrap.dedent(cell))
     if cell.lstrip().startswith("%%"):
         return ""
     return _MAGIC_LINE.sub(r"\1pass", _TIMED_LINE.sub(r"\1", cell))

@@ -1,6 +1,7 @@
 """The life of an entry's own process: get ready, play the games, report, and wait to be ended."""
 
 import contextlib
+import functools
 import io
 import multiprocessing
 import os
@@ -24,12 +25,13 @@ from ddlab.deal._model.view import View
 from ddlab.deal._simulation.simulate import simulate
 from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.player import as_population
-from ddlab.deal._tournament.heat import Failure, Finish, Heat, finish_of
+from ddlab.deal._tournament.heat import Failure, Finish, Heat, finish_of, global_generator
 from ddlab.deal._tournament.loading import explained, load
 
 READY, LOADED = "ready", "loaded"
-MOST_OUTPUT = 1_000_000  # Characters.
+_MOST_OUTPUT = 1_000_000
 _LONGEST_CAUSE = 1_000
+_SEED_PYTHON, _DEFAULT_RNG = random.Random.seed, np.random.default_rng
 Stop = Callable[[str], NoReturn]
 
 
@@ -72,9 +74,8 @@ def run(heat: Heat, folder: str, supervisor: Connection) -> None:
     warm_up(heat)
     if heat.entry.kind != "function":
         os.chdir(folder)
-    # These stop the entry there and then, since it might swallow an exception.
-    sys.stdin, sys.stdout = _NoInput(stop), _CountedOutput(stop)
-    sys.stderr = sys.stdout
+    sys.stdin, sys.stdout, sys.stderr = (_Terminal(stop).as_text() for _ in range(3))
+    sys.argv = [heat.entry.file]
     note = ""
     try:
         opponent = pickle.loads(heat.opponent)
@@ -110,18 +111,20 @@ def _short(text: str) -> str:
 
 
 def _seed_generators(seed: int) -> None:
-    """Seed the global generators, and any that NumPy is asked to make without a seed."""
-    seeds = np.random.SeedSequence(seed % 2**64)
-    random.seed(seed)
-    np.random.seed(seeds.generate_state(4))  # noqa: NPY002 - Entries do draw from this one.
+    """Seed the global generators, and any that the entry makes without a seed of its own."""
+    seeds = random.Random(seed)
 
-    def default_rng(seed: Any = None) -> np.random.Generator:
-        return _default_rng(seeds.spawn(1)[0] if seed is None else seed)
+    def given_or_next(given: Any) -> Any:
+        return seeds.getrandbits(32) if given is None else given
 
-    np.random.default_rng = default_rng
+    def seed_python(self: random.Random, a: Any = None, version: int = 2) -> None:
+        _SEED_PYTHON(self, given_or_next(a), version)
 
-
-_default_rng = np.random.default_rng
+    random.Random.seed = seed_python  # type: ignore[method-assign]
+    random.seed = functools.partial(seed_python, global_generator("random"))
+    np.random.default_rng = lambda seed=None: _DEFAULT_RNG(given_or_next(seed))
+    random.seed()
+    np.random.seed(given_or_next(None))  # noqa: NPY002 - Entries do draw from this one.
 
 
 def _limit_memory(megabytes: int) -> None:
@@ -141,25 +144,26 @@ def _end_if_orphaned() -> None:
         end_with_descendants(os.getpid())
 
 
-class _NoInput(io.StringIO):
+class _Terminal(io.RawIOBase):
+    """Nobody types at it or reads it. It stops an entry at once, which could swallow an error."""
+
     def __init__(self, stop: Stop) -> None:
-        super().__init__()
-        self._stop = stop
-
-    def read(self, size: int | None = -1) -> NoReturn:
-        self._stop("It asked for input, and nobody is there to type. Take out input().")
-
-    def readline(self, size: int = -1) -> NoReturn:  # type: ignore[override]
-        self.read()
-
-
-class _CountedOutput(io.StringIO):
-    def __init__(self, stop: Stop) -> None:
-        super().__init__()
         self._stop, self._written = stop, 0
 
-    def write(self, text: str) -> int:
-        self._written += len(text)
-        if self._written > MOST_OUTPUT:
-            self._stop(f"Its output went over {MOST_OUTPUT:,} characters. Take out print().")
-        return len(text)
+    def as_text(self: Any) -> io.TextIOWrapper:
+        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+
+    def readable(self) -> bool:
+        return True
+
+    def writable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> NoReturn:
+        self._stop("It asked for input, and nobody is there to type. Take out input().")
+
+    def write(self, data: Any) -> int:
+        self._written += len(data)
+        if self._written > _MOST_OUTPUT:
+            self._stop(f"Its output went over {_MOST_OUTPUT / 1e6:g} MB. Take out print().")
+        return len(data)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ddlab._core.arrays import Floats
+from ddlab._core.arrays import Flags, Floats
 from ddlab._core.estimates import Estimate
 from ddlab.deal._strategy.utility import Utility
 from ddlab.deal._tournament.heat import Finish
@@ -63,7 +63,7 @@ def standings(entries: Mapping[str, Scored]) -> tuple[pd.DataFrame, pd.DataFrame
     return board, gaps
 
 
-def _paired_tests(merits: list[Floats]) -> tuple[np.ndarray, Floats]:
+def _paired_tests(merits: list[Floats]) -> tuple[Flags, Floats]:
     """For every two rows, whether they tie, and a paired t-test's p-value after Holm's method."""
     from scipy.special import stdtr
 
@@ -74,13 +74,14 @@ def _paired_tests(merits: list[Floats]) -> tuple[np.ndarray, Floats]:
     table /= np.abs(table).max() or 1  # A steep utility's squares would overflow.
     means, games = table.mean(axis=1), table.shape[1]
     # Var(a − b) = Var(a) + Var(b) − 2 Cov(a, b), so one product of matrices serves every pair.
-    # Taking away the first row leaves the differences as they are, and saves digits.
-    covariance = np.cov(table - table[0])
-    variance = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
+    # Taking away each deal's median leaves the differences as they are, and saves digits.
+    covariance = np.cov(table - np.median(table, axis=0))
+    apart = covariance[first, first] + covariance[second, second]
+    variance = np.maximum(apart - 2 * covariance[first, second], _ROUNDING * apart)
     gap = np.abs(means[first] - means[second])
     tied = gap <= _ROUNDING * np.abs(means[first])
     with np.errstate(divide="ignore", invalid="ignore"):
-        t = np.where(tied, 0, gap / np.sqrt(np.maximum(variance, 0) / games))
+        t = np.where(tied, 0, gap / np.sqrt(variance / games))
     return tied, _holm(2 * stdtr(games - 1, -t))
 
 

@@ -26,6 +26,7 @@ from ddlab.deal._tournament.heat import Failure, Finish, Heat
 # A fork has ddlab loaded already. Windows has none, and on macOS it is not safe.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _SECONDS_TO_GET_READY = 600
+_GREETING = b"ddlab\n"
 _PROGRAM = (
     f"import sys; sys.path[:] = sys.argv[3:]; import {__name__} as s; s.serve(*sys.argv[1:3])"
 )
@@ -97,9 +98,6 @@ def _read_all(stream: IO[bytes], into: "queue.SimpleQueue[Any]") -> None:
             into.put(pickle.load(stream))
 
 
-_GREETING = b"ddlab\n"
-
-
 def serve(start_method: str, folder: str) -> None:
     """The supervisor's own end: answer each heat, until the user's process hangs up or dies."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -147,7 +145,7 @@ def _watch(heat: Heat, process: Any, pipe: Any) -> Finish | Failure | None:
     while wait([pipe, process.sentinel], max(deadline - time.monotonic(), 0)):
         try:
             message = pipe.recv() if pipe.poll() else None
-        except (EOFError, OSError):
+        except Exception:  # It has gone, or what it sent makes no sense here.
             message = None
         if not isinstance(message, str):
             process.join(0 if message else 1)  # Its exit code may come a moment later.

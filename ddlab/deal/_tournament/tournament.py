@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ from ddlab._core.files import FilePath
 from ddlab._core.tasks import Task, finish, part
 from ddlab._core.words import counted
 from ddlab.deal import bankers, players, utilities
+from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules, describe, resolve_rules
 from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
@@ -25,6 +27,7 @@ from ddlab.deal._tournament.entries import gathered
 from ddlab.deal._tournament.heat import Entry, Failure, Finish, Heat, Role, pickled
 from ddlab.deal._tournament.standings import FIGURES, Scored, scored, standings
 from ddlab.deal._tournament.supervisor import Supervisor
+from ddlab.deal._wager.wheels import SLOTS
 
 _ROLES: tuple[Role, ...] = ("player", "banker")
 _LEAST_GAMES, _MOST_GAMES = 100, 1_000_000
@@ -105,21 +108,18 @@ def tournament(
 
     control, outcomes = finish(_playing(trial, found), "Playing the entries", progress)
     partial = _NOT_PLAYED in [each for each in outcomes.values() if isinstance(each, Failure)]
-    benchmark = benchmarks.Benchmark({}, ["The tournament was interrupted."])
-    try:
+    benchmark = benchmarks.INTERRUPTED
+    with contextlib.suppress(KeyboardInterrupt):  # The entries' results are still worth having.
         if worth and not partial:
-            function = utilities.linear if utility is None else utility
-            benchmark = benchmarks.optimal_play(trial, against, control.is_fast, function, progress)
+            benchmark = benchmarks.for_players(trial, against, control, utility, progress)
         elif not partial:
-            benchmark = benchmarks.designed_banker(
-                trial, against, control.is_fast, least_rounds, progress
-            )
-    except KeyboardInterrupt:
-        pass  # The entries' results are still worth having.
-    marks = benchmark.finishes if worth else {"classic banker": control, **benchmark.finishes}
-    figures = {name: scored(each, worth, rules.amounts).figures for name, each in marks.items()}
+            benchmark = benchmarks.for_bankers(trial, against, control, least_rounds, progress)
+    figures = {
+        name: scored(each, worth, rules.amounts).figures
+        for name, each in benchmark.finishes.items()
+    }
 
-    judged = {name: _judged(each, worth, least_rounds, rules) for name, each in outcomes.items()}
+    judged = {name: _judged(each, trial, worth, least_rounds) for name, each in outcomes.items()}
     board, gaps = standings({name: x for name, x in judged.items() if isinstance(x, Scored)})
     if worth:
         board["optimal"] = figures.get(benchmarks.OPTIMAL, [np.nan])[0]
@@ -195,17 +195,20 @@ def _playing(
 
 
 def _judged(
-    outcome: Finish | Failure, utility: Utility | None, least_rounds: float, rules: Rules
+    outcome: Finish | Failure, heat: Heat, utility: Utility | None, least_rounds: float
 ) -> Scored | Failure:
     if isinstance(outcome, Failure):
         return outcome
+    possible = (outcome.winnings >= 0) & (outcome.winnings <= SLOTS.max() * LARGEST_OFFER)
+    if possible.shape != (heat.games,) or not possible.all():
+        return Failure("Its games came back damaged. Take out any code that changes ddlab.")
     if outcome.mean_rounds < least_rounds:
         return Failure(
             f"Its shows last {counted(outcome.mean_rounds, 'round')} on average, and must last at "
             f"least {least_rounds:g}. Make the early offers less tempting."
         )
     try:
-        return scored(outcome, utility, rules.amounts)
+        return scored(outcome, utility, heat.rules.amounts)
     except DdlabError as error:
         return Failure(str(error))
 
