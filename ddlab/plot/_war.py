@@ -155,6 +155,11 @@ def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) 
     title = f"Length of {style.games(runs)} of full War"
     if unfinished := _unfinished(runs):
         title += f"\nNot shown: {unfinished}"
+    style.caption(
+        ax,
+        f"A doubling is a stretch such as 100 to 200 {unit}.",
+        "The average height of the bars along it is the share of games that end there.",
+    )
     return style.finished(ax, title, f"{unit.title()} (log scale)", "Share of games per doubling")
 
 

@@ -56,6 +56,14 @@ def test_a_walkthrough_has_the_promised_shape(path):
 
 
 @every_notebook
+def test_it_says_at_the_top_how_to_pick_up_after_a_break(path):
+    notebook = course.read(path)
+    opening = " ".join(notebook.cells[0].source.split())
+    advice = opening.partition("**Coming back after a break?**")[2]
+    assert "**Run All Above Selected Cell**" in advice
+
+
+@every_notebook
 def test_the_committed_copy_reads_without_a_kernel(path):
     assert "jupyter.widget" not in path.read_text(encoding="utf-8")
     cells = [cell for cell in course.read(path).cells if cell.cell_type == "code"]

@@ -56,16 +56,16 @@ class ShuffleCheck:
     @property
     def passed(self) -> bool:
         """Whether neither test found a fault."""
-        return min(self.p_value, self.order_p_value) > _FALSE_ALARMS / 2
+        return _passes(self.p_value) and _passes(self.order_p_value)
 
     def __repr__(self) -> str:
         verdict = "no sign of bias" if self.passed else "biased"
         name = " ".join(self.name.split())  # A carriage return would overwrite the line.
         return (
             f"{name}: {verdict} in {self.counts[0].sum():,} shuffles.\n"
-            f"Positions: chi-squared {self.statistic:,.0f}, where a fair shuffle gives about "
-            f"{self.expected:,} ({_shown(self.p_value)}).\n"
-            f"Order of the first three cards: {_shown(self.order_p_value)}."
+            f"Test 1, positions: {_shown(self.p_value)}. Chi-squared is {self.statistic:,.0f}; "
+            f"a fair shuffle gives about {self.expected:,}.\n"
+            f"Test 2, order of the first three cards: {_shown(self.order_p_value)}."
         )
 
 
@@ -110,8 +110,13 @@ def check_shuffle(
     return ShuffleCheck(checks.name_of(shuffle), counts, statistic, freedom, *p_values, seed)
 
 
+def _passes(p_value: float) -> bool:
+    return p_value > _FALSE_ALARMS / 2
+
+
 def _shown(p_value: float) -> str:
-    return f"p = {p_value:.2g}" if p_value > 1e-6 else "p < 0.000001"
+    figure = f"p = {p_value:.2g}" if p_value > 1e-6 else "p < 0.000001"
+    return f"{'passed' if _passes(p_value) else 'FAILED'} ({figure})"
 
 
 def _pearson(counts: NDArray[np.int64]) -> float:
