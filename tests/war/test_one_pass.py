@@ -167,6 +167,15 @@ def test_the_shuffle_checker(shuffle, fair, cards):
     assert (check.counts.sum() == 8_000).all()
 
 
+def test_the_verdict_says_which_test_a_shuffle_failed():
+    def cut(cards):
+        place = random.randrange(len(cards))
+        return cards[place:] + cards[:place]
+
+    verdict, positions, order = repr(war.check_shuffle(cut, trials=1_000, seed=1)).splitlines()
+    assert "biased" in verdict and "passed (p" in positions and "FAILED (p <" in order
+
+
 def test_the_checkers_statistic_is_calibrated():
     checks = [
         war.check_shuffle(random.shuffle, cards=3, trials=200, seed=seed) for seed in range(300)
