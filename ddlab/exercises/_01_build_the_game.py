@@ -3,7 +3,10 @@
 Each solution is followed by its slips, which are wrong on purpose.
 """
 
-from ddlab.exercises._exercise import Exercise
+from random import Random
+
+from ddlab.exercises._draws import board, prizes
+from ddlab.exercises._exercise import Arguments, Exercise
 
 
 def read_schedule(text: str, cases: int) -> list[int]:
@@ -79,6 +82,14 @@ def _crosses_off_twins(amounts: list[float], amount: float) -> list[float]:
     return [each for each in amounts if each != amount]
 
 
+def _sorts_the_amounts(amounts: list[float], amount: float) -> list[float]:
+    return sorted(cross_off(amounts, amount))
+
+
+def _crosses_off_the_last(amounts: list[float], amount: float) -> list[float]:
+    return cross_off(amounts[::-1], amount)[::-1]
+
+
 def _drops_the_cents(amounts: list[float], amount: float) -> list[float]:
     return cross_off(amounts, int(amount)) if int(amount) in amounts else amounts
 
@@ -104,6 +115,32 @@ def _counts_only_the_others(cases: int, schedule: list[int]) -> list[int]:
     return shut_at_offers(cases - 1, schedule)
 
 
+def _draw_file(random: Random, size: int) -> Arguments:
+    cases, schedule = board(random, size)
+    amounts = sorted(random.choice(prizes(random, 2)) for _ in range(cases))
+    lines = [*amounts, *[""] * random.randint(1, 2), len(schedule), *schedule]
+    lines += [""] * random.randint(0, 2)
+    return random.choice(("\n", "\n", "\r\n")).join(map(str, lines)), cases
+
+
+def _draw_offer(random: Random, size: int) -> Arguments:
+    own, *others = prizes(random, size + 1)
+    rounds = random.randint(2, size + 3)
+    return own, others, random.randint(1, rounds - 1), rounds
+
+
+def _draw_pick(random: Random, size: int) -> Arguments:
+    cases = random.randint(size + 2, 4 * size)
+    own, *opened = random.sample(range(1, cases + 1), random.randint(1, size + 1))
+    picks = [-1, 0, 1, cases, cases + 1, own, *opened[-1:], *random.sample(range(1, cases + 1), 3)]
+    return random.choice(picks), cases, own, opened
+
+
+def _draw_display(random: Random, size: int) -> Arguments:
+    amounts = prizes(random, size + 1)
+    return amounts, random.choice(amounts)
+
+
 EXERCISES: list[Exercise] = [
     Exercise(
         read_schedule,
@@ -121,6 +158,7 @@ EXERCISES: list[Exercise] = [
             "you lose a round. text.split() copes either way.",
             _leaves_text: "Those are the right words, but they are still text. Use int() on each.",
         },
+        draw=_draw_file,
     ),
     Exercise(
         banker_offer,
@@ -133,6 +171,7 @@ EXERCISES: list[Exercise] = [
             _floors_the_offer: "The offer has lost its cents. Use /, without // or int().",
             _offers_the_mean: "That is the whole mean. Now scale it by round_number / rounds.",
         },
+        draw=_draw_offer,
     ),
     Exercise(
         can_open,
@@ -146,6 +185,7 @@ EXERCISES: list[Exercise] = [
             _opens_the_own_case: "The player's own case stays shut until the game is over.",
             _opens_a_case_twice: "A case opens only once. Look for it in `opened`.",
         },
+        draw=_draw_pick,
     ),
     Exercise(
         cross_off,
@@ -155,8 +195,12 @@ EXERCISES: list[Exercise] = [
         {
             _crosses_off_twins: "Two cases can hold the same amount, and only one was opened. "
             "Cross off just one.",
+            _sorts_the_amounts: "Those are the right amounts, but sorted. Keep them in the order "
+            "that they came in.",
+            _crosses_off_the_last: "When an amount comes twice, cross off the first of the two.",
             _drops_the_cents: "Amounts can have cents. Compare them as they are, without int().",
         },
+        draw=_draw_display,
     ),
     Exercise(
         shut_at_offers,
@@ -170,5 +214,6 @@ EXERCISES: list[Exercise] = [
             "simply wins their case.",
             _counts_only_the_others: "Each count is one short. The player's own case is shut too.",
         },
+        draw=board,
     ),
 ]

@@ -5,8 +5,11 @@ Each solution is followed by its slips, which are wrong on purpose.
 
 import math
 import statistics
+from itertools import pairwise
+from random import Random
 
-from ddlab.exercises._exercise import Exercise
+from ddlab.exercises import _draws
+from ddlab.exercises._exercise import Arguments, Exercise
 
 
 def expected_prize(prizes: list[float], chances: list[float]) -> float:
@@ -97,8 +100,32 @@ def _rounds_down(spread: float, margin: float) -> int:
     return int((2 * spread / margin) ** 2)
 
 
+def _always_adds_one(spread: float, margin: float) -> int:
+    return _rounds_down(spread, margin) + 1
+
+
 def _does_not_round(spread: float, margin: float) -> float:
     return (2 * spread / margin) ** 2
+
+
+def _draw_gamble(random: Random, size: int) -> Arguments:
+    cuts = [0, *sorted(random.sample(range(1, 20), size)), 20]
+    return _draws.prizes(random, size + 1), [(high - low) / 20 for low, high in pairwise(cuts)]
+
+
+def _draw_round(random: Random, size: int) -> Arguments:
+    return *_draws.board(random, size + 1), random.randint(1, size + 1)
+
+
+def _draw_offers(random: Random, size: int) -> Arguments:
+    return ([random.randint(0, 5 * size**2) for _ in range(size + 1)],)
+
+
+def _draw_margin(random: Random, size: int) -> Arguments:
+    # Whole numbers keep every way of writing the formula exact where the rounding is close, and
+    # the answers are low enough to find by counting.
+    margin = random.randint(1, size**3 + 2)
+    return random.randint(1, 2 * size * margin), margin
 
 
 EXERCISES: list[Exercise] = [
@@ -114,6 +141,7 @@ EXERCISES: list[Exercise] = [
             _takes_the_likeliest: "That is the likeliest prize. The expected value is an average "
             "of them all, and need not be a prize itself.",
         },
+        draw=_draw_gamble,
     ),
     Exercise(
         top_prize_chance,
@@ -126,8 +154,10 @@ EXERCISES: list[Exercise] = [
             _counts_one_round: "Cases opened in earlier rounds stay open. Add up all the rounds "
             "so far.",
             _leaves_out_the_own_case: "The top prize may be in your own case, so count it too.",
-            _divides_whole_numbers: "// rounds any chance below 1 down to 0. Divide with /.",
+            _divides_whole_numbers: "Every answer is 0. If you divide with //, which rounds down, "
+            "use / instead.",
         },
+        draw=_draw_round,
     ),
     Exercise(
         offer_spread,
@@ -141,18 +171,22 @@ EXERCISES: list[Exercise] = [
             _divides_by_one_fewer: "Dividing by one fewer is for estimating from a sample. Here "
             "you have every outcome, so divide by len(offers).",
         },
+        draw=_draw_offers,
     ),
     Exercise(
         games_needed,
         "Start from 2 * spread / sqrt(games) = margin. Get sqrt(games) alone on one side, square "
         "both sides, and round up with math.ceil.",
-        [(100, 10), (1000, 300), (250_000, 700), (1, 5)],
+        [(100, 10), (1000, 300), (250_000, 7_000), (1, 5)],
         {
             _forgets_to_square: "That is the square root of the number of games. Square it "
             "before you round.",
             _allows_one_error: "The margin has to hold two standard errors, and yours holds one.",
             _rounds_down: "Rounding down leaves the margin a little too wide. Use math.ceil.",
+            _always_adds_one: "A margin that is met exactly is good enough, so a whole number of "
+            "games needs no rounding up. math.ceil leaves it alone.",
             _does_not_round: "Nearly there. Games come whole, so round up with math.ceil.",
         },
+        draw=_draw_margin,
     ),
 ]

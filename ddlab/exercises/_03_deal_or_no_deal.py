@@ -5,9 +5,11 @@ Each solution is followed by its slips, which are wrong on purpose.
 
 import math
 from itertools import combinations
+from random import Random
 from statistics import fmean
 
-from ddlab.exercises._exercise import Exercise
+from ddlab.exercises._draws import prizes
+from ddlab.exercises._exercise import Arguments, Exercise
 
 
 def sure_sum(amounts: list[float], wealth: float) -> float:
@@ -106,6 +108,20 @@ def _counts_every_game(cases: int, host_knows: bool) -> float:
     return (cases - 1 if host_knows else 1) / cases
 
 
+def _draw_gamble(random: Random, size: int) -> Arguments:
+    return prizes(random, size + 1), random.choice((0, 10, 100, 2_500, 10_000))
+
+
+def _draw_last_three(random: Random, size: int) -> Arguments:
+    return prizes(random, 3), random.randint(3, 20) / 20
+
+
+def _draw_wheel(random: Random, size: int) -> Arguments:
+    slots = random.choices((0, 0, 0.25, 0.5, 0.75, 1, 1.5, 2, 5), k=size + 1)
+    # As on the real wheels, a pass always has a losing slot to improve.
+    return slots, random.randint(0, sum(slot < 1 for slot in slots))
+
+
 EXERCISES: list[Exercise] = [
     Exercise(
         sure_sum,
@@ -119,6 +135,7 @@ EXERCISES: list[Exercise] = [
             "the wealth at the end.",
             _ignores_wealth: "Add the wealth to each amount before you take its square root.",
         },
+        draw=_draw_gamble,
     ),
     Exercise(
         playing_on,
@@ -132,6 +149,7 @@ EXERCISES: list[Exercise] = [
             "each pair.",
             _chooses_too_soon: "You decide after you see the pair, so max() goes inside the loop.",
         },
+        draw=_draw_last_three,
     ),
     Exercise(
         wheel_mean,
@@ -143,12 +161,13 @@ EXERCISES: list[Exercise] = [
             _adds_slots: "A pass changes a slot that is there already: the wheel does not grow.",
             _removes_slots: "A bad slot is not taken away. It stays on the wheel, and pays 1.",
         },
+        draw=_draw_wheel,
     ),
     Exercise(
         swap_chance,
         "Think of every place where the prize could start. In how many does a host who knows "
         "leave it in the other case? If nobody knows, does anything set the last two cases apart?",
-        [(3, True), (3, False), (26, True), (26, False), (2, True)],
+        [(cases, host_knows) for cases in range(2, 101) for host_knows in (True, False)],
         {
             _always_even: "Two cases need not be equally likely. A host who knows steers around "
             "the prize, and so points to it.",

@@ -4,13 +4,16 @@ Each solution is followed by its slips, which are wrong on purpose.
 """
 
 import math
-import numbers
 from dataclasses import dataclass
-from statistics import pstdev
+from random import Random
+from statistics import fmean, pstdev
+from typing import Any
 
 from ddlab import deal
 from ddlab.deal._strategy.calling import PlayerFunction
-from ddlab.exercises._exercise import Exercise, Function, quote
+from ddlab.exercises._answers import is_number, quote
+from ddlab.exercises._draws import prizes
+from ddlab.exercises._exercise import Arguments, Exercise, Function
 
 
 def cautious_offer(mean: float, spread: float, lowest: float) -> float:
@@ -51,6 +54,14 @@ def _divides_by_the_games(first: list[float], second: list[float]) -> float:
     return paired_error(first, second) / math.sqrt(len(first))
 
 
+def _drops_the_signs(first: list[float], second: list[float]) -> float:
+    return paired_error([abs(a - b) for a, b in zip(first, second, strict=True)], [0] * len(first))
+
+
+def _gives_the_margin(first: list[float], second: list[float]) -> float:
+    return 2 * paired_error(first, second)
+
+
 def _uses_the_sample_formula(first: list[float], second: list[float]) -> float:
     return paired_error(first, second) * math.sqrt(len(first) / (len(first) - 1))
 
@@ -67,6 +78,14 @@ def _ignores_the_length(costs: dict[str, float], lengths: dict[str, float], leas
 
 def _wants_longer(costs: dict[str, float], lengths: dict[str, float], least: float) -> str:
     return min((name for name in costs if lengths[name] > least), key=lambda name: costs[name])
+
+
+def _takes_the_shortest(costs: dict[str, float], lengths: dict[str, float], least: float) -> str:
+    return cheapest_banker({name: lengths[name] for name in costs}, lengths, least)
+
+
+def _takes_the_first(costs: dict[str, float], lengths: dict[str, float], least: float) -> str:
+    return next(name for name in costs if lengths[name] >= least)
 
 
 def _goes_by_the_alphabet(costs: dict[str, float], lengths: dict[str, float], least: float) -> str:
@@ -89,7 +108,7 @@ def my_offer(mean: float, spread: float, round_number: int) -> float:
 
 
 def _goes_negative(mean: float, spread: float, round_number: int) -> float:
-    return mean - spread
+    return mean if round_number == 9 else mean - spread
 
 
 def _tempts_too_soon(mean: float, spread: float, round_number: int) -> float:
@@ -107,10 +126,10 @@ def _waits_for_the_end(mean: float, spread: float, round_number: int) -> float:
 _TRIAL_GAMES, _TRIAL_SEED = 50_000, 99
 _LAST_ROUND = 9
 _POSITIONS = [(131_000, 250_000, 1), (125_000, 330_000, 4), (500_000, 499_999, 9), (3, 2, 9)]
-_NOT_AN_OFFER = "An offer must be a number, 0 or more. If you subtract, use max(offer, 0)."
+_NEGATIVE = "An offer cannot be negative. Put a floor under it with max(offer, 0)."
 _TOO_SHORT = "Players leave too soon. Make the early offers less tempting."
 _TOO_DEAR = "The show saves only when players deal below the mean. Rethink your later offers."
-_WEAK_ENDING = "The last offer is too low for the producer. Treat round 9 apart, with an if."
+_WEAK_ENDING = "The last offer is too low for the producer. Give round 9 a higher share."
 
 
 @dataclass(frozen=True)
@@ -124,22 +143,22 @@ class _Terms:
     budget: int
     last_share: float = 0
 
-    def judge(self, attempt: Function) -> str | None:
-        """What keeps these offers from meeting the terms, if anything."""
-        offers = {position: attempt(*position) for position in _POSITIONS}
-        for position, offer in offers.items():
-            if not (isinstance(offer, numbers.Real) and 0 <= float(offer) < math.inf):
-                return f"{self.name}{position} gave {quote(offer)}.\n{_NOT_AN_OFFER}"
-        for position, offer in offers.items():
-            mean, _, round_number = position
-            if round_number == _LAST_ROUND and round(offer / mean, 9) < self.last_share:
-                return (
-                    f"{self.name}{position} gave {quote(offer)}, which is less than "
-                    f"{self.last_share:.0%} of the mean.\n{_WEAK_ENDING}"
-                )
-        return self._fault_in_play(attempt)
+    def objection(self, position: Arguments, offer: Any) -> str | None:
+        """What is wrong with this one offer, if anything."""
+        mean, _, round_number = position
+        if not is_number(offer):
+            return f"gave {quote(offer)}.\nAn offer must be an ordinary number."
+        if offer < 0:
+            return f"gave {quote(offer)}.\n{_NEGATIVE}"
+        # An offer may be rounded to the cent.
+        if round_number == _LAST_ROUND and float(offer) + 0.00501 < self.last_share * mean:
+            share = f"{self.last_share:.0%} of the mean"
+            return f"gave {quote(offer)}, which is less than {share}.\n{_WEAK_ENDING}"
+        return None
 
-    def _fault_in_play(self, attempt: Function) -> str | None:
+    def judge(self, attempt: Function) -> str | None:
+        """What keeps these offers from meeting the terms in play, if anything."""
+
         def my_banker(view: deal.View) -> float:
             offer: float = attempt(view.mean, view.std, view.round)
             return offer
@@ -162,8 +181,38 @@ class _Terms:
         return f"{report}\n{_TOO_DEAR}" if result["winnings"] > self.budget else None
 
 
+_SHOW_TERMS = _Terms("show_offer", deal.players.us, "deal.players.us", 8, 90_000, last_share=0.8)
+_OLDER_TERMS = _Terms("my_offer", deal.players.mixed(), "deal.players.mixed()", 7, 85_000)
 _COSTS = {"brisk": 70.0, "patient": 90.0, "steady": 80.0}
 _LENGTHS = {"brisk": 4.0, "patient": 9.0, "steady": 7.0}
+
+
+def _draw_amounts_left(random: Random, size: int) -> Arguments:
+    left = prizes(random, size + 1)
+    return round(fmean(left), 2), round(pstdev(left), 2), min(left)
+
+
+def _draw_payouts(random: Random, size: int) -> Arguments:
+    first = [random.randint(size * 5, size * 50) for _ in range(size + 1)]
+    return first, [payout + random.randint(-5 * size, 5 * size) for payout in first]
+
+
+def _draw_bankers(random: Random, size: int) -> Arguments:
+    names = random.sample(("bold", "brisk", "calm", "fair", "sly", "steady"), 2 + size // 2)
+    # No two cost the same, since the exercise does not say how to break a tie.
+    costs = random.sample(range(10, 100) if size < 5 else range(60_000, 130_000, 500), len(names))
+    lengths = random.sample((2, 3, 4, 5, 5.5, 6, 6.5, 7, 7.75, 8, 9), len(names))
+    least = random.choice(lengths) - random.choice((0, 0, 0.5, 1))
+    listed = random.sample(names, len(names)) if size > 4 else names
+    return dict(zip(names, costs, strict=True)), dict(zip(listed, lengths, strict=True)), least
+
+
+def _draw_position(random: Random, size: int) -> Arguments:
+    """A position that can come up on the US board."""
+    rules, round_number = deal.Rules.standard(), random.randint(1, _LAST_ROUND)
+    left = random.sample(rules.amounts, len(rules.amounts) - sum(rules.schedule[:round_number]))
+    return round(fmean(left), 2), round(pstdev(left), 2), round_number
+
 
 EXERCISES: list[Exercise] = [
     Exercise(
@@ -177,6 +226,7 @@ EXERCISES: list[Exercise] = [
             _stops_at_zero: "The player is sure of the lowest amount, so make that the floor.",
             _takes_the_smaller: "min() sets a ceiling. For a floor you need max().",
         },
+        draw=_draw_amounts_left,
     ),
     Exercise(
         paired_error,
@@ -190,9 +240,13 @@ EXERCISES: list[Exercise] = [
             "root of the number of games.",
             _divides_by_the_games: "Divide by the square root of the number of games, and not by "
             "the number itself.",
+            _drops_the_signs: "Keep the sign of each difference, without abs(). A game that costs "
+            "less must be able to cancel one that costs more.",
+            _gives_the_margin: "That is two standard errors, which is the margin. Give just one.",
             _uses_the_sample_formula: "That is the version with stdev, which statisticians prefer "
             "for small samples. With many games the two agree. Here, use pstdev.",
         },
+        draw=_draw_payouts,
     ),
     Exercise(
         cheapest_banker,
@@ -202,9 +256,14 @@ EXERCISES: list[Exercise] = [
         {
             _ignores_the_length: "That banker is cheap, but its show is too short. Filter first.",
             _wants_longer: "A show of exactly `least` rounds is long enough. Compare with >=.",
+            _takes_the_shortest: "That is the shortest show that is long enough, but a longer one "
+            "can cost less. Compare the costs.",
+            _takes_the_first: "That is the first banker whose show is long enough. A later one "
+            "can cost less, so look at them all.",
             _goes_by_the_alphabet: "min() on names picks the first in the alphabet. Give it "
             "key=costs.get.",
         },
+        draw=_draw_bankers,
     ),
     Exercise(
         show_offer,
@@ -212,12 +271,14 @@ EXERCISES: list[Exercise] = [
         "use an if to give round 9 its higher share.",
         _POSITIONS,
         {
-            _goes_negative: _NOT_AN_OFFER,
+            _goes_negative: _NEGATIVE,
             _never_tempts: _WEAK_ENDING,
             _tempts_too_soon: _TOO_SHORT,
             _waits_for_the_end: _TOO_DEAR,
         },
-        _Terms("show_offer", deal.players.us, "deal.players.us", 8, 90_000, last_share=0.8).judge,
+        _SHOW_TERMS.judge,
+        objection=_SHOW_TERMS.objection,
+        draw=_draw_position,
     ),
     # Students' older copies of the notebook set this one, against the invented audience.
     Exercise(
@@ -225,7 +286,9 @@ EXERCISES: list[Exercise] = [
         "Look at the shares that deal.design found: very low for half the game, then climbing "
         "fast. Try the mean times a share from a list of your own, one for each of the 9 offers.",
         _POSITIONS,
-        {_goes_negative: _NOT_AN_OFFER, _tempts_too_soon: _TOO_SHORT, _never_tempts: _TOO_DEAR},
-        _Terms("my_offer", deal.players.mixed(), "deal.players.mixed()", 7, 85_000).judge,
+        {_goes_negative: _NEGATIVE, _tempts_too_soon: _TOO_SHORT, _never_tempts: _TOO_DEAR},
+        _OLDER_TERMS.judge,
+        objection=_OLDER_TERMS.objection,
+        draw=_draw_position,
     ),
 ]

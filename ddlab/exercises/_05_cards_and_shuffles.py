@@ -2,12 +2,18 @@
 
 # A solution is printed to be pasted alone into a cell, so it has its own imports and constants.
 
-from collections import Counter
+import inspect
+from collections import Counter, deque
 from collections.abc import Callable
 from itertools import permutations
+from random import Random
+from typing import Any
+
+import numpy as np
 
 from ddlab._core.errors import DdlabError
-from ddlab.exercises._exercise import Exercise, Function
+from ddlab.exercises._answers import is_number, quote
+from ddlab.exercises._exercise import Arguments, Exercise, Function
 
 
 def card_name(number: int) -> str:
@@ -71,6 +77,14 @@ def _compares_the_sets(before: list[int], after: list[int]) -> bool:
     return set(before) == set(after)
 
 
+def _misses_an_extra_card(before: list[int], after: list[int]) -> bool:
+    return Counter(before) <= Counter(after)
+
+
+def _counts_only_the_old_cards(before: list[int], after: list[int]) -> bool:
+    return all(before.count(card) == after.count(card) for card in before)
+
+
 def _compares_the_sums(before: list[int], after: list[int]) -> bool:
     return sum(before) == sum(after)
 
@@ -124,8 +138,29 @@ _OVERWRITTEN = (
 _TRIALS = 12_000
 
 
+def _objection_to_order(arguments: Arguments, order: Any) -> str | None:
+    (cards,) = arguments
+    if not isinstance(order, list | tuple | deque | np.ndarray) or not all(map(is_number, order)):
+        return f"gave {quote(order)}, which is not a list of cards."
+    if sorted(order) == sorted(cards):
+        return None
+    overwritten = len(order) == len(cards) and set(order) < set(cards)
+    advice = _OVERWRITTEN if overwritten else "It must hold the cards that it was given, each once."
+    return f"gave {quote(order)}.\n{advice}"
+
+
+def _borrows_a_shuffle(attempt: Function) -> bool:
+    """Whether it names a `shuffle` that is not a function of the student's own."""
+    if not inspect.isfunction(attempt):
+        return False
+    own = inspect.isfunction(attempt.__globals__.get("shuffle"))
+    return "shuffle" in attempt.__code__.co_names and not own
+
+
 def _judge_shuffle(attempt: Function) -> str | None:
     """Test three cards, where a fault is easy to name, and then a whole deck."""
+    if _borrows_a_shuffle(attempt):
+        return "fair_shuffle(...) calls a ready-made shuffle. Here, write the swaps yourself."
     for size, trials in (3, _TRIALS), (52, 2_000):
         if fault := _shuffle_fault(attempt, size, trials):
             return f"fair_shuffle({[0, 1, 2] if size == 3 else 'list(range(52))'}) {fault}"
@@ -150,15 +185,17 @@ def _shuffle_fault(attempt: Function, size: int, trials: int) -> str | None:
     except DdlabError as error:
         if cause := error.__cause__:
             return f"raised {type(cause).__name__}: {cause}"
-        return f"gave {list(orders[-1])}.\n{_OVERWRITTEN}"
+        return _objection_to_order((list(range(size)),), list(orders[-1]))
     return f"was biased in {trials:,} tries.\n{_bias_advice(Counter(orders), size)}"
 
 
 def _bias_advice(counts: Counter[tuple[int, ...]], size: int) -> str:
+    if len(counts) == 1:
+        return f"It gave {quote(list(*counts))} every time."
     if all(card != place for order in counts for place, card in enumerate(order)):
         return _NEVER_IN_PLACE
     if size > 3:
-        return "It is fair on three cards, though. Does it reach every place of a longer list?"
+        return "It is fair on three cards, so look for what changes with a longer list."
     orders = list(permutations(range(size)))
     tally = ", ".join(f"{list(order)}: {counts[order]:,}" for order in orders)
     # Swapping with any card reaches three orders by 4 of its 27 paths, and three by 5.
@@ -167,13 +204,29 @@ def _bias_advice(counts: Counter[tuple[int, ...]], size: int) -> str:
     return f"{tally}.\n{advice}"
 
 
+_EXTRA_CARD = "You notice a lost card, but `after` may also have gained one. Check both ways."
 _TEN = '"10H" and "TH" are the same card. Replace "10" with "T" before you take the name apart.'
+
+
+def _draw_piles(random: Random, size: int) -> Arguments:
+    cards = range(random.choice((size + 2, 52)))
+    before = random.choices(cards, k=size)
+    after, new = random.sample(before, size), random.choice(cards)
+    variants = [after, after, [*after, new], [*after, after[0]], [new, *after[1:]]]
+    if size > 1:
+        variants += [after[1:], [after[1], *after[1:]]]
+    return before, random.choice(variants)
+
+
+def _draw_cards(random: Random, size: int) -> Arguments:
+    return (random.sample(range(52), size + 1),)
+
 
 EXERCISES = [
     Exercise(
         card_name,
         hint='number % 13 is a place in "23456789TJQKA", and number // 13 is a place in "HDCS".',
-        cases=[(12,), (29,), (48,), (0,), (13,), (8,), (51,)],
+        cases=[(number,) for number in range(52)],
         slips={
             _names_the_suit_first: "Both letters are right. Put the rank first, then the suit.",
             _groups_cards_in_fours: (
@@ -189,7 +242,7 @@ EXERCISES = [
             'Tidy the name first, with .upper() and .replace("10", "T"). Then "HDCS".index(suit) '
             "says how many whole suits of 13 come before this card."
         ),
-        cases=[("AH",), ("5C",), ("2H",), ("TD",), ("js",), ("Th",), ("10h",), ("10S",)],
+        cases=[(rank + suit,) for rank in (*"23456789TJQKAtjqka", "10") for suit in "HDCShdcs"],
         slips={
             _reads_ten_as_two_characters: f"A ten can be three characters long. {_TEN}",
             _reads_ten_as_another_card: f'.find gives -1 when it cannot find "1". {_TEN}',
@@ -213,8 +266,11 @@ EXERCISES = [
             _compares_the_order: "A shuffled pile still holds the same cards. Sort both first.",
             _compares_the_sizes: "One card lost and another doubled leaves the size unchanged.",
             _compares_the_sets: "A set forgets repeats, so it misses a doubled card. Try sorted().",
+            _misses_an_extra_card: _EXTRA_CARD,
+            _counts_only_the_old_cards: _EXTRA_CARD,
             _compares_the_sums: "Different cards can have the same sum. Compare the cards.",
         },
+        draw=_draw_piles,
     ),
     Exercise(
         fair_shuffle,
@@ -222,12 +278,15 @@ EXERCISES = [
             "For each place in turn, swap its card with the one at "
             "random.randrange(place, len(cards)). Return the list at the end."
         ),
-        cases=[([0, 1, 2],), ([0, 1, 2, 3, 4, 5],)],
+        cases=[([0, 1, 2],), (list(range(52)),)],
         slips={
             _swaps_with_any_card: _ANY_CARD,
             _never_leaves_a_card_in_place: _NEVER_IN_PLACE,
             _overwrites_a_card: _OVERWRITTEN,
         },
         judge=_judge_shuffle,
+        objection=_objection_to_order,
+        works_in_place=True,
+        draw=_draw_cards,
     ),
 ]

@@ -1,6 +1,8 @@
 """The exercises of notebook 06, War by the numbers."""
 
-from ddlab.exercises._exercise import Exercise
+from random import Random
+
+from ddlab.exercises._exercise import Arguments, Exercise
 
 
 def play_winner(card_one: int, card_two: int) -> str:
@@ -111,6 +113,24 @@ def _keeps_the_rank_whole(ranks: int, suits: int) -> float:
 
 _STALE_POT = "Some cards were counted twice. Set the pot back to 0 once somebody has won it."
 
+
+def _draw_play(random: Random, size: int) -> Arguments:
+    # Close ranks are the hard ones to tell apart.
+    rank = random.randrange(13)
+    return tuple(random.sample([card for card in range(52) if abs(card % 13 - rank) < size], 2))
+
+
+def _draw_deck(random: Random, size: int) -> Arguments:
+    # With few ranks there are many wars.
+    ranks = random.sample(range(2, 15), random.randint(size // 2 + 1, size + 1))
+    return (random.sample(ranks * 4, 2 * size),)
+
+
+def _draw_count(random: Random, size: int) -> Arguments:
+    games = random.randint(2, 4 * size**4)
+    return random.randint(0, games), games
+
+
 EXERCISES = [
     Exercise(
         play_winner,
@@ -124,6 +144,7 @@ EXERCISES = [
             _gives_ties_to_two: 'There are three results, not two. Equal ranks are a "war".',
             _compares_suits: "card // 13 is the suit. The rank is the remainder, card % 13.",
         },
+        draw=_draw_play,
     ),
     Exercise(
         one_pass_points,
@@ -148,6 +169,7 @@ EXERCISES = [
                 "Nearly there. If the deck ends in a war, give each player half of the pot."
             ),
         },
+        draw=_draw_deck,
     ),
     Exercise(
         draw_error,
@@ -160,11 +182,12 @@ EXERCISES = [
                 "That is the error of the number of draws. Divide it by games for the share."
             ),
         },
+        draw=_draw_count,
     ),
     Exercise(
         tie_chance,
         hint="Turn up one card. How many cards are left, and how many of those have its rank?",
-        cases=[(13, 4), (2, 2), (2, 4), (13, 8), (6, 1)],
+        cases=[(ranks, suits) for ranks in range(2, 16) for suits in range(1, 9)],
         slips={
             _puts_the_first_card_back: (
                 "That would be right if the first card went back in. It stays on the table, "

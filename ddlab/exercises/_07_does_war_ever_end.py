@@ -1,9 +1,12 @@
 """The exercises of notebook 07, Does War ever end?"""
 
 import math
+from collections import Counter
 from collections.abc import Callable
+from itertools import product
+from random import Random
 
-from ddlab.exercises._exercise import Exercise
+from ddlab.exercises._exercise import Arguments, Exercise
 
 Hands = tuple[list[int], list[int]]
 
@@ -144,9 +147,56 @@ def _remembers_lists_that_change(one: list[int], two: list[int], limit: int) -> 
     return _ending((one, two), limit, lambda now, earlier: True)
 
 
+def _stops_a_round_early(one: list[int], two: list[int], limit: int) -> str:
+    return war_ending(one, two, limit - 1)
+
+
+def _sees_a_cycle_late(one: list[int], two: list[int], limit: int) -> str:
+    ending = war_ending(one, two, limit)
+    return war_ending(one, two, limit - 1) if ending == "cycle" else ending
+
+
+def _forgets_the_deal(one: list[int], two: list[int], limit: int) -> str:
+    return _ending((one, two), limit, lambda now, earlier: now in earlier[1:])
+
+
+def _plays_a_round_more(one: list[int], two: list[int], limit: int) -> str:
+    return war_ending(one, two, limit + 1)
+
+
 def _calls_a_long_game_a_cycle(one: list[int], two: list[int], limit: int) -> str:
     return war_ending(one, two, limit).replace("capped", "cycle")
 
+
+def _draw_round(random: Random, size: int) -> Arguments:
+    face_down, wars = random.randint(0, 3), random.randint(0, size // 2)
+    up = wars * (face_down + 1)
+    while True:
+        deck = random.sample([*range(2, 15)] * 4, 52)
+        one, two = deck[: up + random.randint(1, 3)], deck[26 : 26 + up + random.randint(1, 3)]
+        two[: up : face_down + 1] = one[: up : face_down + 1]
+        if one[up] != two[up] and max(Counter(one + two).values()) <= 4:
+            return one, two, face_down
+
+
+def _draw_counts(random: Random, size: int) -> Arguments:
+    few, many = random.randint(0, size), random.randint(0, 5 * size)
+    return *random.sample((few, many), 2), random.randint(0, 5)
+
+
+def _draw_game(random: Random, size: int) -> Arguments:
+    ranks = random.sample(range(2, 15), 3 + size * 2 // 3)
+    cut = random.randint(1, len(ranks) - 1)
+    one, two = ranks[:cut], ranks[cut:]
+    # Some limits fall just on the deciding round, and some just short of it.
+    rounds = next((n for n in range(1, 40) if war_ending(one, two, n) != "capped"), 40)
+    return one, two, random.choice((max(rounds - 1, 1), rounds, 50, 100))
+
+
+_LAST_ROUND_COUNTS = (
+    "This game is settled in the very last round that the limit allows. Play `limit` rounds, and "
+    "look at the hands after each one, the last included."
+)
 
 EXERCISES = [
     Exercise(
@@ -173,6 +223,7 @@ EXERCISES = [
             _fights_only_one_war: "One war works. A war can tie again, so use while and not if.",
             _picks_up_by_seat: "When player two wins, player two's own cards go underneath first.",
         },
+        draw=_draw_round,
     ),
     Exercise(
         short_war,
@@ -191,6 +242,7 @@ EXERCISES = [
             (1, 3, 3),
             (2, 2, 1),
             (0, 50, 0),
+            *product(range(6), range(6), range(4)),
         ],
         slips={
             _asks_player_one_first: (
@@ -203,6 +255,7 @@ EXERCISES = [
             ),
             _forgets_the_face_up_card: "A war needs one more card, the one that is turned up.",
         },
+        draw=_draw_counts,
     ),
     Exercise(
         aces_chance,
@@ -248,9 +301,14 @@ EXERCISES = [
                 "Every position seems to be a repeat. Store copies, such as tuple(one), "
                 "and look a position up before you store it."
             ),
+            _stops_a_round_early: _LAST_ROUND_COUNTS,
+            _sees_a_cycle_late: _LAST_ROUND_COUNTS,
+            _forgets_the_deal: "The deal is a position too. Remember it before the first round.",
+            _plays_a_round_more: "That result takes one round more than the limit allows.",
             _calls_a_long_game_a_cycle: (
                 'Only a repeated position proves a cycle. A game that runs out of time is "capped".'
             ),
         },
+        draw=_draw_game,
     ),
 ]

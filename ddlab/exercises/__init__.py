@@ -19,7 +19,9 @@ from ddlab.exercises import (
     _06_war_by_the_numbers,
     _07_does_war_ever_end,
 )
-from ddlab.exercises._exercise import Exercise, Verdict
+from ddlab.exercises._exercise import Exercise
+from ddlab.exercises._marking import mark
+from ddlab.exercises._verdict import Verdict
 
 __all__ = ["Verdict", "check", "hint", "solution"]
 
@@ -39,7 +41,10 @@ _BY_NAME: dict[str, Exercise] = {
 
 
 def check(name: str, attempt: object) -> Verdict:
-    """Try your function on some inputs, and say whether it is right.
+    """Try your function on many inputs, and say whether it is right.
+
+    A wrong answer is shown with the smallest input that it failed on, and with the first lines
+    that it printed there. An endless loop is stopped.
 
     Args:
         name: The name of the function that the exercise asks for.
@@ -51,7 +56,7 @@ def check(name: str, attempt: object) -> Verdict:
         >>> exercises.check("draw_error", draw_error)
         ✓ Correct.
     """
-    return _find(name).mark(attempt)
+    return mark(_find(name), attempt)
 
 
 def hint(name: str) -> None:
