@@ -73,6 +73,15 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
         "Bars are 95% intervals. A line between two entries marks a real gap, judged game by game "
         "on the same deals and allowing for every pair.",
         *[f"Entries that are not ranked: {failed:,}."] * (failed > 0),
-        *["Optimal play was not worked out."] * (contest.role == "player" and marks.empty),
+        *_on_optimal_play(contest),
     )
     return ax
+
+
+def _on_optimal_play(contest: Tournament) -> list[str]:
+    if contest.role != "player":
+        return []
+    if contest.optimal is None:
+        return ["Optimal play was not worked out."]
+    exact = money(rounded(contest.optimal), contest.rules.currency)
+    return [f"Optimal play is worth {exact} in the long run. On these deals, luck can beat it."]
