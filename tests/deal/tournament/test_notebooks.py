@@ -30,7 +30,7 @@ def loaded(*cells):
         ["limit = 3", "limit += 4", PLAYER],
         ["a = 7", "limit = a", "a = 2", PLAYER],
         ["limit = 0\nfor k in range(8):\n    limit = k", PLAYER],
-        ["limit = 7\nif limit > 9:\n    limit = 1", PLAYER],
+        ["limit = 7\nif len(''):\n    limit = 1", PLAYER],
         ["t = {}", "t[1] = 7", "def player(): return t[1]"],
         ["t = []", "def player(): return sum(t)", "t.append(3)", "t.extend([4])"],
         ["t = [[1]]", "row = t[0]", "row[0] = 7", "def player(): return t[0][0]"],
