@@ -46,7 +46,7 @@ def mark_class(options: argparse.Namespace) -> None:
             marks[file.student].append(found.marks)
             score = f"{[*found.marks.values()].count('correct')} correct"
             said = "; ".join([score, *found.remarks])
-            print(f"{number}/{len(runs)} {file.path}: {said}", flush=True)
+            print(f"{number}/{len(runs)} {file.student} ({file.path}): {said}", flush=True)
     except BaseException:
         print(f"Stopping. {options.csv} is left as it was.", flush=True)
         raise
