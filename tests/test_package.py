@@ -78,7 +78,7 @@ def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
 import pathlib, ddlab._console.launcher as launcher, ddlab._widgets.common.frame
 from ddlab._core import tasks; tasks._QUIET_SECONDS = 1e9
 assert launcher.__file__.startswith({str(site)!r})
-assert len(launcher.copy_notebooks(pathlib.Path("mine"))) == 8
+assert len(launcher.copy_notebooks(pathlib.Path("mine"))) == 9
 ddlab._widgets.common.frame.Frame()
 """
     output = python(

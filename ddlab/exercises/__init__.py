@@ -18,6 +18,7 @@ from ddlab.exercises import (
     _05_cards_and_shuffles,
     _06_war_by_the_numbers,
     _07_does_war_ever_end,
+    _08_how_people_really_decide,
 )
 from ddlab.exercises._exercise import Exercise
 from ddlab.exercises._marking import mark
@@ -35,6 +36,7 @@ _BY_NAME: dict[str, Exercise] = {
         _05_cards_and_shuffles,
         _06_war_by_the_numbers,
         _07_does_war_ever_end,
+        _08_how_people_really_decide,
     )
     for exercise in notebook.EXERCISES
 }
