@@ -232,6 +232,18 @@ RIGHT = {
         plays_out,
         lambda *given: plays_out(*given, position=lambda one, two: [*one, 0, *two]),
     ],
+    "share_taken": [
+        lambda said: fmean(each != "no deal" for each in said),
+        lambda said: pd.Series(said).isin(["deal", "wager"]).mean(),
+    ],
+    "aversion_range": [
+        lambda taken, refused: [sorted(taken)[-1], sorted(refused)[0]],
+        lambda taken, refused: (np.max(taken), np.min(refused)),
+    ],
+    "survivors_rate": [
+        lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** (r - 1)),
+        lambda ps, r: 1 - sum((1 - p) ** r for p in ps) / sum((1 - p) ** (r - 1) for p in ps),
+    ],
 }
 
 WRONG = {
@@ -407,5 +419,20 @@ WRONG = {
         (lambda *given: plays_out(*given, position=lambda one, two: set(one)), ""),
         (lambda *given: plays_out(*given, order=lambda pot: sorted(pot)[::-1]), ""),
         (lambda one, two, limit: plays_out(one, two, limit - 1), "very last round"),
+    ],
+    "share_taken": [
+        (lambda said: (said[-1] != "no deal") / len(said), ""),
+        (lambda said: fmean(each == "deal" for each in said), "wager counts"),
+        (lambda said: sum(each != "no deal" for each in said), "number taken"),
+    ],
+    "aversion_range": [
+        (lambda taken, refused: (taken[-1], min(refused)), ""),
+        (lambda taken, refused: (max(0, *taken), min(refused)), ""),
+        (lambda taken, refused: sorted([max(taken), min(refused)]), "Do not sort"),
+    ],
+    "survivors_rate": [
+        (lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** min(r - 1, 2)), ""),
+        (lambda ps, r: fmean(ps), "rate in round 1"),
+        (lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** r), "next round"),
     ],
 }
