@@ -17,7 +17,8 @@ from ddlab import deal, war
 from ddlab._console.launcher import copy_notebooks, jupyter_options
 from ddlab._console.main import main
 from ddlab.deal._engine.record import challenges_of
-from ddlab.war._full.rules import PICKUPS, SHORTS
+from ddlab.war._full.pickups import PICKUPS
+from ddlab.war._full.rules import SHORTS
 from ddlab.war._wording import result
 from tests.support.games import to_offer
 

@@ -10,7 +10,8 @@ from scipy.stats import binomtest, chisquare
 from ddlab import DdlabError, IllegalMove, war
 from ddlab.war import FullGame, Rules
 from ddlab.war._full import side_by_side
-from ddlab.war._full.rules import PICKUPS, SHORTS
+from ddlab.war._full.pickups import PICKUPS
+from ddlab.war._full.rules import SHORTS
 from ddlab.war._wording import result
 from tests.support.games import seeds
 

@@ -60,7 +60,7 @@ def war_rules_in_words(rules: war.Rules) -> str:
     pickups, shorts = ({v: k for k, v in each.items()} for each in (_PICKUPS, _SHORTS))
     words = {
         "face_down": f"{rules.face_down} face down",
-        "pickup": f"pick up {pickups[rules.pickup]}",
+        "pickup": f"pick up {pickups.get(str(rules.pickup), rules.pickup)}",
         "short": f"short of cards: {shorts[rules.short]}",
         "reshuffle": "reshuffle won cards",
         "max_rounds": f"at most {counted(rules.max_rounds, 'round')}",

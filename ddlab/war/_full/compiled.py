@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from ddlab._core.chance import Keys, shuffle, word
 from ddlab._core.kernels import helper, kernel
-from ddlab.war._full.rules import MOST_IN_HAND, PICKUPS, SHORTS, Rules
+from ddlab.war._full.pickups import PICKUPS
+from ddlab.war._full.rules import MOST_IN_HAND, SHORTS, Rules, pickups_of
 from ddlab.war._outcomes import OUTCOMES
 
 Ranks = NDArray[np.int16]
@@ -23,6 +24,7 @@ RANDOM = PICKUPS.index("random")
 WINNER = PICKUPS.index("winner")
 ALTERNATE = PICKUPS.index("alternate")
 HIGH = PICKUPS.index("high")
+LOW = PICKUPS.index("low")
 SHORT_LOSES = SHORTS.index("lose")
 SHORT_DRAWS = SHORTS.index("draw")
 SHORT_MATCHES = SHORTS.index("match")
@@ -47,7 +49,8 @@ _STRETCH = 8 * MOST_IN_HAND  # Room for that, every card, the largest pot and 64
 
 class RuleCodes(NamedTuple):
     face_down: int
-    pickup: int
+    pickup_one: int
+    pickup_two: int
     reshuffle: bool
     short: int
     max_rounds: int
@@ -71,8 +74,9 @@ class Position(NamedTuple):
 
 def rule_codes(rules: Rules) -> RuleCodes:
     face_down = min(rules.face_down, 2 * MOST_IN_HAND)  # Any more acts the same.
-    pickup, short = PICKUPS.index(rules.pickup), SHORTS.index(rules.short)
-    return RuleCodes(face_down, pickup, rules.reshuffle, short, rules.max_rounds)
+    one, two = map(PICKUPS.index, pickups_of(rules))
+    short = SHORTS.index(rules.short)
+    return RuleCodes(face_down, one, two, rules.reshuffle, short, rules.max_rounds)
 
 
 @kernel
@@ -196,7 +200,7 @@ def _play(
             most = min(last_round - rounds, 64 - (plays & 63))  # A word holds 64 coins.
             if options.reshuffle:
                 most = min(most, one.pile - one.top, two.pile - two.top)
-            if options.pickup == RANDOM:
+            if options.pickup_one == RANDOM or options.pickup_two == RANDOM:
                 coins = np.int64(word(coin_key, plays >> 6)) >> (plays & 63)
             one, two, played = _plain_rounds(cards, one, two, most, coins, options)
             rounds += played
@@ -217,16 +221,19 @@ def _plain_rounds(
     Who wins cannot be predicted, so there is no `if` on it: the pot is written under both hands,
     and only the winner's end moves past it.
     """
-    winner_first = options.pickup in (WINNER, HIGH)
+    # For each player, a bit a round: 1 puts one's card second if that player wins. -1 is all 1s.
+    pickup_one, pickup_two = options.pickup_one, options.pickup_two
+    bits_one = coins if pickup_one == RANDOM else -int(pickup_one == LOW)
+    bits_two = coins if pickup_two == RANDOM else -int(pickup_two in (WINNER, HIGH))
     end_one, end_two, played = one.end, two.end, 0
     while played < most and one.top + played < end_one and two.top + played < end_two:
         mine, yours = cards[uint64(one.top + played)], cards[uint64(two.top + played)]
         if mine == yours:
             break
         two_wins = int(yours > mine)
-        later = ((coins >> played) & 1) | (winner_first & two_wins)  # 1 puts one's card second.
-        cards[uint64(end_one + later)] = cards[uint64(end_two + later)] = mine
-        cards[uint64(end_one + 1 - later)] = cards[uint64(end_two + 1 - later)] = yours
+        later_one, later_two = (bits_one >> played) & 1, (bits_two >> played) & 1
+        cards[uint64(end_one + later_one)] = cards[uint64(end_two + later_two)] = mine
+        cards[uint64(end_one + 1 - later_one)] = cards[uint64(end_two + 1 - later_two)] = yours
         end_one, end_two, played = end_one + 2 - 2 * two_wins, end_two + 2 * two_wins, played + 1
     return (
         Hand(one.top + played, one.pile, end_one),
@@ -266,8 +273,9 @@ def _war(cards: Ranks, start: Position, key: Any, options: RuleCodes) -> Positio
 
     two_wins, size = int(yours > mine), laid_one + laid_two
     under = one.end + (two.end - one.end) * two_wins
-    _collect(cards, under, (one.top, laid_one), (two.top, laid_two), two_wins, options.pickup)
-    if options.pickup == RANDOM:
+    pickup = options.pickup_two if two_wins else options.pickup_one
+    _collect(cards, under, (one.top, laid_one), (two.top, laid_two), two_wins, pickup)
+    if pickup == RANDOM:
         draws = shuffle(cards, under, size, key, draws)
     one = Hand(one.top + laid_one, one.pile, one.end + size - size * two_wins)
     two = Hand(two.top + laid_two, two.pile, two.end + size * two_wins)
@@ -284,13 +292,14 @@ def _collect(cards: Ranks, under: int, ones: Any, twos: Any, two_wins: int, pick
         for k in range(laid_two):
             cards[under + k + min(k + 1, laid_one)] = cards[top_two + k]
         return
-    # "seat" puts one's cards first. "winner" may change that, and "high" sorts them afterwards.
+    # "seat" puts one's cards first. "winner" may change that, and "high" and "low" then sort.
     two_first = (pickup == WINNER) * two_wins
     _copy(cards, top_one, under + laid_two * two_first, laid_one)
     _copy(cards, top_two, under + laid_one * (1 - two_first), laid_two)
-    if pickup == HIGH:
+    if pickup in (HIGH, LOW):
+        sign = 1 if pickup == HIGH else -1
         for place in range(under + 1, under + laid_one + laid_two):  # Pots are small.
-            while place > under and cards[place] > cards[place - 1]:
+            while place > under and sign * (cards[place] - cards[place - 1]) > 0:
                 cards[place], cards[place - 1] = cards[place - 1], cards[place]
                 place -= 1
 

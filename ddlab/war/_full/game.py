@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections import deque
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -17,7 +18,17 @@ from ddlab._core.files import FilePath
 from ddlab._core.words import counted
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
-from ddlab.war._full.rules import Cards, Hand, Rules, checked_hands, has_chance, resolve_rules
+from ddlab.war._full.pickups import PERSON, Pickers, arranged, ask, restored_pickup, saved_pickup
+from ddlab.war._full.rules import (
+    MOST_ROUNDS,
+    Cards,
+    Hand,
+    Rules,
+    checked_hands,
+    pickups_of,
+    repeats_for_ever,
+    resolve_rules,
+)
 from ddlab.war._outcomes import PLAYERS, Outcome, Player, higher, leader
 from ddlab.war._saved import sealed, unsealed
 
@@ -69,6 +80,8 @@ class FullGame:
         seed: A whole number that fixes that shuffle, random pick-ups and reshuffles.
         number: Which game of that seed to play: row `number` of `war.simulate_full`.
         hands: Two hands to play in place of a deck, in the order given, as in `from_hands`.
+        choices: Pots already put in order, as in `record.choices`. They are used up before a
+            function or a person is asked, which plays their game again.
 
     Example:
         >>> game = war.FullGame(rules=war.Rules(pickup="winner"), seed=3)
@@ -85,6 +98,7 @@ class FullGame:
         seed: int | None = None,
         number: int = 0,
         hands: tuple[Hand, Hand] | None = None,
+        choices: Iterable[Hand] = (),
     ) -> None:
         self._seed, self._number = resolve_seed(seed), checked_number(number)
         if hands is None:
@@ -101,6 +115,10 @@ class FullGame:
         self._piles: tuple[list[Card | int], ...] = ([], [])
         self._laid: tuple[list[Card | int], ...] = ([], [])
         self._battles: list[Battle] = []
+        self._pickers, self._may_cycle = pickups_of(self._rules), repeats_for_ever(self._rules)
+        self._choices: list[Cards] = []
+        self._script = deque(checks.listed("choices", choices, MOST_ROUNDS))
+        self._winner: int | None = None  # Who has won the pot that is still on the table.
         self._rounds = self._plays = 0
         self._outcome: Outcome | None = None
         self._period: int | None = None
@@ -147,8 +165,8 @@ class FullGame:
     @property
     def record(self) -> FullRecord:
         """The game so far, as a value that later battles do not change."""
-        battles = tuple(self._battles)
-        return FullRecord(self._rules, self._seed, self._number, self._deck, self._dealt, battles)
+        start = self._rules, self._seed, self._number, self._deck, self._dealt
+        return FullRecord(*start, tuple(self._battles), tuple(self._choices))
 
     @property
     def hands(self) -> tuple[Cards, Cards]:
@@ -157,8 +175,15 @@ class FullGame:
 
     @property
     def pot(self) -> Cards:
-        """The cards on the table during a war: one's, then two's."""
+        """The cards on the table during a war, or waiting to be picked up: one's, then two's."""
         return (*self._laid[0], *self._laid[1])
+
+    @property
+    def picking(self) -> Player | None:
+        """The player, "one" or "two", whose `pick_up` the game is waiting for. Otherwise None."""
+        if self._winner is None or self._pickers[self._winner] != PERSON:
+            return None
+        return PLAYERS[self._winner]
 
     @property
     def outcome(self) -> Outcome | None:
@@ -183,7 +208,7 @@ class FullGame:
     @property
     def wars(self) -> int:
         """How many battles were ties."""
-        return self.battles - self._rounds
+        return self.battles - self._rounds - (self._winner is not None)
 
     @property
     def period(self) -> int | None:
@@ -194,15 +219,48 @@ class FullGame:
         """Play one battle, with the face-down cards before it if there is a war."""
         if self._outcome:
             raise IllegalMove("The game is over. Start a new game.")
-        self._battle()
+        self._refuse_while_picking()
+        self._advance()
         watchers.notify(self)
 
     def finish(self) -> FullGame:
-        """Play to the end, and return the game."""
+        """Play to the end, or until a person has a pot to pick up, and return the game."""
+        self._refuse_while_picking()
         while not self._outcome:
-            self._battle()
+            self._advance()
+            if self._winner is not None:
+                break
         watchers.notify(self)
         return self
+
+    def pick_up(self, cards: Hand) -> None:
+        """Put the pot under the hand of the person who has won it.
+
+        Args:
+            cards: The cards of `game.pot` in your order. The first will be played soonest.
+
+        Example:
+            >>> rules = war.Rules(pickup=("person", "random"))
+            >>> game = war.FullGame.from_hands(["KH", "5D"], ["2C", "9S"], rules)
+            >>> game.step()
+            >>> game.picking, game.pot
+            ('one', (KH, 2C))
+            >>> game.pick_up(["2C", "KH"])
+            >>> game.hands
+            ((5D, 2C, KH), (9S,))
+        """
+        if self._winner is None or not self.picking:
+            raise IllegalMove(
+                'There is no pot for you to pick up. One waits when a "person" wins a battle, '
+                'as under war.Rules(pickup=("person", "random")).'
+            )
+        try:
+            order = arranged(self.pot, cards)
+        except DdlabError as error:
+            raise IllegalMove(str(error)) from None
+        self._choices.append(order)
+        self._collect(self._winner, order)
+        watchers.notify(self)
 
     def history(self) -> pd.DataFrame:
         """A row a battle: the cards turned up, those face down, the winner and the cards held."""
@@ -221,21 +279,37 @@ class FullGame:
         files.write_text(path, saved_text(self))
 
     @classmethod
-    def load(cls, path: FilePath) -> FullGame:
+    def load(cls, path: FilePath, *, pickup: Pickers | None = None) -> FullGame:
         """Read a saved game.
 
         Args:
             path: The file's name.
+            pickup: Your own pick-up function, if the game was played with one: a save holds no
+                code. If each player had their own, give the pair.
         """
-        return from_saved_text(files.read_text(path), str(path))
+        return from_saved_text(files.read_text(path), str(path), pickup)
 
     def __repr__(self) -> str:
         ending = f"; outcome {self._outcome}" if self._outcome else ""
+        ending += f"; {self.picking} to pick up {list(self.pot)}" if self.picking else ""
         held = f"{counted(self._held(0), 'card')} to {self._held(1)}"
         return f"<Full War after {counted(self._rounds, 'round')}: {held}{ending}>"
 
     def _held(self, player: int) -> int:
         return len(self._hands[player]) + len(self._piles[player])
+
+    def _refuse_while_picking(self) -> None:
+        if self.picking:
+            raise IllegalMove(
+                f"Player {self.picking} must first pick up {list(self.pot)}. "
+                "Give those cards, in your order, to game.pick_up."
+            )
+
+    def _advance(self) -> None:
+        if self._winner is None:  # Otherwise a function failed on this pot, and is asked again.
+            self._battle()
+        if self._winner is not None and (order := self._pot_in_order(self._winner)):
+            self._collect(self._winner, order)
 
     def _battle(self) -> None:
         counts = self._cards_for_war() if self._laid[0] else (1, 1)
@@ -247,10 +321,11 @@ class FullGame:
             return
         one, two = self._laid[0][-1], self._laid[1][-1]
         winner, this_round = higher(rank_of(one), rank_of(two)), self._rounds + 1
+        downs, held = (counts[0] - 1, counts[1] - 1), [self._held(0), self._held(1)]
         if winner:
-            self._collect(PLAYERS.index(winner))
-        downs, held = (counts[0] - 1, counts[1] - 1), (self._held(0), self._held(1))
-        self._battles.append(Battle(this_round, one, two, *downs, winner, *held))
+            self._winner = PLAYERS.index(winner)
+            held[self._winner] += len(self._laid[0]) + len(self._laid[1])
+        self._battles.append(Battle(this_round, one, two, *downs, winner, held[0], held[1]))
 
     def _cards_for_war(self) -> tuple[int, int]:
         """How many cards each lays, the face-up one included. Having too few may end the game."""
@@ -274,17 +349,31 @@ class FullGame:
             pile.clear()
         self._laid[player].append(hand.popleft())
 
-    def _collect(self, winner: int) -> None:
+    def _collect(self, winner: int, order: Iterable[Card | int]) -> None:
         destination = self._piles[winner] if self._rules.reshuffle else self._hands[winner]
-        destination.extend(self._pot_in_order(winner))
-        self._laid = ([], [])
+        destination.extend(order)
+        self._laid, self._winner = ([], []), None
         self._rounds += 1
         self._judge_position()
 
-    def _pot_in_order(self, winner: int) -> list[Card | int]:
+    def _pot_in_order(self, winner: int) -> Sequence[Card | int] | None:
+        """None if a person has yet to choose."""
+        picker = self._pickers[winner]
+        if not callable(picker) and picker != PERSON:
+            return self._built_in_order(picker, winner)
+        if self._script:
+            order = arranged(self.pot, self._script.popleft())
+        elif callable(picker):
+            order = ask(picker, self.pot)
+        else:
+            return None
+        self._choices.append(order)
+        return order
+
+    def _built_in_order(self, pickup: str, winner: int) -> list[Card | int]:
         one, two = self._laid
         in_turn = [card for pair in zip_longest(one, two) for card in pair if card is not None]
-        match self._rules.pickup:
+        match pickup:
             case "winner":
                 return self._laid[winner] + self._laid[1 - winner]
             case "seat":
@@ -293,6 +382,8 @@ class FullGame:
                 return in_turn
             case "high":
                 return sorted(one + two, key=rank_of, reverse=True)
+            case "low":
+                return sorted(one + two, key=rank_of)
         if len(one) == len(two) == 1:  # Two cards need only a coin, and most pots are two cards.
             return two + one if self._coins.coin(self._plays - 1) else one + two
         return self._shuffles.shuffled(in_turn)
@@ -301,7 +392,7 @@ class FullGame:
         if not self._held(0) or not self._held(1):
             self._outcome = leader(self._held(0), self._held(1))
             return
-        if not has_chance(self._rules):
+        if self._may_cycle:
             # Suits decide nothing, so a position is the order of the ranks. 0 parts the hands.
             one, two = ([self._codes[rank_of(card)] for card in hand] for hand in self._hands)
             first_seen = self._seen.setdefault(array("H", [*one, 0, *two]).tobytes(), self._rounds)
@@ -323,6 +414,7 @@ class FullRecord:
         deck: The deck that was dealt, or None for a game from hands.
         hands: Player one's cards and player two's before the first battle, top first.
         battles: Each `Battle` so far, oldest first.
+        choices: Each pot that a person or a function has put in order, oldest first.
 
     Example:
         >>> record = war.FullGame.from_hands([14, 9], [2, 3], seed=3).finish().record
@@ -338,6 +430,7 @@ class FullRecord:
     deck: Deck | None = field(repr=False)
     hands: tuple[Cards, Cards] = field(repr=False)
     battles: tuple[Battle, ...] = field(repr=False)
+    choices: tuple[Cards, ...] = field(default=(), repr=False)
 
     def restart(self) -> FullGame:
         """The same game afresh, before its first battle."""
@@ -347,25 +440,38 @@ class FullRecord:
 
 def saved_text(game: FullGame) -> str:
     record = game.record
-    hands = [[str(c) if isinstance(c, Card) else c for c in hand] for hand in record.hands]
     return sealed(
         "full",
         record.deck,
-        hands=hands if record.deck is None else None,
-        rules=asdict(record.rules),
+        hands=_as_plain(record.hands) if record.deck is None else None,
+        rules={**vars(record.rules), "pickup": saved_pickup(record.rules.pickup)},
         seed=str(record.seed),  # As text, because JSON tools round large integers.
         number=record.number,
         battles=game.battles,
         over=game.outcome is not None,
+        **({"choices": _as_plain(record.choices)} if record.choices else {}),
     )
 
 
-def from_saved_text(text: str, name: str) -> FullGame:
+def _as_plain(groups: Iterable[Cards]) -> list[list[str | int]]:
+    return [[str(c) if isinstance(c, Card) else c for c in cards] for cards in groups]
+
+
+def from_saved_text(text: str, name: str, pickup: Pickers | None = None) -> FullGame:
     saved = unsealed("full", text, name)
+    with saves.reporting_damage(name):
+        was = saved["rules"]["pickup"]
+    saved["rules"]["pickup"] = restored_pickup(was, pickup, name)
     with saves.reporting_damage(name):
         deck = None if saved["deck"] is None else Deck(str(saved["deck"]).split())
         chance = {"seed": int(saved["seed"]), "number": saved["number"]}
-        game = FullGame(deck, Rules(**saved["rules"]), hands=saved["hands"], **chance)
+        game = FullGame(
+            deck,
+            Rules(**saved["rules"]),
+            hands=saved["hands"],
+            choices=saved.get("choices", ()),
+            **chance,
+        )
         for _ in range(checks.whole_number("battles", saved["battles"], 0)):
             game.step()
         # A game can end for want of cards, in a step that makes no battle.

@@ -9,10 +9,9 @@ from typing import Literal, get_args
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab.war._cards.card import Card
+from ddlab.war._full.pickups import PICKUPS, Picker, Pickers, as_typed, checked_pickers
 
-Pickup = Literal["random", "winner", "seat", "alternate", "high"]
 Short = Literal["lose", "draw", "last_card", "match"]
-PICKUPS: tuple[Pickup, ...] = get_args(Pickup)
 SHORTS: tuple[Short, ...] = get_args(Short)
 MOST_IN_HAND = 500
 MOST_ROUNDS = 1_000_000
@@ -29,7 +28,10 @@ class Rules:
         face_down: How many cards each player lays face down in a war.
         pickup: The order in which a pot goes under the winner's hand: "random"; "winner" (the
             winner's cards, then the loser's); "seat" (one's, then two's); "alternate" (one's
-            first, two's first, one's second…); or "high" (highest rank first).
+            first, two's first, one's second…); "high" (highest rank first); or "low" (lowest
+            first). It may also be your own function, which is given the pot as a list (one's
+            cards as laid, then two's) and returns those cards in order; or "person", to choose
+            with `game.pick_up`. A pair, like `("high", "random")`, gives one's rule and two's.
         reshuffle: Whether won cards wait in a pile, to be shuffled in when the hand runs out.
         short: What happens with too few cards for a war: "lose" (the first out loses); "draw";
             "last_card" (the short player turns up their last); or "match" (both lay fewer).
@@ -42,7 +44,7 @@ class Rules:
     """
 
     face_down: int = 3
-    pickup: Pickup = "random"
+    pickup: Pickers = "random"
     reshuffle: bool = False
     short: Short = "lose"
     max_rounds: int = 100_000
@@ -50,7 +52,7 @@ class Rules:
     def __post_init__(self) -> None:
         vars(self).update(  # The dataclass is frozen, so plain assignment is refused.
             face_down=checks.whole_number("face_down", self.face_down, 0),
-            pickup=checks.one_of("pickup", self.pickup, PICKUPS),
+            pickup=checked_pickers(self.pickup),
             reshuffle=checks.flag("reshuffle", self.reshuffle),
             short=checks.one_of("short", self.short, SHORTS),
             max_rounds=checks.whole_number("max_rounds", self.max_rounds, 1, MOST_ROUNDS),
@@ -61,15 +63,34 @@ def resolve_rules(rules: Rules | None) -> Rules:
     return Rules() if rules is None else checks.instance("rules", rules, Rules, "war.Rules()")
 
 
+def pickups_of(rules: Rules) -> tuple[Picker, Picker]:
+    """Player one's way of picking up, and player two's."""
+    return rules.pickup if isinstance(rules.pickup, tuple) else (rules.pickup, rules.pickup)
+
+
+def is_built_in(rules: Rules) -> bool:
+    """Whether no pot is put in order by a function or a person."""
+    return all(picker in PICKUPS for picker in pickups_of(rules))
+
+
 def has_chance(rules: Rules) -> bool:
-    """Without chance, a position that comes up twice will come up for ever."""
-    return rules.pickup == "random" or rules.reshuffle
+    """Whether the seed has a say after the deal."""
+    return "random" in pickups_of(rules) or rules.reshuffle
+
+
+def repeats_for_ever(rules: Rules) -> bool:
+    """Whether a position that comes up twice is proved to be a cycle.
+
+    A function may draw or remember, and a person may change their mind, so with either it is not.
+    """
+    return is_built_in(rules) and not has_chance(rules)
 
 
 def changed_options(rules: Rules) -> str:
     """The options that differ from the default, as they would be typed."""
     changed = [each.name for each in fields(rules) if getattr(rules, each.name) != each.default]
-    return ", ".join(f"{name}={getattr(rules, name)!r}" for name in changed)
+    typed = {**vars(rules), "pickup": as_typed(rules.pickup), "short": repr(rules.short)}
+    return ", ".join(f"{name}={typed[name]}" for name in changed)
 
 
 def checked_hands(hands: tuple[Hand, Hand]) -> tuple[Cards, Cards]:

@@ -28,7 +28,15 @@ from ddlab.war._full.compiled import (
 )
 from ddlab.war._full.game import COINS, HAND_ONE, HAND_TWO, SHUFFLES, FullGame
 from ddlab.war._full.results import FullResults, Tally
-from ddlab.war._full.rules import Cards, Hand, Rules, checked_hands, has_chance, resolve_rules
+from ddlab.war._full.rules import (
+    Cards,
+    Hand,
+    Rules,
+    checked_hands,
+    has_chance,
+    is_built_in,
+    resolve_rules,
+)
 
 _SIDE_BY_SIDE_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
 _RANKS_A_SUIT = len(RANKS)
@@ -77,6 +85,8 @@ def full_simulation(
     rules: Rules | None, decks: Decks, hands: tuple[Hand, Hand] | None, options: Options
 ) -> Task[FullResults]:
     options = options.checked()
+    if not is_built_in(resolve_rules(rules)):
+        raise DdlabError("Only built-in pick-ups can be simulated.")
     table = _Table(resolve_rules(rules), decks, hands)
     job = Job(table.play, Tally.of, table.batch_size())
     present = functools.partial(FullResults, table.rules, decks, table.start)
