@@ -31,8 +31,9 @@ def set_up(options: argparse.Namespace) -> Game:
 
 def _saved_game(options: argparse.Namespace, name: str) -> Game:
     game = prompts.read_file("saved game", Game.load, options.load)
-    if options.banker:
-        print("--banker is not used: a saved game keeps the banker that it began with.")
+    for option in "banker", "board", "quiz", "seed":
+        if getattr(options, option) is not None:
+            print(f"--{option} is not used: a saved game keeps the {option} that it began with.")
     if game.name and name not in ("", game.name):
         print(f"--name is not used: this game already has the name {game.name}.")
     return Game.from_record(replace(game.record, name=game.name or name))

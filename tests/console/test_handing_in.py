@@ -41,8 +41,8 @@ def test_leaving_early_loses_nothing_and_the_game_goes_on_in_the_same_file(run):
     assert "Goodbye" in run(f"{START} --save g.json", 1, 2, "n")
     assert "not used" not in run("deal --load g.json --save ./g.json --name Red", 3, "d", "n")
     assert deal.read_games("g.json")["decision"].tolist() == ["no deal", "deal"]
-    output = run("deal --load g.json --save g.json --name Blue --banker us", "n")
-    assert "--name is not used" in output and "--banker is not used" in output
+    output = run("deal --load g.json --save g.json --name Blue --banker us --quiz q.csv", "n")
+    assert all(f"--{option} is not used" in output for option in ("name", "banker", "quiz"))
     assert deal.Game.load("g.json").name == "Red"
 
 
