@@ -90,24 +90,31 @@ def shuffle(items: Any, first: int, count: int, key: np.uint64, draws: int) -> i
     return draws
 
 
-@kernel
 def shuffle_many(keys: Keys, count: int) -> NDArray[np.uint8]:
-    """`shuffle` of 0 … `count` - 1 for each key: one column a game, for up to 256 items.
+    """`shuffle` of 0 … `count` - 1 for each key: one column a game, for up to 256 items."""
+    return shuffle_copies(keys, np.arange(count, dtype=np.uint8))
+
+
+@kernel
+def shuffle_copies(keys: Keys, items: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """`shuffle` of up to 256 items for each key: one column a game.
 
     Each step is taken for many games at once, so that the processor can overlap them.
     """
+    count = len(items)
     orders = np.empty((count, len(keys)), np.uint8)
     block = np.zeros((count, _LANES), np.uint8)
     others = np.empty(_LANES, np.uint8)
     for first in range(0, len(keys), _LANES):
         lanes = keys[first : first + _LANES]
-        block[0] = 0
+        block[0] = items[0]
         for place in range(1, count):
             below_many(lanes, place - 1, place + 1, others)
+            item = items[place]
             for game in range(len(lanes)):
                 other = others[game]
                 block[place, game] = block[other, game]
-                block[other, game] = place
+                block[other, game] = item
         for place in range(count):
             row = orders[place, first:]
             for game in range(len(lanes)):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,12 +13,13 @@ from matplotlib.ticker import LogLocator, NullLocator
 
 from ddlab._core import checks
 from ddlab.plot import _style as style
+from ddlab.war._cards.pack import with_pack
 from ddlab.war._cards.shuffle_check import ShuffleCheck, Shuffler, check_shuffle
 from ddlab.war._full.game import FullGame
 from ddlab.war._full.results import FullResults
-from ddlab.war._one_pass.exact import exact_points
-from ddlab.war._one_pass.game import ALL_POINTS, Game
-from ddlab.war._one_pass.simulate import OUTCOME_BY_POINTS, Results
+from ddlab.war._one_pass.exact import MOST_EXACT_CARDS, exact_points
+from ddlab.war._one_pass.game import Game
+from ddlab.war._one_pass.simulate import Results, outcome_by_points
 
 _SIMULATE_FULL = "war.simulate_full()"
 
@@ -27,7 +29,7 @@ def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes
 
     Args:
         runs: The result of `war.simulate`.
-        exact: Whether to lay the exact chances over the bars.
+        exact: Whether to lay the exact chances over the bars, for a pack of up to 104 cards.
         ax: The matplotlib Axes to draw on. Left out, a new figure is made.
 
     Example:
@@ -35,25 +37,28 @@ def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes
         "Player one's points in 1,000 games of War"
     """
     runs = checks.instance("runs", runs, Results, "war.simulate()")
-    ax, shares = style.axes(ax), runs.distribution()
+    ax, shares, cards = style.axes(ax), runs.distribution(), len(runs.pack)
     for outcome, colour, name in (
         ("two", style.ORANGE, "two wins"),
         ("draw", style.GREY, "draw"),
         ("one", style.BLUE, "one wins"),
     ):
-        part = shares[np.asarray(OUTCOME_BY_POINTS) == outcome]
+        part = shares[np.asarray(outcome_by_points(cards)) == outcome]
         ax.bar(part.index, part, 0.85, color=colour, label=f"{name}: {part.sum():.1%}")
-    if checks.flag("exact", exact):
-        chances = exact_points().astype(float)
+    if checks.flag("exact", exact) and cards <= MOST_EXACT_CARDS:
+        chances = exact_points(pack=runs.pack).astype(float)
         ax.plot(
             chances.index, chances, "o", color="black", ms=3.5, mfc="white", label="exact chance"
         )
-    ax.set_xticks(range(2, ALL_POINTS, 4))
-    ax.set_xlim(-1, ALL_POINTS + 1)
+    elif exact:
+        style.caption(ax, f"Exact chances are worked out only for up to {MOST_EXACT_CARDS} cards.")
+    step = 1 if cards <= 16 else 2 * math.ceil(cards / 26)
+    ax.set_xticks(range(cards // 2 % step, cards + 1, step))  # One of them is at the draw.
+    ax.set_xlim(-1, cards + 1)
     style.percent_ticks(ax.yaxis)
     style.legend(ax, loc="upper right")
-    title = f"Player one's points in {style.games(runs)} of War"
-    return style.finished(ax, title, f"Player one's points, out of {ALL_POINTS}", "Share of games")
+    title = with_pack(f"Player one's points in {style.games(runs)} of War", runs.pack)
+    return style.finished(ax, title, f"Player one's points, out of {cards}", "Share of games")
 
 
 def wars(runs: Results | FullResults, *, ax: Axes | None = None) -> Axes:
@@ -79,7 +84,8 @@ def wars(runs: Results | FullResults, *, ax: Axes | None = None) -> Axes:
     style.percent_ticks(ax.yaxis)
     style.legend(ax)
     what = "Share of games" if isinstance(runs, Results) else "Share of the games that ended"
-    return style.finished(ax, f"Wars per game, in {style.games(runs)}", "Wars in the game", what)
+    title = with_pack(f"Wars per game, in {style.games(runs)}", runs.pack)
+    return style.finished(ax, title, "Wars in the game", what)
 
 
 def lead(
@@ -152,7 +158,7 @@ def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) 
     _log_counts(ax)
     style.percent_ticks(ax.yaxis)
     style.legend(ax, loc="upper left")
-    title = f"Length of {style.games(runs)} of full War"
+    title = with_pack(f"Length of {style.games(runs)} of full War", runs.pack)
     if unfinished := _unfinished(runs):
         title += f"\nNot shown: {unfinished}"
     style.caption(

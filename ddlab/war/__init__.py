@@ -11,6 +11,7 @@ Those say what the games are. The simulations play the same games faster, and
 
 from ddlab.war._cards.card import Card
 from ddlab.war._cards.deck import Deck
+from ddlab.war._cards.pack import Pack
 from ddlab.war._cards.shuffle_check import ShuffleCheck, check_shuffle
 from ddlab.war._full.game import Battle, FullGame, FullRecord
 from ddlab.war._full.results import FullResults
@@ -28,6 +29,7 @@ __all__ = [
     "FullRecord",
     "FullResults",
     "Game",
+    "Pack",
     "Play",
     "Record",
     "Results",

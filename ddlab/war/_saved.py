@@ -1,18 +1,23 @@
 """What the saves of both kinds of War share. A save says how the game began and how far it got."""
 
+from dataclasses import asdict
 from typing import Any, Literal
 
 from ddlab._core import saves
 from ddlab._core.errors import BadFile
 from ddlab.war._cards.deck import Deck
+from ddlab.war._cards.pack import STANDARD, Pack
 
 Kind = Literal["one pass", "full"]
-_VERSION = 1
+_VERSION = 2  # Version 1 has no pack, and is still written for the usual one.
 
 
 def sealed(kind: Kind, deck: Deck | None, **fields: Any) -> str:
     cards = None if deck is None else " ".join(map(str, deck))
-    return saves.sealed(saves.WAR_FORMAT, _VERSION, {"game": kind, "deck": cards, **fields})
+    fields = {"game": kind, "deck": cards, **fields}
+    if deck is None or deck.pack == STANDARD:
+        return saves.sealed(saves.WAR_FORMAT, 1, fields)
+    return saves.sealed(saves.WAR_FORMAT, _VERSION, {**fields, "pack": asdict(deck.pack)})
 
 
 def unsealed(kind: Kind, text: str, name: str) -> dict[str, Any]:
@@ -21,3 +26,7 @@ def unsealed(kind: Kind, text: str, name: str) -> dict[str, Any]:
         other = "war.Game" if kind == "full" else "war.FullGame"
         raise BadFile(f"it is the other kind of War. Open it with {other}.load.", name)
     return fields
+
+
+def saved_deck(fields: dict[str, Any]) -> Deck:
+    return Deck(str(fields["deck"]).split(), pack=Pack(**fields.get("pack", {})))

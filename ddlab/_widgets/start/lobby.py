@@ -22,7 +22,7 @@ from ddlab.deal._engine.saved import Saved
 from ddlab.deal._strategy.calling import BankerFunction
 from ddlab.deal._wager.quiz import Question, parse_quiz
 from ddlab.deal._wager.quiz_table import looks_like_quiz
-from ddlab.war._cards.deck_file import parse_deck
+from ddlab.war._cards.deck import deck_from_text
 
 
 class Lobby:
@@ -101,7 +101,7 @@ def _set_up_file(
         return parse_quiz(text, name) if looks_like_quiz(text) else rules_from_text(text, name)
 
     def deck() -> war.Deck:
-        return war.Deck(parse_deck(text, name))
+        return deck_from_text(text, name)
 
     first, second = (deck, board_or_quiz) if decks_first else (board_or_quiz, deck)
     try:

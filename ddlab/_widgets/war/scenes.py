@@ -8,7 +8,6 @@ from ddlab._widgets.common.choices import war_rules_in_words
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab._widgets.war import card_pictures as cards
 from ddlab.war import Card, FullGame, FullRecord, Game, Record
-from ddlab.war._one_pass.game import PLAYS
 from ddlab.war._outcomes import Player, higher
 
 _LAST_BATTLES = 17
@@ -63,7 +62,7 @@ def one_pass_scene(game: Game) -> Scene:
     line = Line("one's points less two's", "var(--gold)", list(enumerate(leads)))
     return Scene(
         title="War",
-        detail=_joined(f"Play {game.plays} of {PLAYS}", _origin(record)),
+        detail=_joined(f"Play {game.plays} of {len(game.deck) // 2}", _origin(record)),
         scores=game.points,
         unit="point",
         pot=len(game.pot),
@@ -76,7 +75,9 @@ def one_pass_scene(game: Game) -> Scene:
         commentary=commentary,
         record_title="The record",
         rows=rows,
-        chart=line_chart("The lead", [line], "Play", PLAYS, [step * k for k in range(-2, 3)]),
+        chart=line_chart(
+            "The lead", [line], "Play", len(game.deck) // 2, [step * k for k in range(-2, 3)]
+        ),
     )
 
 

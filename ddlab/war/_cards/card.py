@@ -19,6 +19,7 @@ RANKS, SUITS = "".join(RANK_NAMES), "".join(SUIT_NAMES)
 DECK_SIZE = len(RANKS) * len(SUITS)
 LOWEST_RANK = 2
 ACE = LOWEST_RANK + RANKS.index("A")
+JOKER_RANK, JOKER_NUMBER = ACE + 1, DECK_SIZE
 
 RANK_SPELLINGS = {
     spelling: index
@@ -61,9 +62,10 @@ class Card:
     """A playing card.
 
     `int(card)` is its number n from 0 to 51: `n % 13` gives the rank and `n // 13` the suit.
+    A joker gives 52, but is made only by name.
 
     Args:
-        card: A number from 0 to 51, or a name such as "AH", "10♦" or "ace of hearts".
+        card: A number from 0 to 51, or a name such as "AH", "10♦", "ace of hearts" or "joker".
 
     Example:
         >>> card = war.Card("ace of hearts")
@@ -78,6 +80,8 @@ class Card:
         if isinstance(card, str):
             parts = parts_of(re.sub(r"[\s\ufe0f]", "", card)) or []
             number = card_number(*parts) if len(parts) == 2 else None
+            if card.strip().lower() == "joker":
+                number = JOKER_NUMBER
         elif isinstance(card, Card) or (checks.is_whole(card) and 0 <= card < DECK_SIZE):
             number = int(card)
         if number is None:
@@ -88,19 +92,24 @@ class Card:
 
     @property
     def rank(self) -> int:
-        """From 2 to 14: the jack is 11, the queen 12, the king 13 and the ace 14."""
+        """From 2 to 14: the jack is 11, the queen 12, the king 13 and the ace 14. A joker is 15."""
+        if self._number == JOKER_NUMBER:
+            return JOKER_RANK
         return self._number % len(RANKS) + LOWEST_RANK
 
     @property
     def suit(self) -> str:
-        """One of H, D, C and S. Suits never decide anything in War."""
-        return SUITS[self._number // len(RANKS)]
+        """One of H, D, C and S, or "" for a joker. Suits never decide anything in War."""
+        return "" if self._number == JOKER_NUMBER else SUITS[self._number // len(RANKS)]
 
     def __index__(self) -> int:
         return self._number
 
     def __repr__(self) -> str:
-        return RANKS[self.rank - LOWEST_RANK] + self.suit
+        return RANKS[self.rank - LOWEST_RANK] + self.suit if self.suit else "Joker"
+
+
+JOKER = Card("joker")
 
 
 def rank_of(card: Card | int) -> int:
@@ -108,25 +117,6 @@ def rank_of(card: Card | int) -> int:
     return card.rank if isinstance(card, Card) else card
 
 
-def deck_fault(numbers: list[int]) -> tuple[str, int | None] | None:
-    """What keeps these cards from being a deck, and the place of the first repeat."""
-    places: dict[int, int] = {}
-    repeats = [
-        place for place, card in enumerate(numbers) if places.setdefault(card, place) != place
-    ]
-    missing = [card for card in range(DECK_SIZE) if card not in places]
-    faults = []
-    if repeats:
-        faults.append(f"{_listed([numbers[place] for place in repeats])} there more than once")
-    if missing:
-        faults.append(f"{_listed(missing)} missing")
-    if not faults:
-        return None
-    cause = f"{' and '.join(faults)}. A deck has each of the 52 cards once."
-    return cause, repeats[0] if repeats else None
-
-
-def _listed(numbers: list[int]) -> str:
-    names = [str(Card(number)) for number in dict.fromkeys(numbers)]
-    more = f" and {len(names) - 6} more" if len(names) > 6 else ""
-    return f"{', '.join(names[:6])}{more} {'is' if len(names) == 1 else 'are'}"
+def numbered(number: int) -> Card:
+    """The card for which `int` gives this number, even a joker."""
+    return JOKER if number == JOKER_NUMBER else Card(number)

@@ -1,25 +1,27 @@
-"""A deck: the 52 cards in some order."""
+"""A deck: the cards of a pack in some order."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import Any, overload
 
 from ddlab._core import checks, files
 from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
-from ddlab.war._cards.card import DECK_SIZE, RANKS, Card, deck_fault
-from ddlab.war._cards.deck_file import parse_deck
+from ddlab.war._cards.card import RANKS, Card, numbered
+from ddlab.war._cards.deck_file import pack_line, pack_of, parse_deck
+from ddlab.war._cards.pack import MOST_CARDS, Pack, deck_fault, resolve_pack
 
 
 class Deck(Sequence[Card]):
-    """The 52 cards in order, top first. A deck never changes.
+    """The cards of a pack in order, top first. A deck never changes.
 
     Args:
-        cards: Each card once, as numbers from 0 to 51 or names such as "AH". Left out, they are
-            in the order of their numbers.
+        cards: Each card of the pack, as numbers from 0 to 51 or names such as "AH". Left out, they
+            are in the order of `pack.cards`.
+        pack: A `war.Pack`. Left out, the usual 52 cards.
 
     Example:
         >>> war.Deck()[:3]
@@ -28,47 +30,67 @@ class Deck(Sequence[Card]):
         (KD, JH, 3S)
     """
 
-    def __init__(self, cards: Iterable[int | str | Card] = range(DECK_SIZE)) -> None:
-        self._cards = tuple(map(Card, checks.listed("A deck's cards", cards, 2 * DECK_SIZE)))
-        if fault := deck_fault([int(card) for card in self._cards]):
+    def __init__(
+        self, cards: Iterable[int | str | Card] | None = None, *, pack: Pack | None = None
+    ) -> None:
+        self._pack = cards.pack if pack is None and isinstance(cards, Deck) else resolve_pack(pack)
+        given = checks.listed(
+            "A deck's cards", self._pack.cards if cards is None else cards, 2 * MOST_CARDS
+        )
+        self._cards = tuple(
+            numbered(int(card)) if self._pack.jokers and checks.is_whole(card) else Card(card)
+            for card in given
+        )
+        if fault := deck_fault(self._cards, self._pack):
             raise DdlabError(fault[0])
         self._shuffle = cards if isinstance(cards, _Shuffle) else None
 
     @classmethod
-    def shuffled(cls, seed: int | None = None, *, number: int = 0) -> Deck:
+    def shuffled(
+        cls, seed: int | None = None, *, number: int = 0, pack: Pack | None = None
+    ) -> Deck:
         """A deck in random order.
 
         Args:
             seed: A whole number. The same seed always gives the same deck.
             number: Which shuffle of that seed: the deck of row `number` of a simulation.
+            pack: A `war.Pack`. Left out, the usual 52 cards.
         """
-        return cls(_Shuffle(resolve_seed(seed), checked_number(number)))
+        pack = resolve_pack(pack)
+        return cls(_Shuffle(resolve_seed(seed), checked_number(number), pack), pack=pack)
 
     @classmethod
-    def read(cls, path: files.FilePath) -> Deck:
+    def read(cls, path: files.FilePath, *, pack: Pack | None = None) -> Deck:
         """Read a deck file.
 
         Args:
             path: The file. Cards may be written as KH, 10d, K♥, King of Hearts or 0 to 51.
+            pack: A `war.Pack`. Left out, the pack that the file names, or else the usual 52 cards.
         """
-        return cls(parse_deck(files.read_text(path), str(path)))
+        return cls(**_read(files.read_text(path), str(path), pack))
 
     @classmethod
-    def parse(cls, text: str) -> Deck:
+    def parse(cls, text: str, *, pack: Pack | None = None) -> Deck:
         """Read a deck from text.
 
         Args:
             text: The cards, written as in a file for `read`.
+            pack: A `war.Pack`. Left out, the pack that the text names, or else the usual 52 cards.
         """
-        return cls(parse_deck(files.tidy(text, "The text"), "The text"))
+        return cls(**_read(files.tidy(text, "The text"), "The text", pack))
 
     def save(self, path: files.FilePath) -> None:
-        """Write the deck to a file, as it prints.
+        """Write the deck to a file, as it prints. A first line names any unusual pack.
 
         Args:
             path: Where to write. Any file there is replaced.
         """
-        files.write_text(path, f"{self}\n")
+        files.write_text(path, f"{pack_line(self._pack)}{self}\n")
+
+    @property
+    def pack(self) -> Pack:
+        """The pack that these cards make up."""
+        return self._pack
 
     @property
     def seed(self) -> int | None:
@@ -88,7 +110,7 @@ class Deck(Sequence[Card]):
         return self._cards[index]
 
     def __len__(self) -> int:
-        return DECK_SIZE
+        return len(self._cards)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Deck) and self._cards == other._cards
@@ -97,7 +119,7 @@ class Deck(Sequence[Card]):
         return hash(self._cards)
 
     def __repr__(self) -> str:
-        rows = (self[first : first + len(RANKS)] for first in range(0, DECK_SIZE, len(RANKS)))
+        rows = (self[first : first + len(RANKS)] for first in range(0, len(self), len(RANKS)))
         return "\n".join("".join(f"{card} " for card in row) for row in rows)
 
 
@@ -107,17 +129,31 @@ class _Shuffle:
 
     seed: int
     number: int
+    pack: Pack
 
-    def __iter__(self) -> Iterator[int]:
+    def __iter__(self) -> Iterator[Card]:
         key = game_keys(self.seed, self.number, 1)[0]
-        return iter(RandomStream(key).shuffled(range(DECK_SIZE)))
+        return iter(RandomStream(key).shuffled(self.pack.cards))
+
+
+def _read(text: str, name: str, pack: Pack | None) -> dict[str, Any]:
+    pack = pack_of(text, name, pack)
+    return {"cards": parse_deck(text, name, pack), "pack": pack}
+
+
+def deck_from_text(text: str, name: str) -> Deck:
+    """The deck in a file that has been read already, such as an upload."""
+    return Deck(**_read(text, name, None))
 
 
 def checked_number(number: int) -> int:
     return checks.whole_number("number", number, 0, MOST_GAMES)
 
 
-def resolve_deck(deck: Deck | None, seed: int | None, number: int) -> Deck:
+def resolve_deck(deck: Deck | None, seed: int | None, number: int, pack: Pack | None) -> Deck:
     if deck is None:
-        return Deck.shuffled(seed, number=number)
-    return checks.instance("deck", deck, Deck, "war.Deck.shuffled(seed=3) or war.Deck(cards)")
+        return Deck.shuffled(seed, number=number, pack=pack)
+    checks.instance("deck", deck, Deck, "war.Deck.shuffled(seed=3) or war.Deck(cards)")
+    if pack is not None and resolve_pack(pack) != deck.pack:
+        raise DdlabError(f"The deck is of {deck.pack}, not of {pack}. Leave pack out.")
+    return deck

@@ -13,13 +13,13 @@ from ddlab.war._cards.card import (
     RANK_SPELLINGS,
     SUIT_NAMES,
     SUIT_SPELLINGS,
-    SUITS,
     parts_of,
 )
+from ddlab.war._cards.pack import Pack
 
 EXAMPLE = "Write cards like KH, 10D or King of Hearts."
 _TOKEN = re.compile(r"(?:(?<!\w)-(?=[0-9]))?[^\s,;|:\"'“”‘’\[\](){}/_-]+")
-_ROW_NUMBER = re.compile(r'\s*"?([0-9]{1,2})"?[\s,;|.):]+(?=[^\s,;|])')
+_ROW_NUMBER = re.compile(r'\s*"?([0-9]{1,3})"?[\s,;|.):]+(?=[^\s,;|])')
 _NUMBER = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 # As in "Play 1: KH vs 7D" and "KH = 13 points".
 _LINKING_WORDS = re.compile(
@@ -27,7 +27,9 @@ _LINKING_WORDS = re.compile(
     r"|\b(vs?|versus)\b\.?|(?<=[0-9]) ?(points?|pts?)\b\.?|=(?= ?[+-]?[0-9])"
 )
 _TWO_WAY_ACE = re.compile(r"\b1 ?(/|or) ?11\b")
-_JOKERS = "it has jokers, which War is played without. Remove them."
+JOKER_PART = "🃏"
+_JOKER = re.compile(r"(?i)\b(?:(?:red|black) )?joker\b|[🃏🂿🃟]")
+_JOKERS = "it has jokers, which are not in the pack. Remove them, or name a pack with jokers."
 _MOST_TOKENS = 2_000
 
 _Lines = list[tuple[int, str]]
@@ -38,23 +40,31 @@ class Part(NamedTuple):
     line: int
 
 
-def parts_in(text: str, name: str) -> list[Part]:
+def parts_in(text: str, name: str, pack: Pack) -> list[Part]:
     """Every rank, suit and card number, in order."""
     uncommented = map(without_comment, text.split("\n"))
     lines = [(number, line) for number, line in enumerate(uncommented, 1) if _TOKEN.search(line)]
-    if len(_TOKEN.findall("\n".join(line for _, line in lines))) > _MOST_TOKENS:
-        raise BadFile("it is far too long for a deck, which has 52 cards.", name)
+    if len(_TOKEN.findall("\n".join(line for _, line in lines))) > _MOST_TOKENS * max(
+        1, len(pack) / DECK_SIZE
+    ):
+        raise BadFile(f"it is far too long for a deck, which has {len(pack)} cards.", name)
+    if pack.jokers:
+        lines = [(number, _JOKER.sub(f" {JOKER_PART} ", line)) for number, line in lines]
     for number, line in lines:
-        if re.search(r"(?i)\bjokers?\b|🃏", line) and not re.search(r"(?i)\b(no|without)\b", line):
+        if (
+            not pack.jokers
+            and re.search(r"(?i)\bjokers?\b|🃏", line)
+            and not re.search(r"(?i)\b(no|without)\b", line)
+        ):
             raise BadFile(_JOKERS, name, number)
-    lines, titles = _without_linking_words(lines), []
+    lines, titles = _without_linking_words(lines, pack), []
     while lines and _is_title(lines[0][1]):
         titles.append(lines.pop(0))
-    cards = _without_points(_without_row_numbers(lines), name)
+    cards = _without_points(_without_row_numbers(lines, pack), name, pack)
     # Above a whole deck even "King of games" is a title. Above a short one it may be the cause.
-    if _cards_among(_pieces(" ".join(line for _, line in cards))) < DECK_SIZE:
+    if _cards_among(_pieces(" ".join(line for _, line in cards))) < len(pack):
         lines = [title for title in titles if _meant_as_cards(title[1])] + lines
-        cards = _without_points(_without_row_numbers(lines), name)
+        cards = _without_points(_without_row_numbers(lines, pack), name, pack)
     return [
         Part(part, number)
         for number, line in cards
@@ -73,6 +83,8 @@ def _checked_parts(token: str, name: str, line: int) -> list[str]:
 
 
 def _token_parts(token: str) -> list[str] | None:
+    if token == JOKER_PART:
+        return [token]
     return parts_of(token.removesuffix(".0").rstrip("."))
 
 
@@ -87,7 +99,8 @@ def _suits_among(pieces: list[str]) -> int:
 
 
 def _cards_among(pieces: list[str]) -> int:
-    return _suits_among(pieces) or len(pieces)
+    suits = _suits_among(pieces)
+    return suits + pieces.count(JOKER_PART) if suits else len(pieces)
 
 
 def _is_title(line: str) -> bool:
@@ -113,14 +126,14 @@ def _name_like(token: str) -> str | None:
     return next(iter(difflib.get_close_matches(token.lower()[:20], names, 1, 0.65)), None)
 
 
-def _without_linking_words(lines: _Lines) -> _Lines:
+def _without_linking_words(lines: _Lines, pack: Pack) -> _Lines:
     """On only a few lines, such words belong to titles."""
-    if sum(bool(_LINKING_WORDS.search(line)) for _, line in lines) < DECK_SIZE // len(SUITS):
+    if sum(bool(_LINKING_WORDS.search(line)) for _, line in lines) < len(pack) / 4:
         return lines
     return [(number, _LINKING_WORDS.sub(" ", line)) for number, line in lines]
 
 
-def _without_row_numbers(lines: _Lines) -> _Lines:
+def _without_row_numbers(lines: _Lines, pack: Pack) -> _Lines:
     """Drop a first column that only counts the cards or the plays."""
     matches = [match for _, line in lines if (match := _ROW_NUMBER.match(line))]
     counted = {int(match[1]) - place for place, match in enumerate(matches)}
@@ -128,30 +141,28 @@ def _without_row_numbers(lines: _Lines) -> _Lines:
         return lines
     # Lines of several cards can start with the cards 0, 1, 2 and so on, but have none to spare.
     pieces = _pieces(" ".join(line for _, line in lines))
-    spare = len(pieces) - (2 * _suits_among(pieces) or DECK_SIZE)
-    if len(lines) > DECK_SIZE // 2 or spare > len(lines) / 2 > 1:
+    suits = _suits_among(pieces)
+    spare = len(pieces) - (2 * suits + pieces.count(JOKER_PART) if suits else len(pack))
+    if len(lines) > len(pack) // 2 or spare > len(lines) / 2 > 1:
         return [(n, line[match.end() :]) for (n, line), match in zip(lines, matches, strict=True)]
     return lines
 
 
-def _without_points(lines: _Lines, name: str) -> _Lines:
+def _without_points(lines: _Lines, name: str, pack: Pack) -> _Lines:
     """Where each line has one card and one number more, drop the numbers."""
     rows = [_pieces(_TWO_WAY_ACE.sub("11", line)) for _, line in lines]
     width = 3 if any(map(_suits_among, rows)) else 2
     full = [row for row in rows if len(row) == width]
-    if len(full) < 0.75 * DECK_SIZE:
+    if len(full) < 0.75 * (len(pack) - pack.jokers):
         return lines
     # Numbers that hardly repeat are no points. They may be places in the deck, which matter.
     columns = [
         place
         for place, column in enumerate(zip(*full, strict=True))
-        if all(map(_NUMBER.fullmatch, column)) and len(set(column)) <= DECK_SIZE // 2
+        if all(map(_NUMBER.fullmatch, column)) and len(set(column)) <= len(pack) // 2
     ]
-    readings = [
-        [row[:place] + row[place + 1 :] if len(row) == width else row for row in rows]
-        for place in reversed(columns)
-    ]
-    sound = [reading for reading in readings if _has_four_of_each_rank(reading)]
+    readings = [[_without_column(row, place, width) for row in rows] for place in reversed(columns)]
+    sound = [reading for reading in readings if _has_the_ranks(reading, pack)]
     if len({tuple(_ranks(reading)) for reading in sound}) > 1:
         cause = "two columns could be the ranks. Remove the one that is not."
         raise BadFile(cause, name, lines[0][0])
@@ -161,9 +172,15 @@ def _without_points(lines: _Lines, name: str) -> _Lines:
     return [(number, " ".join(row)) for (number, _), row in zip(lines, chosen, strict=True)]
 
 
+def _without_column(row: list[str], place: int, width: int) -> list[str]:
+    if row.count(JOKER_PART) == 1 and len(row) == 2 and any(map(_NUMBER.fullmatch, row)):
+        return [JOKER_PART]  # It has no suit, so its row may be the shorter.
+    return row[:place] + row[place + 1 :] if len(row) == width else row
+
+
 def _ranks(rows: list[list[str]]) -> list[int]:
     return [RANK_SPELLINGS[piece] for row in rows for piece in row if piece in RANK_SPELLINGS]
 
 
-def _has_four_of_each_rank(rows: list[list[str]]) -> bool:
-    return list(Counter(_ranks(rows)).values()) == [len(SUITS)] * len(RANK_NAMES)
+def _has_the_ranks(rows: list[list[str]], pack: Pack) -> bool:
+    return list(Counter(_ranks(rows)).values()) == [pack.suits] * pack.ranks

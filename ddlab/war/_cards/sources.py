@@ -10,10 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ddlab._core import checks, files
-from ddlab._core.chance import game_keys, shuffle_many
+from ddlab._core.chance import game_keys, shuffle_copies
 from ddlab._core.errors import BadFile, DdlabError
-from ddlab.war._cards.card import DECK_SIZE
+from ddlab.war._cards.card import JOKER_NUMBER, LOWEST_RANK, Card, numbered
 from ddlab.war._cards.deck import Deck
+from ddlab.war._cards.pack import Pack, resolve_pack
 
 DeckList = files.FilePath | Iterable[Deck | files.FilePath | Iterable[int]]
 _DEFAULT_GAMES = 10_000
@@ -24,8 +25,8 @@ _NOT_DECKS = ("thumbs.db", "desktop.ini")  # Left in folders by Windows.
 class Decks:
     """Game i plays shuffle i of the seed, or else the user's decks in turn."""
 
-    def __init__(self, seed: int, decks: DeckList | None) -> None:
-        self.seed = seed
+    def __init__(self, seed: int, decks: DeckList | None, pack: Pack | None = None) -> None:
+        self.seed, self.pack = seed, resolve_pack(pack)
         self._own: NDArray[np.uint8] | None = None
         if decks is not None:
             given = _listed(decks)
@@ -33,23 +34,33 @@ class Decks:
                 Path(each).name if isinstance(each, str | os.PathLike) else str(place)
                 for place, each in enumerate(given)
             ]
-            self._own = np.array([[int(card) for card in _deck(each)] for each in given], np.uint8)
+            own = [_deck(each, pack) for each in given]
+            self.pack = own[0].pack if pack is None else pack
+            for name, deck in zip(self._names, own, strict=True):
+                if deck.pack != self.pack:
+                    raise DdlabError(
+                        f"Deck {name} is of {deck.pack}, not of {self.pack}. "
+                        "Simulate one pack at a time."
+                    )
+            self._own = np.array([[int(card) for card in deck] for deck in own], np.uint8)
+            self._own_ranks = _ranks(map(numbered, range(JOKER_NUMBER + 1)))[self._own]
 
     def games(self, asked: int | None) -> int:
         if asked is not None:
             return asked
         return _DEFAULT_GAMES if self._own is None else len(self._own)
 
-    def cards(self, first: int, count: int) -> NDArray[np.uint8]:
-        """The decks of these games, one column each."""
+    def ranks(self, first: int, count: int) -> NDArray[np.uint8]:
+        """The decks of these games, one column each, as ranks from 0 for a two."""
         if self._own is None:
-            return shuffle_many(game_keys(self.seed, first, count), DECK_SIZE)
-        return np.ascontiguousarray(self._own[self.place_column(first, count)["deck"]].T)
+            return shuffle_copies(game_keys(self.seed, first, count), _ranks(self.pack.cards))
+        places = self.place_column(first, count)["deck"]
+        return np.ascontiguousarray(self._own_ranks[places].T)
 
     def deck(self, game: int) -> Deck:
         if self._own is None:
-            return Deck.shuffled(self.seed, number=game)
-        return Deck(self._own[game % len(self._own)])
+            return Deck.shuffled(self.seed, number=game, pack=self.pack)
+        return Deck(self._own[game % len(self._own)], pack=self.pack)
 
     def place_column(self, first: int, count: int) -> dict[str, NDArray[np.int32]]:
         """Which of the user's decks these games play, as places in the list."""
@@ -89,7 +100,11 @@ def _could_be_deck(name: str) -> bool:
     return not name.startswith((".", "~$")) and name.lower() not in _NOT_DECKS
 
 
-def _deck(given: Deck | files.FilePath | Iterable[int]) -> Deck:
+def _deck(given: Deck | files.FilePath | Iterable[int], pack: Pack | None) -> Deck:
     if isinstance(given, str | os.PathLike):
-        return Deck.read(given)
-    return given if isinstance(given, Deck) else Deck(given)
+        return Deck.read(given, pack=pack)
+    return given if isinstance(given, Deck) else Deck(given, pack=pack)
+
+
+def _ranks(cards: Iterable[Card]) -> NDArray[np.uint8]:
+    return np.array([card.rank - LOWEST_RANK for card in cards], np.uint8)

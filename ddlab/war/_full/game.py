@@ -18,6 +18,7 @@ from ddlab._core.files import FilePath
 from ddlab._core.words import counted
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
+from ddlab.war._cards.pack import Pack
 from ddlab.war._full.pickups import PERSON, Pickers, arranged, ask, restored_pickup, saved_pickup
 from ddlab.war._full.rules import (
     MOST_ROUNDS,
@@ -30,7 +31,7 @@ from ddlab.war._full.rules import (
     resolve_rules,
 )
 from ddlab.war._outcomes import PLAYERS, Outcome, Player, higher, leader
-from ddlab.war._saved import sealed, unsealed
+from ddlab.war._saved import saved_deck, sealed, unsealed
 
 # The random streams of a game's key, whose numbers never change. The key itself shuffles the deck.
 SHUFFLES = 0
@@ -82,6 +83,7 @@ class FullGame:
         hands: Two hands to play in place of a deck, in the order given, as in `from_hands`.
         choices: Pots already put in order, as in `record.choices`. They are used up before a
             function or a person is asked, which plays their game again.
+        pack: The `war.Pack` to shuffle. Left out, the usual 52 cards.
 
     Example:
         >>> game = war.FullGame(rules=war.Rules(pickup="winner"), seed=3)
@@ -99,13 +101,14 @@ class FullGame:
         number: int = 0,
         hands: tuple[Hand, Hand] | None = None,
         choices: Iterable[Hand] = (),
+        pack: Pack | None = None,
     ) -> None:
         self._seed, self._number = resolve_seed(seed), checked_number(number)
         if hands is None:
-            deck = resolve_deck(deck, self._seed, self._number)
+            deck = resolve_deck(deck, self._seed, self._number, pack)
             hands = deck[::2], deck[1::2]
-        elif deck is not None:
-            raise DdlabError("Give a deck or hands, not both.")
+        elif deck is not None or pack is not None:
+            raise DdlabError(f"Give a {'pack' if deck is None else 'deck'} or hands, not both.")
         self._deck, self._rules = deck, resolve_rules(rules)
         self._dealt = one, two = checked_hands(hands)
         key = game_keys(self._seed, self._number, 1)[0]
@@ -463,7 +466,7 @@ def from_saved_text(text: str, name: str, pickup: Pickers | None = None) -> Full
         was = saved["rules"]["pickup"]
     saved["rules"]["pickup"] = restored_pickup(was, pickup, name)
     with saves.reporting_damage(name):
-        deck = None if saved["deck"] is None else Deck(str(saved["deck"]).split())
+        deck = None if saved["deck"] is None else saved_deck(saved)
         chance = {"seed": int(saved["seed"]), "number": saved["number"]}
         game = FullGame(
             deck,

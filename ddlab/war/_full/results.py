@@ -14,6 +14,7 @@ from ddlab._core.batches import Columns, Played
 from ddlab._core.estimates import Estimate, add_counts, shares, summary_table, wilson_interval
 from ddlab._core.results import Simulated
 from ddlab.war._by_deck import DeckTally, effective_games
+from ddlab.war._cards.pack import Pack, with_pack
 from ddlab.war._cards.sources import Decks
 from ddlab.war._full.game import FullGame
 from ddlab.war._full.rules import Rules, changed_options, has_chance
@@ -81,6 +82,11 @@ class FullResults(Simulated[Tally]):
     def rules(self) -> Rules:
         """The rules that were played."""
         return self._rules
+
+    @property
+    def pack(self) -> Pack:
+        """The pack that was played with. Games from `hands` give the usual one."""
+        return self._decks.pack
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -152,6 +158,6 @@ class FullResults(Simulated[Tally]):
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         options = changed_options(self._rules) or "Default rules"
-        games = self._played.headline("full War", self.seed)
+        games = self._played.headline(with_pack("full War", self.pack), self.seed)
         note = self._played.tally.by_deck.note(has_chance=has_chance(self._rules))
         return f"{games}\n{options}; lengths are of the games that ended{note}", self.summary()

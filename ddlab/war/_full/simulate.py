@@ -14,7 +14,8 @@ from ddlab._core.chance import Keys, RandomStream, branch, game_keys, resolve_se
 from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import can_compile, kernel
 from ddlab._core.tasks import Task, finish
-from ddlab.war._cards.card import ACE, LOWEST_RANK, RANKS, rank_of
+from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
+from ddlab.war._cards.pack import STANDARD, Pack
 from ddlab.war._cards.sources import DeckList, Decks
 from ddlab.war._full import side_by_side
 from ddlab.war._full.compiled import (
@@ -39,7 +40,6 @@ from ddlab.war._full.rules import (
 )
 
 _SIDE_BY_SIDE_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
-_RANKS_A_SUIT = len(RANKS)
 _ROUNDS_A_BATCH = 15_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
 
 
@@ -50,6 +50,7 @@ def simulate_full(
     seed: int | None = None,
     hands: tuple[Hand, Hand] | None = None,
     decks: DeckList | None = None,
+    pack: Pack | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
@@ -64,6 +65,7 @@ def simulate_full(
         hands: Player one's ranks or cards and player two's, each shuffled for every game.
         decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
             repeats them, the standard errors count the decks, not the games.
+        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
         workers: How many threads to use. It never changes the games.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
@@ -76,7 +78,9 @@ def simulate_full(
     """
     if hands is not None and decks is not None:
         raise DdlabError("Give hands or decks, not both.")
-    source = Decks(resolve_seed(seed), decks)
+    if hands is not None and pack is not None:
+        raise DdlabError("Give hands or a pack, not both.")
+    source = Decks(resolve_seed(seed), decks, pack)
     options = Options(source.games(games), workers, executor, keep_games)
     return finish(full_simulation(rules, source, hands, options), "Simulating", progress)
 
@@ -100,14 +104,17 @@ class _Table:
         self.rules, self._decks = rules, decks
         self._hands = None if hands is None else checked_hands(hands)
         # The one place that chooses the optional loop. With False here, only the speed changes.
-        self._is_side_by_side = hands is None and side_by_side.can_play(rules)
+        self._is_side_by_side = (
+            hands is None and decks.pack == STANDARD and side_by_side.can_play(rules)
+        )
 
     def batch_size(self) -> int:
         if self._is_side_by_side:
             return _SIDE_BY_SIDE_BATCH
         if not can_compile():
             return _UNCOMPILED_BATCH
-        if self._hands or not has_chance(self.rules):  # Every game may play on to the cap.
+        # Every game may play on to the cap.
+        if self._hands or self._decks.pack != STANDARD or not has_chance(self.rules):
             return min(_BATCH, _ROUNDS_A_BATCH // self.rules.max_rounds)
         return _BATCH
 
@@ -128,7 +135,7 @@ class _Table:
             results = self._one_by_one(ones, _shuffled_copies(two, branch(keys, HAND_TWO)), keys)
             aces = np.full(count, sum(rank_of(card) == ACE for card in self._hands[0]))
         else:
-            ranks = _ranks_of(self._decks.cards(first, count))
+            ranks = self._decks.ranks(first, count)
             if self._is_side_by_side:
                 results = self._side_by_side(ranks, keys)
             else:
@@ -162,15 +169,6 @@ class _Table:
 def _as_small_numbers(hands: tuple[Cards, Cards]) -> list[Ranks]:
     ranks = sorted({rank_of(card) for hand in hands for card in hand})
     return [np.searchsorted(ranks, [*map(rank_of, hand)]).astype(np.int16) for hand in hands]
-
-
-@kernel
-def _ranks_of(cards: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    ranks = np.empty_like(cards)
-    for place in range(cards.shape[0]):
-        for game in range(cards.shape[1]):
-            ranks[place, game] = cards[place, game] % np.uint8(_RANKS_A_SUIT)
-    return ranks
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import astuple
 from fractions import Fraction
 from math import comb, prod
 from typing import Any
@@ -10,16 +11,18 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
+from ddlab.war._cards.pack import STANDARD, Pack, resolve_pack
 
-_MOST_CARDS = 104
+MOST_EXACT_CARDS = 104
 
 
-def exact_points(*, ranks: int = 13, suits: int = 4) -> pd.Series[Any]:
+def exact_points(*, ranks: int = 13, suits: int = 4, pack: Pack | None = None) -> pd.Series[Any]:
     """The exact chance of each score for player one in one-pass War, as fractions.
 
     Args:
         ranks: How many ranks the deck has.
         suits: How many cards of each rank. In all, there must be an even number, up to 104.
+        pack: A `war.Pack` of up to 104 cards, in place of `ranks` and `suits`.
 
     Example:
         >>> war.exact_points(ranks=2, suits=2)[2]
@@ -27,13 +30,20 @@ def exact_points(*, ranks: int = 13, suits: int = 4) -> pd.Series[Any]:
         >>> round(float(war.exact_points()[26]), 4)  # The chance of a draw.
         0.138
     """
-    cards = checks.whole_number("ranks", ranks, 1) * checks.whole_number("suits", suits, 1)
-    if cards > _MOST_CARDS or cards % 2:
+    ranks, suits = checks.whole_number("ranks", ranks, 1), checks.whole_number("suits", suits, 1)
+    jokers = 0
+    if pack is not None:
+        if (ranks, suits) != (STANDARD.ranks, STANDARD.suits):
+            raise DdlabError("Give a pack, or ranks and suits, not both.")
+        ranks, suits, jokers = astuple(resolve_pack(pack))
+    cards = ranks * suits + jokers
+    if cards > MOST_EXACT_CARDS or cards % 2:
+        what = "ranks × suits" if pack is None else "For exact chances, the pack"
         raise DdlabError(
-            f"ranks × suits must be an even number of cards, at most {_MOST_CARDS}, not {cards:,}."
+            f"{what} must be an even number of cards, at most {MOST_EXACT_CARDS}, not {cards:,}."
         )
     chances = [Fraction(0)] * (cards + 1)
-    for ties, chance in enumerate(tie_chances(int(ranks), int(suits))):
+    for ties, chance in enumerate(tie_chances(ranks, suits, jokers)):
         ways = _ways_to_score(cards // 2, ties) if chance else []
         total = sum(ways)
         for points, count in enumerate(ways):
@@ -42,12 +52,12 @@ def exact_points(*, ranks: int = 13, suits: int = 4) -> pd.Series[Any]:
     return pd.Series(chances, index=index, name="chance", dtype=object)
 
 
-def tie_chances(ranks: int, suits: int) -> list[Fraction]:
+def tie_chances(ranks: int, suits: int, jokers: int = 0) -> list[Fraction]:
     """The chance of exactly 0, 1, 2 … tied plays, by inclusion and exclusion."""
-    cards = ranks * suits
-    in_one_rank = [comb(suits, 2 * pairs) * _pairings(2 * pairs) for pairs in range(suits // 2 + 1)]
+    cards = ranks * suits + jokers
     ways = [1]  # To pick k separate pairs of equal rank, from the ranks so far.
-    for _ in range(ranks):
+    for size in [suits] * ranks + [jokers]:
+        in_one_rank = [comb(size, 2 * n) * _pairings(2 * n) for n in range(size // 2 + 1)]
         ways = [
             sum(ways[k - new] * n for new, n in enumerate(in_one_rank) if 0 <= k - new < len(ways))
             for k in range(len(ways) + len(in_one_rank) - 1)

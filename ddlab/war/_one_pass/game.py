@@ -10,13 +10,11 @@ import pandas as pd
 from ddlab._core import checks, files, saves, watchers
 from ddlab._core.errors import DdlabError, IllegalMove
 from ddlab._core.files import FilePath
-from ddlab.war._cards.card import DECK_SIZE, Card
+from ddlab.war._cards.card import Card
 from ddlab.war._cards.deck import Deck, resolve_deck
+from ddlab.war._cards.pack import Pack
 from ddlab.war._outcomes import Ending, leader
-from ddlab.war._saved import sealed, unsealed
-
-PLAYS = DECK_SIZE // 2
-ALL_POINTS = DECK_SIZE  # A card won is a point.
+from ddlab.war._saved import saved_deck, sealed, unsealed
 
 
 class Play(NamedTuple):
@@ -40,12 +38,13 @@ class Play(NamedTuple):
 
 
 class Game:
-    """One pass through a deck: 26 plays, in which the higher card takes the pot.
+    """One pass through a deck, two cards a play. The higher card takes the pot, at a point a card.
 
     Args:
         deck: The cards to play. Left out, a deck is shuffled.
         seed: A whole number that fixes that shuffle.
         number: Which game of that seed to play: row `number` of `war.simulate`.
+        pack: The `war.Pack` to shuffle. Left out, the usual 52 cards.
 
     Example:
         >>> game = war.Game(seed=3)
@@ -56,12 +55,18 @@ class Game:
     """
 
     def __init__(
-        self, deck: Deck | None = None, *, seed: int | None = None, number: int = 0
+        self,
+        deck: Deck | None = None,
+        *,
+        seed: int | None = None,
+        number: int = 0,
+        pack: Pack | None = None,
     ) -> None:
         if deck is not None and (seed is not None or number != 0):
             extra = "number" if seed is None else "seed"
             raise DdlabError(f"A deck settles the whole game. Give a deck or a {extra}, not both.")
-        self._deck = resolve_deck(deck, seed, number)
+        self._deck = resolve_deck(deck, seed, number, pack)
+        self._all_plays = len(self._deck) // 2
         self._plays: list[Play] = []
 
     @property
@@ -81,7 +86,7 @@ class Game:
 
     @property
     def plays(self) -> int:
-        """How many of the 26 plays have been made."""
+        """How many plays have been made."""
         return len(self._plays)
 
     @property
@@ -102,7 +107,7 @@ class Game:
     @property
     def outcome(self) -> Ending | None:
         """Who won: "one", "two" or "draw". None until the end."""
-        return leader(*self.points) if self.plays == PLAYS else None
+        return leader(*self.points) if self.plays == self._all_plays else None
 
     def step(self) -> Play:
         """Make the next play, and return its row of the record."""
@@ -133,7 +138,9 @@ class Game:
             one += pot
         elif card_two.rank > card_one.rank:
             two += pot
-        elif self.plays + 1 == PLAYS:  # The deck ends in a war: each takes their own cards back.
+        elif (
+            self.plays + 1 == self._all_plays
+        ):  # The deck ends in a war: each takes their own cards back.
             one, two = one + pot // 2, two + pot // 2
         self._plays.append(Play(card_one, card_two, one, two))
 
@@ -156,9 +163,8 @@ class Game:
 
     def __repr__(self) -> str:
         ending = {None: "", "draw": "; a draw"}.get(self.outcome, f"; player {self.outcome} wins")
-        return (
-            f"<War after {self.plays} of {PLAYS} plays: {self.points[0]}–{self.points[1]}{ending}>"
-        )
+        one, two = self.points
+        return f"<War after {self.plays} of {self._all_plays} plays: {one}–{two}{ending}>"
 
 
 @dataclass(frozen=True)
@@ -198,10 +204,11 @@ def saved_text(game: Game) -> str:
 def from_saved_text(text: str, name: str) -> Game:
     saved = unsealed("one pass", text, name)
     with saves.reporting_damage(name):
+        deck = saved_deck(saved)
         if saved["seed"] is None:
-            game = Game(Deck(str(saved["deck"]).split()))
+            game = Game(deck)
         else:
-            game = Game(seed=int(saved["seed"]), number=saved["number"])
+            game = Game(seed=int(saved["seed"]), number=saved["number"], pack=deck.pack)
         for _ in range(checks.whole_number("plays", saved["plays"], 0)):
             game.step()
     return game

@@ -17,27 +17,28 @@ from ddlab._core.kernels import kernel
 from ddlab._core.results import Simulated
 from ddlab._core.tasks import Task, finish
 from ddlab.war._by_deck import DeckTally
-from ddlab.war._cards.card import RANKS
+from ddlab.war._cards.pack import Pack, with_pack
 from ddlab.war._cards.sources import DeckList, Decks
-from ddlab.war._one_pass.game import ALL_POINTS, PLAYS, Game
+from ddlab.war._one_pass.game import Game
 from ddlab.war._outcomes import ENDINGS, leader, summary_name
 
 _BATCH = 32_768
-_RANKS_A_SUIT = np.uint8(len(RANKS))
-# The outcome for each score that player one can have.
-OUTCOME_BY_POINTS = pd.Categorical(
-    [leader(points, ALL_POINTS - points) for points in range(ALL_POINTS + 1)], ENDINGS
-)
+
+
+@functools.cache
+def outcome_by_points(cards: int) -> pd.Categorical[str]:
+    """The outcome for each score that player one can have with this many cards."""
+    return pd.Categorical([leader(points, cards - points) for points in range(cards + 1)], ENDINGS)
 
 
 @kernel
 def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """One's points and the number of wars, for decks given one column a game."""
+    """One's points and the number of wars, for decks of ranks given one column a game."""
     points, wars, pot = np.zeros((3, decks.shape[1]), np.uint8)
-    for play in range(PLAYS):
+    for play in range(len(decks) // 2):
         ones, twos = decks[2 * play], decks[2 * play + 1]
         for game in range(len(points)):
-            one, two = np.uint8(ones[game] % _RANKS_A_SUIT), np.uint8(twos[game] % _RANKS_A_SUIT)
+            one, two = ones[game], twos[game]
             at_stake = np.uint8(pot[game] + 2)
             points[game] += at_stake * (one > two)
             pot[game] = at_stake * (one == two)
@@ -48,7 +49,7 @@ def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint
 
 
 def _play(decks: Decks, first: int, count: int) -> Columns:
-    points, wars = _score(decks.cards(first, count))
+    points, wars = _score(decks.ranks(first, count))
     return {"points_one": points, "wars": wars, **decks.place_column(first, count)}
 
 
@@ -59,9 +60,10 @@ class _Tally:
     by_deck: DeckTally
 
     @classmethod
-    def of(cls, batch: Columns) -> _Tally:
-        points = np.bincount(batch["points_one"], minlength=ALL_POINTS + 1)
-        return cls(points, np.bincount(batch["wars"], minlength=PLAYS + 1), _by_deck(batch))
+    def of(cls, cards: int, batch: Columns) -> _Tally:
+        points = np.bincount(batch["points_one"], minlength=cards + 1)
+        wars = np.bincount(batch["wars"], minlength=cards // 2 + 1)
+        return cls(points, wars, _by_deck(cards, batch))
 
     def __add__(self, other: _Tally) -> _Tally:
         return _Tally(
@@ -69,11 +71,11 @@ class _Tally:
         )
 
 
-def _by_deck(batch: Columns) -> DeckTally:
+def _by_deck(cards: int, batch: Columns) -> DeckTally:
     if "deck" not in batch:
         return DeckTally()
-    points = batch["points_one"]
-    outcomes = {summary_name(each): np.take(each == OUTCOME_BY_POINTS, points) for each in ENDINGS}
+    points, by_points = batch["points_one"], outcome_by_points(cards)
+    outcomes = {summary_name(each): np.take(each == by_points, points) for each in ENDINGS}
     return DeckTally.of(batch["deck"], {**outcomes, "points_one": points, "wars": batch["wars"]})
 
 
@@ -96,6 +98,11 @@ class Results(Simulated[_Tally]):
         super().__init__(played, decks.seed)
         self._decks = decks
 
+    @property
+    def pack(self) -> Pack:
+        """The pack that was played with."""
+        return self._decks.pack
+
     @functools.cached_property
     def games(self) -> pd.DataFrame:
         """A row a game: points_one, points_two, wars (tied plays) and outcome."""
@@ -105,9 +112,9 @@ class Results(Simulated[_Tally]):
         return self._played.frame(
             {
                 "points_one": points,
-                "points_two": ALL_POINTS - points,
+                "points_two": len(self.pack) - points,
                 "wars": rows["wars"].astype(np.int64),
-                "outcome": OUTCOME_BY_POINTS[points],
+                "outcome": outcome_by_points(len(self.pack))[points],
                 **self._decks.name_column(len(self)),
             }
         )
@@ -117,7 +124,7 @@ class Results(Simulated[_Tally]):
         points = self._played.tally.points
         estimates = {
             summary_name(ending): Estimate.of_share(
-                points[ending == OUTCOME_BY_POINTS].sum(), len(self)
+                points[ending == outcome_by_points(len(self.pack))].sum(), len(self)
             )
             for ending in ENDINGS
         }
@@ -145,7 +152,7 @@ class Results(Simulated[_Tally]):
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         note = self._played.tally.by_deck.note(has_chance=False)
-        return self._played.headline("War", self.seed) + note, self.summary()
+        return self._played.headline(with_pack("War", self.pack), self.seed) + note, self.summary()
 
 
 def simulate(
@@ -153,6 +160,7 @@ def simulate(
     games: int | None = None,
     seed: int | None = None,
     decks: DeckList | None = None,
+    pack: Pack | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
@@ -165,6 +173,7 @@ def simulate(
         seed: A whole number. The same seed always gives the same games.
         decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
             repeats them, the standard errors count the decks, not the games.
+        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
         workers: How many threads to use. It never changes the games.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
@@ -179,12 +188,13 @@ def simulate(
         points_one    25.931           0.174
         wars           1.512           0.038
     """
-    source = Decks(resolve_seed(seed), decks)
+    source = Decks(resolve_seed(seed), decks, pack)
     options = Options(source.games(games), workers, executor, keep_games)
     return finish(simulation(source, options), "Simulating", progress)
 
 
 def simulation(decks: Decks, options: Options) -> Task[Results]:
     options = options.checked()
-    job = Job(functools.partial(_play, decks), _Tally.of, batch_size(_BATCH))
+    tally = functools.partial(_Tally.of, len(decks.pack))
+    job = Job(functools.partial(_play, decks), tally, batch_size(_BATCH))
     return (yield from play_all(job, options, functools.partial(Results, decks)))
