@@ -231,7 +231,8 @@ async def test_notable_games_are_named_and_can_be_played_again(lab, monkeypatch)
     screen.click("Watch the closest game", "Finish")
     assert screen.game.outcome == "draw"
     screen.click("Full War")
-    screen.set("Pick up", "winner's first")
+    screen.set("One picks up", "winner's first")
+    screen.set("Two picks up", "winner's first")
     assert_the_code_gives(await results(screen), screen, "estimate")
     rounds = war.simulate_full(war.Rules(pickup="winner"), seed=1).games["rounds"]
     assert f"{rounds.max():,} rounds: game {rounds.idxmax()} of seed 1" in screen.text
@@ -247,7 +248,8 @@ async def test_full_war_says_how_many_games_its_lengths_rest_on(lab):
     screen = lab()
     screen.click("Full War")
     screen.set("Games", 1_000)
-    screen.set("Pick up", "one's first")
+    screen.set("One picks up", "one's first")
+    screen.set("Two picks up", "one's first")
     table = (await results(screen)).set_index("quantity")
     outcomes = war.simulate_full(war.Rules(pickup="seat"), games=1_000, seed=1).games
     ended = outcomes["outcome"].isin(["one", "two", "draw"]).sum()

@@ -62,7 +62,8 @@ def test_full_war_shows_face_down_cards_and_explains_a_cycle(show):
 def test_the_start_screen_sets_full_wars_rules(show):
     screen = show()
     screen.click("Full War")
-    screen.set("Pick up", "highest first")
+    screen.set("One picks up", "highest first")
+    screen.set("Two picks up", "highest first")
     screen.set("Face down", "1")
     screen.set("Reshuffle won cards", True)
     screen.click("Start")

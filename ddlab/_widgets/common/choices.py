@@ -3,8 +3,11 @@
 from typing import Any, NamedTuple
 
 from ddlab import deal, war
+from ddlab._core import checks
 from ddlab._core.words import counted
 from ddlab._widgets.common.kit import Action, Kit
+from ddlab.war._full.pickups import Picker, Pickup
+from ddlab.war._full.rules import pickups_of
 
 DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
 BOARDS: dict[str, int | str] = {**{str(n): n for n in range(16, 27, 2)}, "US": "us", "UK": "uk"}
@@ -39,13 +42,23 @@ PLAYERS = {
     "Wants 100,000": Choice(deal.players.target(100_000), "deal.players.target(100_000)"),
     "Never deals": Choice(deal.players.never, "deal.players.never"),
 }
-_PICKUPS = {
+PACKS = {
+    "52 cards": war.Pack(),
+    "36 cards, six up": war.Pack(ranks=9),
+    "32 cards, seven up": war.Pack(ranks=8),
+    "52 cards and 2 jokers": war.Pack(jokers=2),
+    "two packs": war.Pack(suits=8),
+    "two packs and 4 jokers": war.Pack(suits=8, jokers=4),
+}
+PICKUPS: dict[str, Pickup] = {
     "in random order": "random",
     "winner's first": "winner",
     "one's first": "seat",
     "alternately": "alternate",
     "highest first": "high",
+    "lowest first": "low",
 }
+_PICKUPS_IN_PLAY = {**PICKUPS, "as I choose": "person"}
 _SHORTS = {
     "loses": "lose",
     "draws": "draw",
@@ -54,13 +67,29 @@ _SHORTS = {
 }
 
 
+def pack_in_words(pack: war.Pack) -> str:
+    """Nothing for the usual pack."""
+    if pack == war.Pack():
+        return ""
+    labels = {each: label for label, each in PACKS.items()}
+    return labels.get(pack, f"a pack of {len(pack)} cards")
+
+
+def pickup_in_words(pickup: Picker) -> str:
+    """What follows "picks up": the words of its control, or a function's name."""
+    if callable(pickup):
+        return f"by {checks.name_of(pickup)}"
+    return next(label for label, name in _PICKUPS_IN_PLAY.items() if name == pickup)
+
+
 def war_rules_in_words(rules: war.Rules) -> str:
     """The options that are not the default, in the words of their controls."""
     usual = war.Rules()
-    pickups, shorts = ({v: k for k, v in each.items()} for each in (_PICKUPS, _SHORTS))
+    one, two = map(pickup_in_words, pickups_of(rules))
+    shorts = {name: label for label, name in _SHORTS.items()}
     words = {
         "face_down": f"{rules.face_down} face down",
-        "pickup": f"pick up {pickups.get(str(rules.pickup), rules.pickup)}",
+        "pickup": f"pick up {one}" if one == two else f"one picks up {one}, two {two}",
         "short": f"short of cards: {shorts[rules.short]}",
         "reshuffle": "reshuffle won cards",
         "max_rounds": f"at most {counted(rules.max_rounds, 'round')}",
@@ -71,19 +100,26 @@ def war_rules_in_words(rules: war.Rules) -> str:
 
 
 class WarRuleControls:
-    def __init__(self, kit: Kit, changed: Action | None = None) -> None:
+    """With `person`, either side's pick-up can be left to whoever is at the board."""
+
+    def __init__(self, kit: Kit, changed: Action | None = None, *, person: bool = False) -> None:
+        pickups = _PICKUPS_IN_PLAY if person else PICKUPS
+        self._one = kit.dropdown("One picks up", pickups, changed)
+        self._two = kit.dropdown("Two picks up", pickups, changed)
         self._face_down = kit.dropdown(
             "Face down", {str(n): n for n in (3, 0, 1, 2, 4, 5)}, changed
         )
-        self._pickup = kit.dropdown("Pick up", _PICKUPS, changed)
         self._short = kit.dropdown("Short of cards", _SHORTS, changed)
         self._reshuffle = kit.checkbox("Reshuffle won cards", False, changed)
-        self.root = kit.box("dd-row", self._face_down, self._pickup, self._short, self._reshuffle)
+        self.root = kit.box(
+            "dd-row", self._one, self._two, self._face_down, self._short, self._reshuffle
+        )
 
     def rules(self) -> war.Rules:
+        one, two = self._one.value, self._two.value
         return war.Rules(
             face_down=self._face_down.value,
-            pickup=self._pickup.value,
+            pickup=one if one == two else (one, two),
             short=self._short.value,
             reshuffle=self._reshuffle.value,
         )
