@@ -85,7 +85,11 @@ def _add_war(parser: argparse.ArgumentParser) -> None:
     full.add_argument(
         "--face-down", type=int, metavar="N", help="cards laid face down in a war (3)"
     )
-    full.add_argument("--pickup", help="random (default), winner, seat, alternate, high or low")
+    full.add_argument(
+        "--pickup",
+        help="random (default), winner, seat, alternate, high or low; "
+        "or one for each player, like high,random",
+    )
     full.add_argument("--reshuffle", action="store_true", default=None, help="shuffle won cards in")
     full.add_argument(
         "--short", help="too few cards for a war: lose (default), draw, last_card or match"

@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from dataclasses import fields
 
 from ddlab._console import prompts
+from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
+from ddlab._core.errors import DdlabError
 from ddlab.war import Deck, FullGame, Game, Rules
+from ddlab.war._full.pickups import PICKUPS, Pickers
 from ddlab.war._wording import result
 
 _MOST_ROWS = 2_000
@@ -15,6 +18,8 @@ _MOST_ROWS = 2_000
 def play_war(options: argparse.Namespace) -> None:
     given = {each.name: getattr(options, each.name) for each in fields(Rules)}
     given = {name: value for name, value in given.items() if value is not None}
+    if "pickup" in given:
+        given["pickup"] = _pickup(given["pickup"])
     rules, seed = Rules(**given), resolve_seed(options.seed)
     if options.deck is not None or prompts.confirm("Read a deck from a file?"):
         deck = prompts.read_file("deck", Deck.read, options.deck)
@@ -34,6 +39,14 @@ def play_war(options: argparse.Namespace) -> None:
             print(_row(play))
     print(f"\n{result(game)}\n")
     prompts.save_file("deck", deck.save)
+
+
+def _pickup(typed: str) -> Pickers:
+    """One name, or one's and two's with a comma between."""
+    names = [checks.one_of("--pickup", name.strip().lower(), PICKUPS) for name in typed.split(",")]
+    if len(names) > 2:
+        raise DdlabError("--pickup must be one rule, or one for each player, like high,random.")
+    return names[0] if len(names) == 1 else (names[0], names[1])
 
 
 def _row(cells: Iterable[object]) -> str:

@@ -55,3 +55,30 @@ def full_game():
         taker.extend(table)
         rounds += 1
     return rounds
+
+
+_ARRANGE = {
+    "random": random.shuffle,
+    "high": lambda table: table.sort(reverse=True),
+    "low": list.sort,
+}
+
+
+def full_game_by_player(my_rule, your_rule):
+    """It does not look for cycles, but gives up on a game that goes on too long."""
+    pack = _PACK[:]
+    random.shuffle(pack)
+    mine, yours, rounds = deque(pack[::2]), deque(pack[1::2]), 0
+    me, you = (mine, _ARRANGE[my_rule]), (yours, _ARRANGE[your_rule])
+    while mine and yours and rounds < 5_000:
+        table = [mine.popleft(), yours.popleft()]
+        while table[-2] == table[-1]:
+            if len(mine) < 4 or len(yours) < 4:
+                return rounds
+            for _ in range(4):
+                table += mine.popleft(), yours.popleft()
+        taker, arrange = me if table[-2] > table[-1] else you
+        arrange(table)
+        taker.extend(table)
+        rounds += 1
+    return rounds

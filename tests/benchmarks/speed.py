@@ -77,6 +77,13 @@ def deal_job(games, **strategies):
     return plain.deal_game, 20_000, tables, games
 
 
+def pickup_job(one, two):
+    def table(**options):
+        return war.simulate_full(war.Rules(pickup=(one, two)), progress=False, **options).games
+
+    return lambda: plain.full_game_by_player(one, two), 1_000, table, 100_000
+
+
 JOBS = {  # The plain loop and its games; the library and its games.
     "Deal or No Deal": deal_job(1_000_000, player=with_arithmetic),
     "One-pass War": (
@@ -91,6 +98,8 @@ JOBS = {  # The plain loop and its games; the library and its games.
         lambda **o: war.simulate_full(progress=False, **o).games,
         300_000,
     ),
+    "Full War, highest first against random": pickup_job("high", "random"),
+    "Full War, highest first against lowest first": pickup_job("high", "low"),
 }
 STRATEGIES = {
     "A player with one `if`": deal_job(1_000_000, player=with_if),

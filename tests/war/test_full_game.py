@@ -19,7 +19,7 @@ COUNTS = ["outcome", "rounds", "battles", "plays", "wars"]
 any_rules = st.builds(
     Rules,
     face_down=st.sampled_from([0, 1, 2, 3, 10**30]),
-    pickup=st.sampled_from(PICKUPS),
+    pickup=st.sampled_from(PICKUPS) | st.tuples(*[st.sampled_from(PICKUPS)] * 2),
     reshuffle=st.booleans(),
     short=st.sampled_from(SHORTS),
     max_rounds=st.integers(1, 40) | st.just(400),
@@ -38,6 +38,10 @@ def counts(game):
         ("seat", (5, 2, 4, 5, 3, 9)),
         ("alternate", (5, 5, 2, 3, 4, 9)),
         ("high", (9, 5, 5, 4, 3, 2)),
+        ("low", (2, 3, 4, 5, 5, 9)),
+        (("high", "low"), (2, 3, 4, 5, 5, 9)),
+        (("low", "winner"), (5, 3, 9, 5, 2, 4)),
+        (reversed, (9, 3, 5, 4, 2, 5)),
     ],
 )
 def test_each_pickup_after_a_war(pickup, pot):
@@ -112,7 +116,7 @@ def test_no_game_hangs_and_no_card_is_lost_or_doubled(one, two, rules, seed):
     if game.outcome == "cycle":
         assert positions[-1] == positions[-1 - game.period] and len(set(positions)) == game.rounds
         assert "never ends" in result(game)
-    elif rules.pickup != "random" and not rules.reshuffle:
+    elif "random" not in str(rules.pickup) and not rules.reshuffle:
         assert len(set(positions)) == len(positions) and game.period is None
 
 

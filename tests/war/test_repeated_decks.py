@@ -66,7 +66,10 @@ def test_errors_are_between_decks_whether_or_not_games_are_kept(kind, games):
     assert errors(kept) == approx(expected)
     means = [values_of(row, kept.games).mean() for row in expected]
     assert kept.summary()["estimate"].tolist() == approx(means)
-    assert "The games repeat 30 decks" in repr(kept) and kept.games.columns[-1] == "deck"
+    assert (
+        "The games repeat 30 decks" in repr(kept)
+        and kept.games.columns.drop("weight_one", errors="ignore")[-1] == "deck"
+    )
     unkept = SIMULATE[kind](decks=DECKS, games=games, keep_games=False, workers=2)
     assert unkept.summary().equals(kept.summary())
     assert kind == "one pass" or unkept.wins_by_aces().equals(kept.wins_by_aces())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from ddlab._core.words import counted
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
 from ddlab.war._cards.pack import Pack
+from ddlab.war._full.cycles import CycleFinder
 from ddlab.war._full.pickups import PERSON, Pickers, arranged, ask, restored_pickup, saved_pickup
 from ddlab.war._full.rules import (
     MOST_ROUNDS,
@@ -27,8 +27,8 @@ from ddlab.war._full.rules import (
     Rules,
     checked_hands,
     pickups_of,
-    repeats_for_ever,
     resolve_rules,
+    warn_of_card_numbers,
 )
 from ddlab.war._outcomes import PLAYERS, Outcome, Player, higher, leader
 from ddlab.war._saved import saved_deck, sealed, unsealed
@@ -118,15 +118,14 @@ class FullGame:
         self._piles: tuple[list[Card | int], ...] = ([], [])
         self._laid: tuple[list[Card | int], ...] = ([], [])
         self._battles: list[Battle] = []
-        self._pickers, self._may_cycle = pickups_of(self._rules), repeats_for_ever(self._rules)
+        self._pickers = pickups_of(self._rules)
         self._choices: list[Cards] = []
         self._script = deque(checks.listed("choices", choices, MOST_ROUNDS))
         self._winner: int | None = None  # Who has won the pot that is still on the table.
         self._rounds = self._plays = 0
         self._outcome: Outcome | None = None
         self._period: int | None = None
-        self._seen: dict[bytes, int] = {}
-        self._codes = {rank: code for code, rank in enumerate({*map(rank_of, (*one, *two))}, 1)}
+        self._cycles = CycleFinder(self._rules, (*one, *two))
         self._judge_position()
 
     @classmethod
@@ -143,12 +142,15 @@ class FullGame:
 
         Args:
             one: Player one's hand, top first: ranks like `[14, 2]`, or cards like `["AH", "2C"]`.
+                A number is always a rank: the card numbered n is `war.Card(n)`.
             two: Player two's hand.
             rules: A `war.Rules`. Left out, the default rules.
             seed: A whole number that fixes random pick-ups and reshuffles.
             number: Which game of that seed they come from.
         """
-        return cls(rules=rules, seed=seed, number=number, hands=(one, two))
+        game = cls(rules=rules, seed=seed, number=number, hands=(one, two))
+        warn_of_card_numbers(game.hands)
+        return game
 
     @property
     def rules(self) -> Rules:
@@ -370,6 +372,8 @@ class FullGame:
             order = ask(picker, self.pot)
         else:
             return None
+        if callable(picker):
+            self._cycles.note(self._rounds + 1, picker, self.pot, order)
         self._choices.append(order)
         return order
 
@@ -395,14 +399,10 @@ class FullGame:
         if not self._held(0) or not self._held(1):
             self._outcome = leader(self._held(0), self._held(1))
             return
-        if self._may_cycle:
-            # Suits decide nothing, so a position is the order of the ranks. 0 parts the hands.
-            one, two = ([self._codes[rank_of(card)] for card in hand] for hand in self._hands)
-            first_seen = self._seen.setdefault(array("H", [*one, 0, *two]).tobytes(), self._rounds)
-            if first_seen < self._rounds:
-                self._outcome, self._period = "cycle", self._rounds - first_seen
-                return
-        if self._rounds >= self._rules.max_rounds:
+        self._period = self._cycles.period(self._rounds, self._hands)
+        if self._period:
+            self._outcome = "cycle"
+        elif self._rounds >= self._rules.max_rounds:
             self._outcome = "capped"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -21,6 +22,7 @@ from ddlab.war._full.rules import Rules, changed_options, has_chance
 from ddlab.war._outcomes import ENDINGS, OUTCOMES, summary_name
 
 LENGTHS = ("rounds", "battles", "plays", "wars")
+_DEALT = ("aces_one", "weight_one")
 Counts = NDArray[np.int64]
 
 
@@ -29,23 +31,35 @@ class Tally:
     """Counts by value. Lengths count only games that ended: a cycle has no length."""
 
     counts: dict[str, Counts]
+    ended_by: dict[str, Counter[int]]
+    won_by: dict[str, Counter[int]]
     by_deck: DeckTally
 
     @classmethod
     def of(cls, batch: Columns) -> Tally:
-        outcome, aces = batch["outcome"], batch["aces_one"]
+        outcome = batch["outcome"]
         ended = np.isin(outcome, [OUTCOMES.index(ending) for ending in ENDINGS])
         counts = {name: np.bincount(batch[name][ended]) for name in LENGTHS}
         counts["outcome"] = np.bincount(outcome, minlength=len(OUTCOMES))
-        counts["ended_by_aces"] = np.bincount(aces[ended])
-        counts["won_by_aces"] = np.bincount(aces[outcome == OUTCOMES.index("one")])
-        return cls(counts, _by_deck(batch, ended))
+        won = outcome == OUTCOMES.index("one")
+        ended_by = {name: _counted(batch[name][ended]) for name in _DEALT}
+        won_by = {name: _counted(batch[name][won]) for name in _DEALT}
+        return cls(counts, ended_by, won_by, _by_deck(batch, ended))
 
     def __add__(self, other: Tally) -> Tally:
         return Tally(
             {name: add_counts(each, other.counts[name]) for name, each in self.counts.items()},
+            {name: self.ended_by[name] + other.ended_by[name] for name in _DEALT},
+            {name: self.won_by[name] + other.won_by[name] for name in _DEALT},
             self.by_deck + other.by_deck,
         )
+
+
+def _counted(values: Counts) -> Counter[int]:
+    """How often each value occurs. They lie close together, but may be negative or huge."""
+    lowest = int(values.min()) if len(values) else 0
+    counts = np.bincount(values - lowest).tolist()
+    return Counter({value: count for value, count in enumerate(counts, lowest) if count})
 
 
 def _by_deck(batch: Columns, ended: NDArray[np.bool_]) -> DeckTally:
@@ -53,7 +67,7 @@ def _by_deck(batch: Columns, ended: NDArray[np.bool_]) -> DeckTally:
         return DeckTally()
     outcomes = {summary_name(name): batch["outcome"] == code for code, name in enumerate(OUTCOMES)}
     lengths = {name: np.where(ended, batch[name], 0) for name in LENGTHS}
-    measures = {**outcomes, **lengths, "ended": ended, "aces_one": batch["aces_one"]}
+    measures = {**outcomes, **lengths, "ended": ended, **{name: batch[name] for name in _DEALT}}
     return DeckTally.of(batch["deck"], measures)
 
 
@@ -73,10 +87,14 @@ class FullResults(Simulated[Tally]):
     """
 
     def __init__(
-        self, rules: Rules, decks: Decks, start: Callable[[int], FullGame], played: Played[Tally]
+        self,
+        rules: Rules,
+        decks: Decks,
+        replay: Callable[[Played[Tally], int], FullGame],
+        played: Played[Tally],
     ) -> None:
         super().__init__(played, decks.seed)
-        self._rules, self._decks, self._start = rules, decks, start
+        self._rules, self._decks, self._replay = rules, decks, replay
 
     @property
     def rules(self) -> Rules:
@@ -90,8 +108,10 @@ class FullResults(Simulated[Tally]):
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """A row a game: outcome, rounds, battles, plays, wars, and aces_one (dealt to one).
+        """A row a game: outcome, rounds, battles, plays, wars, aces_one and weight_one.
 
+        The last two describe the hand dealt to player one. Its weight is the sum of rank − 8 over
+        its cards, in any pack, so an ace adds 6, a joker adds 7 and a two takes away 6.
         For a cycle, the counts run up to the first position that repeats.
         """
         rows = self._played.rows()
@@ -129,15 +149,14 @@ class FullResults(Simulated[Tally]):
 
         If your own decks were repeated, the interval rests on the decks, however many the games.
         """
-        counts = self._played.tally.counts
-        games = counts["ended_by_aces"]
-        aces = np.flatnonzero(games)
-        wins = add_counts(counts["won_by_aces"], np.zeros_like(games))[aces]
-        share = wins / games[aces]
-        tries = np.array([self._independent_games(int(count)) for count in aces])
-        low, high = wilson_interval(share, tries)
-        columns = {"games": games[aces], "one_wins": share, "low": low, "high": high}
-        return pd.DataFrame(columns, index=pd.Index(aces, name="aces_one"))
+        return self._wins_by("aces_one")
+
+    def wins_by_weight(self) -> pd.DataFrame:
+        """One's chance of winning a game that ends, by `weight_one`, with its 95% interval.
+
+        If your own decks were repeated, the interval rests on the decks, however many the games.
+        """
+        return self._wins_by("weight_one")
 
     def replay(self, row: int) -> FullGame:
         """One of the games, played to its end.
@@ -145,15 +164,25 @@ class FullResults(Simulated[Tally]):
         Args:
             row: Its row in `games`, counted from 0.
         """
-        return self._start(self._played.row_number(row)).finish()
+        return self._replay(self._played, self._played.row_number(row))
 
-    def _independent_games(self, aces: int) -> float:
-        """What the ended games in which one was dealt this many aces are worth as evidence."""
+    def _wins_by(self, column: str) -> pd.DataFrame:
+        ended, won = self._played.tally.ended_by[column], self._played.tally.won_by[column]
+        values = sorted(ended)
+        games = np.array([ended[value] for value in values], np.int64)
+        share = np.array([won[value] for value in values]) / games
+        tries = np.array([self._independent_games(column, value) for value in values])
+        low, high = wilson_interval(share, tries)
+        columns = {"games": games, "one_wins": share, "low": low, "high": high}
+        return pd.DataFrame(columns, index=pd.Index(values, dtype=np.int64, name=column))
+
+    def _independent_games(self, column: str, value: int) -> float:
+        """What the ended games with this value in a column are worth as evidence."""
         tally, chance = self._played.tally, has_chance(self._rules)
         if not tally.by_deck.is_clustered(has_chance=chance):
-            return float(tally.counts["ended_by_aces"][aces])
+            return float(tally.ended_by[column][value])
         sums = tally.by_deck.sums
-        decks = sums["aces_one"] == aces * sums["games"]
+        decks = sums[column] == value * sums["games"]
         return effective_games(sums["one_wins"][decks], sums["ended"][decks], has_chance=chance)
 
     def _report(self) -> tuple[str, pd.DataFrame]:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 from typing import Literal, get_args
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError
-from ddlab.war._cards.card import Card
-from ddlab.war._full.pickups import PICKUPS, Picker, Pickers, as_typed, checked_pickers
+from ddlab._core.errors import DdlabError, warn
+from ddlab.war._cards.card import DECK_SIZE, Card
+from ddlab.war._full.pickups import Picker, Pickers, PickupFunction, as_typed, checked_pickers
 
 Short = Literal["lose", "draw", "last_card", "match"]
 SHORTS: tuple[Short, ...] = get_args(Short)
@@ -68,22 +68,13 @@ def pickups_of(rules: Rules) -> tuple[Picker, Picker]:
     return rules.pickup if isinstance(rules.pickup, tuple) else (rules.pickup, rules.pickup)
 
 
-def is_built_in(rules: Rules) -> bool:
-    """Whether no pot is put in order by a function or a person."""
-    return all(picker in PICKUPS for picker in pickups_of(rules))
+def functions_of(rules: Rules) -> tuple[PickupFunction, ...]:
+    return tuple(picker for picker in pickups_of(rules) if callable(picker))
 
 
 def has_chance(rules: Rules) -> bool:
     """Whether the seed has a say after the deal."""
     return "random" in pickups_of(rules) or rules.reshuffle
-
-
-def repeats_for_ever(rules: Rules) -> bool:
-    """Whether a position that comes up twice is proved to be a cycle.
-
-    A function may draw or remember, and a person may change their mind, so with either it is not.
-    """
-    return is_built_in(rules) and not has_chance(rules)
 
 
 def changed_options(rules: Rules) -> str:
@@ -108,3 +99,14 @@ def _checked_hand(name: str, hand: Hand) -> Cards:
         else checks.whole_number("A rank", card, 0, 10**9)
         for card in checks.listed(name, hand, MOST_IN_HAND)
     )
+
+
+def warn_of_card_numbers(hands: tuple[Cards, Cards]) -> None:
+    """Hands that are exactly 0 to 51 are almost surely a deck, and not 52 ranks."""
+    cards = [*hands[0], *hands[1]]
+    if len(cards) == DECK_SIZE and set(cards) == set(range(DECK_SIZE)):
+        warn(
+            "These hands hold the numbers 0 to 51, which are read as 52 different ranks, so there "
+            "can be no war. If they are card numbers, give [war.Card(n) for n in hand] for each "
+            "hand. If you do mean ranks, number them from 1 to 52."
+        )

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import functools
+import zlib
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core.batches import Columns, Job, Options, play_all
+from ddlab._core.batches import Columns, Job, Options, Played, play_all
 from ddlab._core.chance import Keys, RandomStream, branch, game_keys, resolve_seed, shuffle
 from ddlab._core.errors import DdlabError
+from ddlab._core.functions.survey import Survey
 from ddlab._core.kernels import can_compile, kernel
 from ddlab._core.tasks import Task, finish
 from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
@@ -28,19 +31,26 @@ from ddlab.war._full.compiled import (
     rule_codes,
 )
 from ddlab.war._full.game import COINS, HAND_ONE, HAND_TWO, SHUFFLES, FullGame
+from ddlab.war._full.pickups import PERSON
 from ddlab.war._full.results import FullResults, Tally
 from ddlab.war._full.rules import (
     Cards,
     Hand,
     Rules,
     checked_hands,
+    functions_of,
     has_chance,
-    is_built_in,
+    pickups_of,
     resolve_rules,
+    warn_of_card_numbers,
 )
+from ddlab.war._outcomes import OUTCOMES
 
 _SIDE_BY_SIDE_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
 _ROUNDS_A_BATCH = 15_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
+_BATCH_WITHOUT_CHANCE = 2_048
+_FIRST_TRY = 1_500  # Rounds. Most games that will ever end have ended by then.
+_MIDDLE_RANK = 8
 
 
 def simulate_full(
@@ -66,7 +76,8 @@ def simulate_full(
         decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
             repeats them, the standard errors count the decks, not the games.
         pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
-        workers: How many threads to use. It never changes the games.
+        workers: How many threads to use. It never changes the games. So a pick-up function
+            that may draw or remember is given one thread, and no executor.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
         keep_games: False keeps only summaries and distributions, which saves memory.
@@ -89,11 +100,12 @@ def full_simulation(
     rules: Rules | None, decks: Decks, hands: tuple[Hand, Hand] | None, options: Options
 ) -> Task[FullResults]:
     options = options.checked()
-    if not is_built_in(resolve_rules(rules)):
-        raise DdlabError("Only built-in pick-ups can be simulated.")
     table = _Table(resolve_rules(rules), decks, hands)
-    job = Job(table.play, Tally.of, table.batch_size())
-    present = functools.partial(FullResults, table.rules, decks, table.start)
+    functions = functions_of(table.rules)
+    if functions and Survey(functions).why_not_pure:  # It must see the games here, and in order.
+        options = replace(options, workers=None, executor=None)
+    job = Job(table.play, Tally.of, table.batch_size(), _fingerprint if functions else None)
+    present = functools.partial(FullResults, table.rules, decks, table.replay)
     return (yield from play_all(job, options, present))
 
 
@@ -101,8 +113,15 @@ class _Table:
     """Deals game i, either for the compiled loop or as a `FullGame`."""
 
     def __init__(self, rules: Rules, decks: Decks, hands: tuple[Hand, Hand] | None) -> None:
+        if PERSON in pickups_of(rules):
+            raise DdlabError(
+                'A simulation cannot wait for a "person" to pick up. Give that player a rule such '
+                'as "high" or a function, or play one game with war.FullGame.'
+            )
         self.rules, self._decks = rules, decks
         self._hands = None if hands is None else checked_hands(hands)
+        if self._hands:
+            warn_of_card_numbers(self._hands)
         # The one place that chooses the optional loop. With False here, only the speed changes.
         self._is_side_by_side = (
             hands is None and decks.pack == STANDARD and side_by_side.can_play(rules)
@@ -111,12 +130,12 @@ class _Table:
     def batch_size(self) -> int:
         if self._is_side_by_side:
             return _SIDE_BY_SIDE_BATCH
-        if not can_compile():
+        if not can_compile() or functions_of(self.rules):
             return _UNCOMPILED_BATCH
         # Every game may play on to the cap.
-        if self._hands or self._decks.pack != STANDARD or not has_chance(self.rules):
+        if self._hands or self._decks.pack != STANDARD:
             return min(_BATCH, _ROUNDS_A_BATCH // self.rules.max_rounds)
-        return _BATCH
+        return _BATCH if has_chance(self.rules) else _BATCH_WITHOUT_CHANCE
 
     def start(self, row: int) -> FullGame:
         seed = self._decks.seed
@@ -125,33 +144,75 @@ class _Table:
         key = game_keys(seed, row, 1)[0]
         one = RandomStream(branch(key, HAND_ONE)).shuffled(self._hands[0])
         two = RandomStream(branch(key, HAND_TWO)).shuffled(self._hands[1])
-        return FullGame.from_hands(one, two, self.rules, seed=seed, number=row)
+        return FullGame(rules=self.rules, seed=seed, number=row, hands=(one, two))
+
+    def replay(self, played: Played[Tally], row: int) -> FullGame:
+        """A game played again. With a user's function, it is checked against its row."""
+        game = self.start(row).finish()
+        if functions_of(self.rules):
+            was = played.rows(row, 1) if played.kept else played.played_again(self.play, row, 1)
+            if was is None or [was[name][0] for name in RESULT_ROWS] != _result_of(game):
+                raise DdlabError(
+                    f"Game {row:,} cannot be played again as it was: your pick-up function now "
+                    "answers differently. It may draw random numbers, remember earlier pots, or "
+                    "read a variable that has changed. To follow one game with it, use "
+                    "war.FullGame(rules=rules).finish()."
+                )
+        return game
 
     def play(self, first: int, count: int) -> Columns:
-        keys = game_keys(self._decks.seed, first, count)
         if self._hands:
-            one, two = _as_small_numbers(self._hands)
-            ones = _shuffled_copies(one, branch(keys, HAND_ONE))
-            results = self._one_by_one(ones, _shuffled_copies(two, branch(keys, HAND_TWO)), keys)
-            aces = np.full(count, sum(rank_of(card) == ACE for card in self._hands[0]))
+            dealt = [rank_of(card) for card in self._hands[0]]
+            aces = np.full(count, dealt.count(ACE))
+            weight = np.full(count, sum(rank - _MIDDLE_RANK for rank in dealt), np.int64)
+            ranks = None
         else:
-            ranks = self._decks.ranks(first, count)
-            if self._is_side_by_side:
-                results = self._side_by_side(ranks, keys)
-            else:
-                results = self._one_by_one(ranks[::2].T, ranks[1::2].T, keys)
-            aces = (ranks[::2] == ACE - LOWEST_RANK).sum(axis=0, dtype=np.uint8)
+            ranks = self._decks.ranks(first, count)  # Counted from 0.
+            ones = ranks[::2]
+            aces = (ones == ACE - LOWEST_RANK).sum(axis=0, dtype=np.uint8)
+            total = ones.sum(axis=0, dtype=np.uint16).astype(np.int64)
+            weight = total + len(ones) * (LOWEST_RANK - _MIDDLE_RANK)
+        results = self._results(first, count, ranks)
         return {
             **{name: results[row] for row, name in enumerate(RESULT_ROWS)},
             "outcome": results[OUTCOME_ROW].astype(np.int8),
             "aces_one": aces.astype(np.int64),
             **self._decks.place_column(first, count),
+            "weight_one": weight,
         }
 
+    def _results(
+        self, first: int, count: int, ranks: NDArray[np.uint8] | None
+    ) -> NDArray[np.int64]:
+        """The `RESULT_ROWS`, from the fastest loop that can play these games."""
+        if functions_of(self.rules):
+            games = (self.start(row).finish() for row in range(first, first + count))
+            return np.array([_result_of(game) for game in games], np.int64).T
+        keys = game_keys(self._decks.seed, first, count)
+        if ranks is None:
+            one, two = _as_small_numbers(self._hands or ((), ()))
+            ones = _shuffled_copies(one, branch(keys, HAND_ONE))
+            return self._one_by_one(ones, _shuffled_copies(two, branch(keys, HAND_TWO)), keys)
+        if self._is_side_by_side:
+            return self._side_by_side(ranks, keys)
+        return self._one_by_one(ranks[::2].T, ranks[1::2].T, keys)
+
     def _one_by_one(self, ones: NDArray[Any], twos: NDArray[Any], keys: Keys) -> NDArray[np.int64]:
-        loop = play_games if has_chance(self.rules) else play_games_that_may_cycle
         ones, twos = ones.astype(np.int16, order="C"), twos.astype(np.int16, order="C")
-        return loop(ones, twos, branch(keys, SHUFFLES), branch(keys, COINS), rule_codes(self.rules))
+        shuffles, coins, codes = branch(keys, SHUFFLES), branch(keys, COINS), rule_codes(self.rules)
+        if has_chance(self.rules):
+            return play_games(ones, twos, shuffles, coins, codes)
+        # Looking for a cycle is slow, and a game that ends had none. Only the rest are looked at.
+        briefly = codes._replace(max_rounds=min(codes.max_rounds, _FIRST_TRY))
+        results = play_games(ones, twos, shuffles, coins, briefly)
+        going = np.flatnonzero(results[OUTCOME_ROW] == CAPPED)
+        at_once = _ROUNDS_A_BATCH // codes.max_rounds
+        for first in range(0, len(going), at_once):
+            again = going[first : first + at_once]
+            results[:, again] = play_games_that_may_cycle(
+                ones[again], twos[again], shuffles[again], coins[again], codes
+            )
+        return results
 
     def _side_by_side(self, ranks: NDArray[np.uint8], keys: Keys) -> NDArray[np.int64]:
         rules, chance = self.rules, (branch(keys, SHUFFLES), branch(keys, COINS))
@@ -164,6 +225,15 @@ class _Table:
                 ranks[::2, again].T, ranks[1::2, again].T, keys[again]
             )
         return results
+
+
+def _result_of(game: FullGame) -> list[int]:
+    """The `RESULT_ROWS` of a game that is over."""
+    return [OUTCOMES.index(game.outcome), *(getattr(game, name) for name in RESULT_ROWS[1:])]
+
+
+def _fingerprint(batch: Columns) -> int:
+    return zlib.crc32(b"".join(batch[name].tobytes() for name in RESULT_ROWS))
 
 
 def _as_small_numbers(hands: tuple[Cards, Cards]) -> list[Ranks]:
