@@ -81,6 +81,10 @@ def _add_war(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, help="a whole number that fixes the game")
     parser.add_argument("--deck", metavar="FILE", help="a deck file")
     parser.add_argument("--full", action="store_true", help="play until one player has every card")
+    pack = parser.add_argument_group("options of the pack (an even number of cards, up to 250)")
+    pack.add_argument("--ranks", type=int, metavar="N", help="ranks, from the ace down (13)")
+    pack.add_argument("--suits", type=int, metavar="N", help="cards of each rank (4)")
+    pack.add_argument("--jokers", type=int, metavar="N", help="jokers, which beat aces (0)")
     full = parser.add_argument_group("options of the full game (each implies --full)")
     full.add_argument(
         "--face-down", type=int, metavar="N", help="cards laid face down in a war (3)"

@@ -1,14 +1,16 @@
 """War in a terminal."""
 
 import argparse
+import functools
 from collections.abc import Iterable
 from dataclasses import fields
+from typing import Any
 
 from ddlab._console import prompts
 from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
-from ddlab.war import Deck, FullGame, Game, Rules
+from ddlab.war import Deck, FullGame, Game, Pack, Rules
 from ddlab.war._full.pickups import PICKUPS, Pickers
 from ddlab.war._wording import result
 
@@ -16,16 +18,16 @@ _MOST_ROWS = 2_000
 
 
 def play_war(options: argparse.Namespace) -> None:
-    given = {each.name: getattr(options, each.name) for each in fields(Rules)}
-    given = {name: value for name, value in given.items() if value is not None}
+    given, sizes = _given(options, Rules), _given(options, Pack)
+    pack = Pack(**sizes) if sizes else None
     if "pickup" in given:
         given["pickup"] = _pickup(given["pickup"])
     rules, seed = Rules(**given), resolve_seed(options.seed)
     if options.deck is not None or prompts.confirm("Read a deck from a file?"):
-        deck = prompts.read_file("deck", Deck.read, options.deck)
+        deck = prompts.read_file("deck", functools.partial(Deck.read, pack=pack), options.deck)
         print(f"\nThe deck:\n{deck}\n")
     else:
-        deck = Deck.shuffled(seed)
+        deck = Deck.shuffled(seed, pack=pack)
         print(f"\nThe deck, shuffled with seed {seed}:\n{deck}\n")
 
     game: Game | FullGame
@@ -47,6 +49,11 @@ def _pickup(typed: str) -> Pickers:
     if len(names) > 2:
         raise DdlabError("--pickup must be one rule, or one for each player, like high,random.")
     return names[0] if len(names) == 1 else (names[0], names[1])
+
+
+def _given(options: argparse.Namespace, kind: type[Rules | Pack]) -> dict[str, Any]:
+    values = {each.name: getattr(options, each.name) for each in fields(kind)}
+    return {name: value for name, value in values.items() if value is not None}
 
 
 def _row(cells: Iterable[object]) -> str:

@@ -8,7 +8,7 @@ from ddlab.plot._bankers import comparison, cost_curve, optimal_play
 from ddlab.plot._deal import convergence, deal_rates, offer_curves
 from ddlab.plot._decisions import decisions
 from ddlab.plot._leaderboard import leaderboard
-from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars
+from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars, weight
 from ddlab.plot._winnings import winnings
 
 __all__ = [
@@ -27,5 +27,6 @@ __all__ = [
     "shuffle_check",
     "variants",
     "wars",
+    "weight",
     "winnings",
 ]

@@ -12,8 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
 from ddlab._core import checks
+from ddlab._core.words import counted
 from ddlab.plot import _style as style
-from ddlab.war._cards.pack import with_pack
+from ddlab.war._cards.pack import STANDARD, with_pack
 from ddlab.war._cards.shuffle_check import ShuffleCheck, Shuffler, check_shuffle
 from ddlab.war._full.game import FullGame
 from ddlab.war._full.results import FullResults
@@ -22,6 +23,8 @@ from ddlab.war._one_pass.game import Game
 from ddlab.war._one_pass.simulate import Results, outcome_by_points
 
 _SIMULATE_FULL = "war.simulate_full()"
+_MOST_LABELS = 9
+_FEWEST_GAMES = 10  # With fewer, an interval covers most of the chart.
 
 
 def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes:
@@ -186,16 +189,55 @@ def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:
     margins = [wins - table["low"], table["high"] - wins]
     ax.axhline(0.5, color=style.GREY, lw=1, ls=":")
     ax.errorbar(table.index, wins, margins, fmt="o-", color=style.BLUE, capsize=5, ms=5)
-    for count, chance, top in zip(table.index, wins, table["high"], strict=True):
-        ax.annotate(f"{chance:.1%}", (count, top), (-4, 8), textcoords="offset points", ha="center")
-    ax.set_xticks(table.index, [f"{count}\n({n:,})" for count, n in table["games"].items()])
+    x = "Aces dealt to player one"
+    if len(table) <= _MOST_LABELS:
+        for count, chance, top in zip(table.index, wins, table["high"], strict=True):
+            ax.annotate(
+                f"{chance:.1%}", (count, top), (-4, 8), textcoords="offset points", ha="center"
+            )
+        ax.set_xticks(table.index, [f"{count}\n({n:,})" for count, n in table["games"].items()])
+        x += " (and the number of games)"
+    else:
+        style.whole_ticks(ax.xaxis)
     ax.set_ylim(0, 1.09)
     ax.margins(x=0.1)
     style.percent_ticks(ax.yaxis)
     title = "The chance of winning by aces dealt, with 95% intervals"
-    return style.finished(
-        ax, title, "Aces dealt to player one (and the number of games)", "Player one wins"
-    )
+    return style.finished(ax, _over_pack(title, runs), x, "Player one wins")
+
+
+def weight(runs: FullResults, *, ax: Axes | None = None) -> Axes:
+    """Draw player one's chance of winning full War by the weight dealt, with 95% intervals.
+
+    A hand's weight is the sum of rank − 8 over its cards. Weights with under 10 games are left
+    out, unless they hold most of the games.
+
+    Args:
+        runs: The result of `war.simulate_full`.
+        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+
+    Example:
+        >>> plot.weight(war.simulate_full(games=1_000, seed=3)).get_title()
+        'The chance of winning by weight dealt, with 95% intervals'
+    """
+    table = checks.instance("runs", runs, FullResults, _SIMULATE_FULL).wins_by_weight()
+    notes = ["A hand's weight is the sum of rank − 8: an ace adds 6, and an eight adds nothing."]
+    is_rare = table["games"] < _FEWEST_GAMES
+    if 0 < (rare := int(table["games"][is_rare].sum())) < table["games"].sum() / 2:
+        table = table[~is_rare]
+        notes.append(
+            f"Not shown: {counted(rare, 'game')}, at weights with under {_FEWEST_GAMES} games each."
+        )
+    ax = style.axes(ax)
+    ax.axhline(0.5, color=style.GREY, lw=1, ls=":")
+    ax.vlines(table.index, table["low"], table["high"], color=style.BLUE, lw=1.5, alpha=0.35)
+    ax.plot(table.index, table["one_wins"], "o", color=style.BLUE, ms=3.5)
+    ax.set_ylim(-0.02, 1.02)
+    style.whole_ticks(ax.xaxis)
+    style.percent_ticks(ax.yaxis)
+    style.caption(ax, *notes)
+    title = _over_pack("The chance of winning by weight dealt, with 95% intervals", runs)
+    return style.finished(ax, title, "Weight of player one's first hand", "Player one wins")
 
 
 def variants(runs: Mapping[str, FullResults], *, ax: Axes | None = None) -> Axes:
@@ -271,6 +313,10 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
     return style.finished(
         ax, title, "Card (its place before the shuffle)", "Place after", grid=None
     )
+
+
+def _over_pack(title: str, runs: FullResults) -> str:
+    return title if runs.pack == STANDARD else f"{title}\n{with_pack('Full War', runs.pack)}"
 
 
 def _leads(game: Game | FullGame) -> list[int]:

@@ -170,6 +170,15 @@ def test_full_war(run, tmp_path, flags, options):
     )
 
 
+def test_war_with_another_pack_saves_a_deck_that_names_it(run):
+    deck = war.Deck.shuffled(2, pack=war.Pack(ranks=8, suits=2, jokers=2))
+    output = run("war --seed 2 --ranks 8 --suits 2 --jokers 2", "n", "d.txt")
+    assert str(deck) in output and result(war.Game(deck).finish()) in output
+    assert result(war.FullGame(deck, seed=2).finish()) in run(
+        "war --deck d.txt --seed 2 --full", ""
+    )
+
+
 @pytest.mark.parametrize("program", ["deal", "war"])
 def test_leaving_early(run, program):
     assert run(program).endswith("Goodbye.\n")

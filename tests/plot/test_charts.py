@@ -41,6 +41,7 @@ def results(keep_games=True):
         "lead": wars,
         "lengths": full,
         "aces": full,
+        "weight": full,
         "variants": {NAME: full},
         "shuffle_check": war.check_shuffle(random.shuffle, cards=5, trials=500, seed=1),
     }
@@ -86,7 +87,7 @@ def test_a_users_name_reaches_the_legend_as_typed(chart):
 
 def test_runs_in_which_no_game_ended_still_draw():
     runs = war.simulate_full(war.Rules(max_rounds=1), games=5, seed=1)
-    for chart in plot.wars, plot.lead, plot.aces, plot.variants:
+    for chart in plot.wars, plot.lead, plot.aces, plot.weight, plot.variants:
         assert drawn(chart, runs).get_title()
     assert "100% capped" in drawn(plot.lengths, runs).get_title()
 

@@ -249,3 +249,36 @@ def test_repeating_decks_does_not_shorten_the_bars_by_aces():
         for games in (20, 2_000)
     )
     assert np.array(often.get_segments()) == approx(np.array(once.get_segments()))
+
+
+@pytest.mark.parametrize(("games", "fewest"), [(GAMES, 10), (30, 1)])
+def test_weight(games, fewest):
+    runs = war.simulate_full(SEAT, games=games, seed=1)
+    ax, table = drawn(plot.weight, runs), ended(runs)
+    groups = (table["outcome"] == "one").groupby(table["weight_one"])
+    shown = [(weight, won) for weight, won in groups if len(won) >= fewest]
+    marks = zip(ax.lines[1].get_xydata(), ax.collections[0].get_segments(), strict=True)
+    for (weight, won), (point, bar) in zip(shown, marks, strict=True):
+        low, high = binomtest(won.sum(), len(won)).proportion_ci(method="wilson")
+        assert point == approx([weight, won.mean()])
+        assert bar.ravel() == approx([weight, low, weight, high])
+    hidden = len(table) - sum(len(won) for _, won in shown)
+    assert (f"Not shown: {hidden} games" in ax.texts[0].get_text()) == (hidden > 0) == (fewest > 1)
+
+
+@pytest.mark.parametrize("pack", [war.Pack(ranks=2, suits=2), war.Pack(jokers=2)], ids=str)
+def test_points_with_another_pack(pack):
+    runs, half = war.simulate(games=GAMES, seed=1, pack=pack), len(pack) // 2
+    ax, scores = drawn(plot.points, runs), runs.games["points_one"]
+    for part, container in zip(
+        (scores < half, scores == half, scores > half), ax.containers, strict=True
+    ):
+        assert bars(container) == shares(scores[part], GAMES)
+    assert list(ax.lines[0].get_ydata()) == approx(list(war.exact_points(pack=pack).astype(float)))
+    assert half in ax.get_xticks() and ax.get_xlim() == (-1, len(pack) + 1)
+    assert f"{len(pack)} cards" in ax.get_title() and ax.get_xlabel().endswith(f"of {len(pack)}")
+
+
+def test_a_pack_too_large_for_exact_chances_says_so():
+    ax = drawn(plot.points, war.simulate(games=10, seed=1, pack=war.Pack(suits=12)))
+    assert not ax.lines and "only for up to 104 cards" in ax.texts[0].get_text()

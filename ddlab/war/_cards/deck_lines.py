@@ -143,7 +143,8 @@ def _without_row_numbers(lines: _Lines, pack: Pack) -> _Lines:
     pieces = _pieces(" ".join(line for _, line in lines))
     suits = _suits_among(pieces)
     spare = len(pieces) - (2 * suits + pieces.count(JOKER_PART) if suits else len(pack))
-    if len(lines) > len(pack) // 2 or spare > len(lines) / 2 > 1:
+    plays = len(pack) // 2
+    if len(lines) > plays or spare == len(lines) == plays or spare > len(lines) / 2 > 1:
         return [(n, line[match.end() :]) for (n, line), match in zip(lines, matches, strict=True)]
     return lines
 
@@ -153,7 +154,7 @@ def _without_points(lines: _Lines, name: str, pack: Pack) -> _Lines:
     rows = [_pieces(_TWO_WAY_ACE.sub("11", line)) for _, line in lines]
     width = 3 if any(map(_suits_among, rows)) else 2
     full = [row for row in rows if len(row) == width]
-    if len(full) < 0.75 * (len(pack) - pack.jokers):
+    if len(full) < 0.75 * (len(pack) - pack.jokers) or len(rows) <= len(pack) // 2:
         return lines
     # Numbers that hardly repeat are no points. They may be places in the deck, which matter.
     columns = [
