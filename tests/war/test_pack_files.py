@@ -69,6 +69,13 @@ def test_points_beside_the_cards_are_ignored(pack):
     assert war.Deck.parse(lines(f"{card} {card.rank}" for card in deck), pack=pack) == deck
 
 
+@pytest.mark.parametrize("joker", ["Joker,Joker", "Joker,Red", "JOKER,None", "15,Joker"])
+def test_whatever_a_table_gives_as_a_jokers_suit(joker):
+    deck = war.Deck.shuffled(1, pack=JOKERS)
+    rows = (f"{card.rank},{card.suit}" if card.suit else joker for card in deck)
+    assert war.Deck.parse(lines(rows, "Rank,Suit"), pack=JOKERS) == deck
+
+
 @pytest.mark.parametrize("pack", [PIQUET, JOKERS, war.Pack(suits=8)], ids=str)
 def test_a_saved_deck_reopens_as_itself(tmp_path, pack):
     decks = [war.Deck.shuffled(seed, pack=pack) for seed in range(2)]

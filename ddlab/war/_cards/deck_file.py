@@ -59,7 +59,9 @@ def parse_deck(text: str, name: str, pack: Pack = STANDARD) -> list[int]:
         if not has_header(text, _RANK_AND_SUIT):
             raise
     # Beside a rank and a suit, a Value or a Card column only says the same again.
-    return _cards(only_columns(text, name, _RANK_AND_SUIT), name, pack)
+    rows = only_columns(text, name, _RANK_AND_SUIT)
+    # A joker's row is one card, whatever stands in for its suit.
+    return _cards(re.sub(r"(?mi)^[^#\n]*\bjoker\b.*", "joker", rows), name, pack)
 
 
 def _cards(text: str, name: str, pack: Pack) -> list[int]:
