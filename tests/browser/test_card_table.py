@@ -46,3 +46,39 @@ def test_auto_play_does_not_run_ahead_of_a_slow_browser(open_notebook):
     )
     expect(button(board, "Auto-play")).to_be_visible()
     assert 0 <= int(notebook.evaluate("board.game.rounds")) - shown <= 30
+
+
+def test_a_person_picks_up_by_keyboard_with_the_table_in_view(open_notebook):
+    notebook = open_notebook(
+        "board = ddlab.play()",
+        "rules = war.Rules(pickup=('person', 'high'))\n"
+        "one, two = '5H 2C 9D KS joker 7H 8H'.split(), '5S 3D 10H QC AH 4C 6C'.split()\n"
+        "ddlab.play(game := war.FullGame.from_hands(one, two, rules))",
+    )
+    page, start, table = notebook.page, notebook.cell(1), notebook.cell(2)
+    page.set_viewport_size({"width": 1366, "height": 650})
+    button(start, "Full War").click()
+    start.get_by_label("One picks up").select_option("as I choose")
+    start.locator(".dd-root").evaluate("node => node.scrollIntoView()")
+    for part in button(start, "Full War"), button(start, "Start"), start.get_by_label("Pack"):
+        expect(part).to_be_in_viewport(ratio=1)
+
+    table.locator(".dd-root").evaluate("node => node.scrollIntoView()")
+    button(table, "Next battle").press("Enter")
+    expect(prompt(table)).to_contain_text("War!")
+    page.keyboard.press("Enter")
+    expect(button(table, "Highest first")).to_be_focused()
+    for part in table.locator(".dd-head"), button(table, "Always lowest first"):
+        expect(part).to_be_in_viewport(ratio=1)
+    for key in "Tab", "Tab", "ArrowRight", "Enter", *["ArrowRight"] * 3, "Enter":
+        page.keyboard.press(key)
+    expect(table.locator(".dd-taken")).to_have_text(["2♣\ufe0e #1", "Joker #2"])
+    page.set_viewport_size({"width": 400, "height": 650})
+    for card in table.locator(".dd-pot-card").all():
+        assert 0 < card.bounding_box()["x"] < 400 - card.bounding_box()["width"]
+    for count in range(3, 10):
+        table.locator(".dd-pot-card:not(.dd-taken)").last.press("Enter")
+        if count < 9:
+            expect(table.locator(".dd-taken")).to_have_count(count)
+    expect(button(table, "Next battle")).to_be_focused()
+    assert notebook.evaluate("game.hands[0][2:]") == "(2C, Joker, AH, QC, TH, 3D, 5S, KS, 9D, 5H)"

@@ -6,6 +6,7 @@ from ddlab import deal, war
 from ddlab._core import checks
 from ddlab._core.words import counted
 from ddlab._widgets.common.kit import Action, Kit
+from ddlab.war._cards.pack import with_pack
 from ddlab.war._full.pickups import Picker, Pickup
 from ddlab.war._full.rules import pickups_of
 
@@ -72,13 +73,13 @@ def pack_in_words(pack: war.Pack) -> str:
     if pack == war.Pack():
         return ""
     labels = {each: label for label, each in PACKS.items()}
-    return labels.get(pack, f"a pack of {len(pack)} cards")
+    return labels.get(pack, with_pack("a pack", pack))
 
 
 def pickup_in_words(pickup: Picker) -> str:
     """What follows "picks up": the words of its control, or a function's name."""
     if callable(pickup):
-        return f"by {checks.name_of(pickup)}"
+        return f"by {checks.name_of(pickup).replace('<lambda>', 'your function')}"
     return next(label for label, name in _PICKUPS_IN_PLAY.items() if name == pickup)
 
 

@@ -73,7 +73,7 @@ function attach(root, model, signal) {
     } else if (key === "Enter" && target.matches("input[type=text]")) {
       target.dispatchEvent(new Event("change", { bubbles: true }));
       target.closest(".dd-form")?.querySelector(".dd-submit")?.click();
-    } else if (key in ARROWS && target.matches(".dd-case")) {
+    } else if (key in ARROWS && target.matches(".dd-case, .dd-pot-card")) {
       event.preventDefault();
       nearest(target, ARROWS[key])?.focus();
     }

@@ -12,6 +12,7 @@ from ddlab._widgets.common.host import AnyGame, Preferences
 from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game
 from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.board import DealBoard
+from ddlab._widgets.start.deck_upload import uploaded_deck
 from ddlab._widgets.start.recent import Entry, Recent, playable
 from ddlab._widgets.start.screen import StartScreen
 from ddlab._widgets.start.shelf import Shelf
@@ -22,7 +23,6 @@ from ddlab.deal._engine.saved import Saved
 from ddlab.deal._strategy.calling import BankerFunction
 from ddlab.deal._wager.quiz import Question, parse_quiz
 from ddlab.deal._wager.quiz_table import looks_like_quiz
-from ddlab.war._cards.deck import deck_from_text
 
 
 class Lobby:
@@ -70,7 +70,7 @@ class Lobby:
         text = text_of(content, name)
         is_json = text.lstrip().startswith("{") or name.lower().endswith(".json")
         if not is_json:
-            found = _set_up_file(text, name, decks_first=self._is_at_war())
+            found = _set_up_file(text, name, self._pack(), decks_first=self._is_at_war())
             self.menu()
             if self._start:
                 self._start.take(found)
@@ -87,13 +87,20 @@ class Lobby:
                 game = against_own_banker(game, name, self._own_bankers)
             self.play(game)
 
+    def _pack(self) -> war.Pack:
+        """The pack on the table, or else the one chosen on the start screen."""
+        screen = self._frame.screen
+        if isinstance(screen, WarBoard) and screen.game.deck:
+            return screen.game.deck.pack
+        return self._start.pack if self._start else war.Pack()
+
     def _is_at_war(self) -> bool:
         screen = self._frame.screen
         return screen.is_at_war if isinstance(screen, StartScreen) else isinstance(screen, WarBoard)
 
 
 def _set_up_file(
-    text: str, name: str, *, decks_first: bool
+    text: str, name: str, pack: war.Pack, *, decks_first: bool
 ) -> deal.Rules | tuple[Question, ...] | war.Deck:
     """Read the file as the chosen game's, or failing that as the other's."""
 
@@ -101,7 +108,7 @@ def _set_up_file(
         return parse_quiz(text, name) if looks_like_quiz(text) else rules_from_text(text, name)
 
     def deck() -> war.Deck:
-        return deck_from_text(text, name)
+        return uploaded_deck(text, name, pack)
 
     first, second = (deck, board_or_quiz) if decks_first else (board_or_quiz, deck)
     try:
@@ -111,19 +118,20 @@ def _set_up_file(
             found = second()
         except BadFile:
             raise error from None
-        if _may_be_a_deck(found):
+        if _may_be_a_deck(found, pack):
             raise error from None
-    if _may_be_a_deck(found):
+    if _may_be_a_deck(found, pack):
         with suppress(BadFile):
             return deck()
     return found
 
 
-def _may_be_a_deck(found: object) -> bool:
+def _may_be_a_deck(found: object, pack: war.Pack) -> bool:
     """Cards written as numbers, or with their points, also read as a board with no schedule."""
+    usual = war.Pack()
     return (
         isinstance(found, deal.Rules)
         and bool(found.note)
-        and found.amounts[-1] <= 54
-        and found.cases >= 40
+        and found.amounts[-1] <= len(usual) + 2
+        and found.cases > min(len(pack), len(usual)) * 3 / 4
     )

@@ -23,9 +23,10 @@ BANKER = "Be the banker"
 _BLURBS = {
     DEAL: "Keep one case and open the others. After each round "
     "the banker offers to buy yours. Will you sell?",
-    WAR: "One pass through the deck: 26 plays, and the higher card takes the pot. A tie is a war.",
+    WAR: "One pass through the deck: {plays} plays, and the higher card takes the pot. "
+    "A tie is a war.",
     FULL_WAR: "Won cards go back under your hand, until one player holds them all. "
-    "It may take a while.",
+    "To play a side yourself, have it pick up “as I choose”.",
     BANKER: "You make the offers, to a contestant whose nerve you must guess. "
     "Pay as little as you can.",
 }
@@ -53,7 +54,8 @@ class StartScreen(Screen):
         self._deal_row = kit.box(
             "dd-row", self._banker, self._twist, self._swap, self._adviser, self._no_swap
         )
-        self._war_rules = choices.WarRuleControls(kit)
+        self._war_rules = choices.WarRuleControls(kit, person=True)
+        self._pack = kit.dropdown("Pack", choices.PACKS)
         self._seed = kit.text("Seed", placeholder="optional")
         self._name = kit.text("Name", placeholder="kept in your saves")
         self._back = kit.button("Back to the game", lambda: host.play(self.game))
@@ -71,7 +73,7 @@ class StartScreen(Screen):
                 self._board_row,
                 self._deal_row,
                 self._war_rules.root,
-                kit.box("dd-row", self._name, self._seed, upload, self._forget),
+                kit.box("dd-row", self._name, self._pack, self._seed, upload, self._forget),
                 self._files,
             ),
             self._recent.root,
@@ -92,6 +94,10 @@ class StartScreen(Screen):
         """Have an uploaded board, quiz or deck ready for the next game."""
         if isinstance(file, war.Deck):
             self._deck = file
+            if file.pack not in choices.PACKS.values():
+                own = choices.pack_in_words(file.pack), file.pack
+                self._pack.options = [*choices.PACKS.items(), own]
+            self._pack.value = file.pack
             is_full = self._chosen == FULL_WAR or isinstance(self.game, war.FullGame)
             self._games.choose([FULL_WAR if is_full and self._chosen != WAR else WAR])
         elif isinstance(file, deal.Rules):
@@ -110,6 +116,16 @@ class StartScreen(Screen):
     @property
     def is_at_war(self) -> bool:
         return self._chosen in (WAR, FULL_WAR)
+
+    @property
+    def pack(self) -> war.Pack:
+        pack: war.Pack = self._pack.value
+        return pack
+
+    @property
+    def _own_deck(self) -> war.Deck | None:
+        """The uploaded deck, while its pack is the chosen one."""
+        return self._deck if self._deck and self._deck.pack == self.pack else None
 
     @property
     def _chosen(self) -> str:
@@ -141,20 +157,21 @@ class StartScreen(Screen):
         elif self._chosen == BANKER:
             game = deal.Game(self._board(), banker="person", seed=seed, name=name)
         elif self._chosen == WAR:
-            game = war.Game(self._deck or war.Deck.shuffled(seed))
+            game = war.Game(self._own_deck or war.Deck.shuffled(seed, pack=self.pack))
         else:
-            game = war.FullGame(self._deck, self._war_rules.rules(), seed=seed)
+            game = war.FullGame(self._own_deck, self._war_rules.rules(), seed=seed, pack=self.pack)
         self._host.play(game)
 
     def paint(self) -> None:
         has_files: object
         if self.is_at_war:
-            picture = "".join(card_pictures.face(war.Card(name)) for name in ("AS", "KH", "7C"))
+            names = "AS", "KH", "joker" if self.pack.jokers else "7C"
+            picture = "".join(card_pictures.face(war.Card(name)) for name in names)
             notes, has_files = self._war_notes(), self._deck
         else:
             picture = briefcase(7) + briefcase("?", gold=True) + briefcase(16)
             notes, has_files = self._deal_notes(), self._rules or self._host.preferences.quiz
-        blurb = tag("", _BLURBS[self._chosen], "p")
+        blurb = tag("", _BLURBS[self._chosen].format(plays=len(self.pack) // 2), "p")
         self._poster.value = (
             f'<div class="dd-poster"><div class="dd-fan">{picture}</div>{blurb}</div>'
         )
@@ -170,6 +187,7 @@ class StartScreen(Screen):
         show(self._forget, has_files)
         show(self._board_row, not self.is_at_war)
         show(self._name, not self.is_at_war)
+        show(self._pack, self.is_at_war)
         show(self._deal_row, self._chosen == DEAL)
         show(self._war_rules.root, self._chosen == FULL_WAR)
 
@@ -185,6 +203,8 @@ class StartScreen(Screen):
     def _war_notes(self) -> list[str]:
         if self._deck is None:
             return []
+        if self._own_deck is None:
+            return [f"Your deck of {len(self._deck)} cards is of another pack, so it is set aside."]
         notes = [f"Your deck is ready: it starts {self._deck[0]} {self._deck[1]}."]
         if self._chosen == FULL_WAR and has_chance(self._war_rules.rules()):
             notes.append(

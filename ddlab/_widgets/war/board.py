@@ -1,17 +1,21 @@
 """The card table, for one-pass and full War."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
+from ddlab._core import watchers
+from ddlab._core.errors import DdlabError
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import Host
 from ddlab._widgets.common.kit import heading, show, tag
 from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.war import card_pictures as cards
+from ddlab._widgets.war.picking import Habit, PickingPanel, habits, people
 from ddlab._widgets.war.scenes import Scene, full_scene, one_pass_scene
-from ddlab.war import FullGame, Game
+from ddlab.war import Deck, FullGame, Game
+from ddlab.war._cards.deck_file import pack_line
 from ddlab.war._outcomes import PLAYERS
 from ddlab.war._wording import result
 
@@ -48,27 +52,31 @@ class WarBoard(Screen):
         self._auto = kit.button("Auto-play", self._toggle_auto, "dd-auto dd-repeat")
         self._speed = kit.dropdown("Speed", _SPEEDS)
         self._speed.label = "Normal"
-        self._during = kit.box(
-            "dd-row dd-centre dd-focus",
-            kit.button("Next battle" if is_full else "Next play", self._step, "dd-main dd-repeat"),
-            self._auto,
-            self._speed,
-            kit.button("Skip to the end" if is_full else "Finish", game.finish),
+        self._next = kit.button(
+            "Next battle" if is_full else "Next play", self._step, "dd-main dd-repeat"
         )
+        self._skip = kit.button("Skip to the end" if is_full else "Finish", self._skip_ahead)
+        self._during = kit.box(
+            "dd-row dd-centre dd-focus", self._next, self._auto, self._speed, self._skip
+        )
+        self._picking: PickingPanel | None = None
+        controls, endings = [self._during], [kit.button("Watch again", self._watch_again)]
+        if isinstance(game, FullGame) and people(game):
+            self._picking = PickingPanel(kit, game)
+            controls = [self._picking.pot, self._during, self._picking.ways]
+            endings.append(kit.button("Try this deal again", self._try_again))
         self._after = kit.box(
             "dd-stage dd-row dd-centre dd-focus dd-slim",
             kit.button("New game", self._new_game, "dd-main"),
-            kit.button("Watch again", self._restart),
+            *endings,
         )
         tools = [kit.download("Save game", lambda: saved_file(game))]
-        if game.deck is not None:
-            tools.append(kit.download("Download the deck", lambda: ("deck.txt", f"{game.deck}\n")))
+        if (deck := game.deck) is not None:
+            tools.append(kit.download("Download the deck", lambda: _deck_file(deck)))
         if host:
             upload = kit.upload("a saved game or a deck", host.open_file)
             tools = [kit.button("Menu", host.menu), *tools, upload]
-        table = kit.box(
-            "dd-column", self._seats, self._prompt, self._during, self._after, self._chart
-        )
+        table = kit.box("dd-column", self._seats, self._prompt, *controls, self._after, self._chart)
         self.root = kit.box(
             "dd-screen dd-felt dd-column",
             self._head,
@@ -77,10 +85,33 @@ class WarBoard(Screen):
             kit.box("dd-row dd-tools", *tools),
         )
 
+    @property
+    def _is_waiting(self) -> bool:
+        """Whether a person has a pot to pick up."""
+        return isinstance(self.game, FullGame) and self.game.picking is not None
+
     def _step(self, steps: int = 1) -> None:
-        for _ in range(steps):
-            if not self.game.outcome:
-                self.game.step()
+        with watchers.as_one_move(self.game):
+            for _ in range(steps):
+                self._move(self.game.step)
+
+    def _skip_ahead(self) -> None:
+        with watchers.as_one_move(self.game):
+            while not self.game.outcome and not self._is_waiting:
+                self._move(self.game.finish)
+
+    def _move(self, move: Callable[[], object]) -> None:
+        if self.game.outcome or self._is_waiting:
+            return
+        try:
+            move()
+        except Exception as error:
+            self._playing = None
+            if notes := getattr(error, "__notes__", None):  # It came from a user's function.
+                raise DdlabError(f"{' '.join(notes)} {type(error).__name__}: {error}") from error
+            raise
+        if self._picking:
+            self._picking.keep_habit()
 
     def _toggle_auto(self) -> None:
         if self._playing:
@@ -90,6 +121,9 @@ class WarBoard(Screen):
 
         async def play() -> None:
             while self._playing is stretch and not self.closed and not self.game.outcome:
+                if self._is_waiting:
+                    await asyncio.sleep(0.1)
+                    continue
                 if self.frame.is_behind:  # Pictures that queued up would play on after Pause.
                     await asyncio.sleep(0.02)
                     continue
@@ -100,10 +134,29 @@ class WarBoard(Screen):
         self._playing = stretch
 
     def _new_game(self) -> None:
-        self._show(FullGame(None, self.game.rules) if isinstance(self.game, FullGame) else Game())
+        old = self.game
+        pack = old.deck.pack if old.deck else None
+        if isinstance(old, Game):
+            self._show(Game(pack=pack))
+            return
+        game = FullGame(None, old.rules, pack=pack)
+        habits[game] = Habit(habits.get(old, Habit()).way)
+        self._show(game)
 
-    def _restart(self) -> None:
+    def _try_again(self) -> None:
         self._show(self.game.record.restart())
+
+    def _watch_again(self) -> None:
+        if isinstance(self.game, Game):
+            self._try_again()
+            return
+        was = self.game.record
+        hands = None if was.deck else was.hands
+        game = FullGame(
+            was.deck, was.rules, seed=was.seed, number=was.number, hands=hands, choices=was.choices
+        )
+        habits[game] = Habit(as_before=True)
+        self._show(game)
 
     def _show(self, game: Game | FullGame) -> None:
         if self._host:
@@ -119,10 +172,18 @@ class WarBoard(Screen):
         self._seats.value = f'<div class="dd-seats">{_seat(scene, 0)}{_seat(scene, 1)}{pot}</div>'
         self._prompt.value = escape(result(game) if game.outcome else scene.commentary)
         self._auto.description = "Pause" if self._playing else "Auto-play"
+        if self._picking:
+            self._picking.paint()
+            self._next.disabled = self._skip.disabled = self._is_waiting
+            self._skip.description = "Skip to my pot" if self._picking.asks else "Skip to the end"
         show(self._during, not game.outcome)
         show(self._after, game.outcome)
         self._record.value = _record(scene)
         self._chart.value = scene.chart
+
+
+def _deck_file(deck: Deck) -> tuple[str, str]:
+    return "deck.txt", f"{pack_line(deck.pack)}{deck}\n"
 
 
 def _seat(scene: Scene, player: int) -> str:
@@ -133,7 +194,7 @@ def _seat(scene: Scene, player: int) -> str:
     score = scene.scores[player]
     unit = scene.unit if score == 1 else f"{scene.unit}s"
     return (
-        f'<div class="dd-seat dd-{name}">{tag("dd-caption", f"Player {name}")}'
+        f'<div class="dd-seat dd-{name}">{tag("dd-caption", scene.names[player])}'
         f"<div>{tag('dd-big', score, 'span')} {unit}</div>"
         f'<div class="dd-pile{" dd-won" if scene.winner == name else ""}">'
         f"{''.join(f'<span>{card}</span>' for card in pile)}</div></div>"

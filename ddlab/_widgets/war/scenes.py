@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ddlab._core.words import counted
-from ddlab._widgets.common.choices import war_rules_in_words
+from ddlab._widgets.common.choices import pack_in_words, war_rules_in_words
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab._widgets.war import card_pictures as cards
+from ddlab._widgets.war.picking import people
 from ddlab.war import Card, FullGame, FullRecord, Game, Record
-from ddlab.war._outcomes import Player, higher
+from ddlab.war._outcomes import PLAYERS, Player, higher
 
 _LAST_BATTLES = 17
 
@@ -25,6 +26,7 @@ class Row(NamedTuple):
 class Scene:
     title: str
     detail: str
+    names: tuple[str, ...]  # Over the seats.
     scores: tuple[int, int]
     unit: str
     pot: int  # Cards on the table that count for neither player.
@@ -62,7 +64,12 @@ def one_pass_scene(game: Game) -> Scene:
     line = Line("one's points less two's", "var(--gold)", list(enumerate(leads)))
     return Scene(
         title="War",
-        detail=_joined(f"Play {game.plays} of {len(game.deck) // 2}", _origin(record)),
+        detail=_joined(
+            pack_in_words(game.deck.pack),
+            f"Play {game.plays} of {len(game.deck) // 2}",
+            _origin(record),
+        ),
+        names=tuple(f"Player {player}" for player in PLAYERS),
         scores=game.points,
         unit="point",
         pot=len(game.pot),
@@ -89,14 +96,19 @@ def full_scene(game: FullGame) -> Scene:
     for battle in this_round:
         piles[0].extend([*[cards.BACK] * battle.down_one, cards.face(battle.card_one)])
         piles[1].extend([*[cards.BACK] * battle.down_two, cards.face(battle.card_two)])
-    if battles:  # Cards may have been laid since, in a war for which a player then ran out.
+    winner = battles[-1].winner if battles else None
+    if battles and not winner:  # More may have been laid, in a war for which a player ran out.
         piles[0].extend([cards.BACK] * (battles[-1].held_one - held[0]))
         piles[1].extend([cards.BACK] * (battles[-1].held_two - held[1]))
-    winner = battles[-1].winner if battles else None
+    you = sides[0] if len(sides := people(game)) == 1 else None
     if not battles:
         commentary = "Win every card to win the game. Press Next battle."
     elif winner is None:
         commentary = f"War! Each lays {game.rules.face_down} face down and turns up one more."
+    elif game.picking:
+        who = "You win" if you else f"Player {winner} wins"
+        how = "Which goes under first?" if len(game.pot) == 2 else "Click them in order."
+        commentary = f"{who} {len(game.pot)} cards. {how}"
     else:
         commentary = _takes(winner, sum(map(len, piles)), after_war=len(this_round) > 1)
     start = [len(hand) for hand in record.hands]
@@ -113,6 +125,7 @@ def full_scene(game: FullGame) -> Scene:
     total = max(sum(start), 1)
     ticks = sorted({round(total * k / 4) for k in range(5)})
     details = (
+        pack_in_words(game.deck.pack) if game.deck else "",
         war_rules_in_words(game.rules),
         counted(game.rounds, "round"),
         counted(game.wars, "war"),
@@ -121,9 +134,10 @@ def full_scene(game: FullGame) -> Scene:
     return Scene(
         title="Full War",
         detail=_joined(*details),
+        names=tuple(f"Player {player}{' (you)' * (player == you)}" for player in PLAYERS),
         scores=held,
         unit="card",
-        pot=len(game.pot),
+        pot=0 if game.picking else len(game.pot),
         piles=piles,
         can_play=(held[0] > 0, held[1] > 0),
         winner=winner,

@@ -141,9 +141,9 @@ def _read(text: str, name: str, pack: Pack | None) -> dict[str, Any]:
     return {"cards": parse_deck(text, name, pack), "pack": pack}
 
 
-def deck_from_text(text: str, name: str) -> Deck:
+def deck_from_text(text: str, name: str, pack: Pack | None = None) -> Deck:
     """The deck in a file that has been read already, such as an upload."""
-    return Deck(**_read(text, name, None))
+    return Deck(**_read(text, name, pack))
 
 
 def checked_number(number: int) -> int:
