@@ -9,15 +9,19 @@ from ddlab.war._cards.deck import Deck
 from ddlab.war._cards.pack import STANDARD, Pack
 
 Kind = Literal["one pass", "full"]
-_VERSION = 2  # Version 1 has no pack, and is still written for the usual one.
+# Version 1 has the usual pack and one of these pick-ups. It is still written wherever it will do.
+_VERSION = 2
+_FIRST_PICKUPS = ("random", "winner", "seat", "alternate", "high")
 
 
 def sealed(kind: Kind, deck: Deck | None, **fields: Any) -> str:
     cards = None if deck is None else " ".join(map(str, deck))
     fields = {"game": kind, "deck": cards, **fields}
-    if deck is None or deck.pack == STANDARD:
-        return saves.sealed(saves.WAR_FORMAT, 1, fields)
-    return saves.sealed(saves.WAR_FORMAT, _VERSION, {**fields, "pack": asdict(deck.pack)})
+    if deck is not None and deck.pack != STANDARD:
+        fields["pack"] = asdict(deck.pack)
+    has_new_pickup = kind == "full" and fields["rules"]["pickup"] not in _FIRST_PICKUPS
+    version = _VERSION if "pack" in fields or has_new_pickup else 1
+    return saves.sealed(saves.WAR_FORMAT, version, fields)
 
 
 def unsealed(kind: Kind, text: str, name: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from itertools import takewhile
 
 from ddlab._core.words import counted
 from ddlab.war._full.game import FullGame
+from ddlab.war._full.rules import functions_of
 from ddlab.war._one_pass.game import Game
 
 
@@ -17,8 +18,9 @@ def result(game: Game | FullGame) -> str:
     if game.outcome == "cycle" and game.period:
         earlier = game.rounds - game.period
         then = f"after round {earlier:,}" if earlier else "at the start"
+        what = "cards" if functions_of(game.rules) else "ranks"
         return (
-            f"This game never ends. After round {game.rounds:,} both hands have the same ranks in "
+            f"This game never ends. After round {game.rounds:,} both hands have the same {what} in "
             f"the same order as {then}. These rules leave nothing to chance, so the same "
             f"{counted(game.period, 'round')} will repeat for ever."
         )

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ddlab._core import checks, files, saves, watchers
 from ddlab._core.chance import RandomStream, branch, game_keys, resolve_seed
-from ddlab._core.errors import DdlabError, IllegalMove
+from ddlab._core.errors import BadFile, DdlabError, IllegalMove
 from ddlab._core.files import FilePath
 from ddlab._core.words import counted
 from ddlab.war._cards.card import Card, rank_of
@@ -443,6 +443,8 @@ class FullRecord:
 
 def saved_text(game: FullGame) -> str:
     record = game.record
+    # A battle whose pot a function failed to put in order is left to be played again.
+    failed = game.battles - game.wars - game.rounds - bool(game.picking)
     return sealed(
         "full",
         record.deck,
@@ -450,7 +452,7 @@ def saved_text(game: FullGame) -> str:
         rules={**vars(record.rules), "pickup": saved_pickup(record.rules.pickup)},
         seed=str(record.seed),  # As text, because JSON tools round large integers.
         number=record.number,
-        battles=game.battles,
+        battles=game.battles - failed,
         over=game.outcome is not None,
         **({"choices": _as_plain(record.choices)} if record.choices else {}),
     )
@@ -475,7 +477,18 @@ def from_saved_text(text: str, name: str, pickup: Pickers | None = None) -> Full
             choices=saved.get("choices", ()),
             **chance,
         )
-        for _ in range(checks.whole_number("battles", saved["battles"], 0)):
+        battles, is_over = checks.whole_number("battles", saved["battles"], 0), saved["over"]
+        for _ in range(battles):
+            if game.outcome == "cycle" and pickup is not None:
+                break
             game.step()
         # A game can end for want of cards, in a step that makes no battle.
-        return game.finish() if saved["over"] else game
+        if is_over and (game.pot or pickup is None):
+            game.finish()
+    if pickup is not None and (game.battles, game.outcome is not None) != (battles, is_over):
+        raise BadFile(
+            "it does not end where it did with this pick-up function, since only one of the two "
+            "makes it a cycle. Give the function that it was played with.",
+            name,
+        )
+    return game

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Literal, cast, get_args
 
 from ddlab._core import checks
-from ddlab._core.errors import BadFile, DdlabError, brief
+from ddlab._core.errors import BadFile, DdlabError, brief, warn
 from ddlab.war._cards.card import Card
 
 Pickup = Literal["random", "winner", "seat", "alternate", "high", "low"]
@@ -93,28 +93,25 @@ def saved_pickup(pickup: Pickers) -> Any:
 
 def restored_pickup(saved: Any, given: Pickers | None, file: str) -> Any:
     """A `saved_pickup`, with the functions that are given put back in their places."""
-    was = saved if isinstance(saved, list) and len(saved) == 2 else [saved, saved]
-    names = [each.get("function") for each in was if isinstance(each, dict)]
-    if given is None and not names:
-        return saved
+    was = saved if isinstance(saved, list) else [saved]
+    names = [str(each.get("function")) for each in was if isinstance(each, dict)]
     if not names:
-        raise DdlabError(f"{file} was played with no function of yours. Leave out pickup=.")
-    given = None if given is None else checked_pickers(given)
-    if isinstance(given, tuple):
-        now: list[Any] = list(given)
-    else:
-        now = [given if isinstance(each, dict) else each for each in was]
-    fits = all(
-        callable(new) if isinstance(old, dict) else new == old
-        for old, new in zip(was, now, strict=True)
-    )
-    is_one_function = all(name == names[0] for name in names)
-    if fits and (is_one_function or isinstance(given, tuple)):
-        return tuple(now) if isinstance(saved, list) or isinstance(given, tuple) else given
-    typed = [str(each.get("function")) if isinstance(each, dict) else repr(each) for each in was]
-    example = names[0] if is_one_function else f"({', '.join(typed)})"
-    raise BadFile(
-        "it was played with your own pick-up function, and a save holds no code. "
-        f"Open it with war.FullGame.load(path, pickup={example}).",
-        file,
-    )
+        if given is not None:
+            raise DdlabError(f"{file} was played with no function of yours. Leave out pickup=.")
+        return saved
+    offered = given if isinstance(given, tuple | list) else [given]
+    functions = [each for each in offered if callable(each)]
+    if len(functions) != len(names):
+        typed = ", ".join(name if name.isidentifier() else "your_function" for name in names)
+        raise BadFile(
+            "it was played with your own pick-up function, and a save holds no code. Open it "
+            f"with war.FullGame.load(path, pickup={typed if len(names) == 1 else f'({typed})'}).",
+            file,
+        )
+    if (new_names := [*map(checks.name_of, functions)]) != names:
+        warn(
+            f"{file} was played with {' and '.join(names)}. The pots so far stay as they were, "
+            f"and the game goes on with {' and '.join(new_names)}."
+        )
+    now = [functions.pop(0) if isinstance(each, dict) else each for each in was]
+    return now if isinstance(saved, list) else now[0]
