@@ -60,7 +60,6 @@ def full_game():
 _ARRANGE = {
     "random": random.shuffle,
     "high": lambda table: table.sort(reverse=True),
-    "low": list.sort,
 }
 
 

@@ -99,7 +99,7 @@ JOBS = {  # The plain loop and its games; the library and its games.
         300_000,
     ),
     "Full War, highest first against random": pickup_job("high", "random"),
-    "Full War, highest first against lowest first": pickup_job("high", "low"),
+    "Full War, highest first on both sides": pickup_job("high", "high"),
 }
 STRATEGIES = {
     "A player with one `if`": deal_job(1_000_000, player=with_if),

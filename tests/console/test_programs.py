@@ -159,7 +159,11 @@ def test_war_prints_the_deck_the_record_and_the_result_then_saves(run, tmp_path)
 
 @pytest.mark.parametrize(
     ("flags", "options"),
-    [("--full", {}), ("--pickup seat --face-down 1", {"pickup": "seat", "face_down": 1})],
+    [
+        ("--full", {}),
+        ("--pickup seat --face-down 1", {"pickup": "seat", "face_down": 1}),
+        ("--pickup high,random", {"pickup": ("high", "random")}),
+    ],
 )
 def test_full_war(run, tmp_path, flags, options):
     (deck := war.Deck.shuffled(8)).save(tmp_path / "d.txt")
@@ -196,7 +200,8 @@ def test_help_version_and_bad_flags(run):
         assert "usage: ddlab" in run(f"{program} --help")
         assert run(f"{program} --version") == f"ddlab {ddlab.__version__}\n"
     assert "seed must be" in run("deal --seed -1", status=2)
-    assert "pickup must be" in run("war --pickup mine", status=2)
+    for pickup in "mine", "high,person", "high,low,seat":
+        assert "pickup must be" in run(f"war --pickup {pickup}", status=2)
     assert "invalid choice: 'dael'" in run("dael", status=2)
     assert "unrecognized arguments: --port" in run("war --port 8890", status=2)
 

@@ -114,8 +114,7 @@ def test_a_function_that_fails_is_asked_again_and_the_game_can_be_saved(tmp_path
 
 def test_a_function_that_depends_only_on_the_pot_can_cycle():
     mine, seat = (
-        FullGame.from_hands(*ENDLESS, Rules(pickup=each)).finish()
-        for each in (as_laid, "seat")
+        FullGame.from_hands(*ENDLESS, Rules(pickup=each)).finish() for each in (as_laid, "seat")
     )
     assert (mine.outcome, mine.rounds, mine.period) == ("cycle", seat.rounds, seat.period)
 

@@ -297,11 +297,18 @@ def _collect(cards: Ranks, under: int, ones: Any, twos: Any, two_wins: int, pick
     _copy(cards, top_one, under + laid_two * two_first, laid_one)
     _copy(cards, top_two, under + laid_one * (1 - two_first), laid_two)
     if pickup in (HIGH, LOW):
-        sign = 1 if pickup == HIGH else -1
-        for place in range(under + 1, under + laid_one + laid_two):  # Pots are small.
-            while place > under and sign * (cards[place] - cards[place - 1]) > 0:
-                cards[place], cards[place - 1] = cards[place - 1], cards[place]
-                place -= 1
+        _sort(cards, under, under + laid_one + laid_two, 1 if pickup == HIGH else -1)
+
+
+@helper
+def _sort(cards: Ranks, start: int, end: int, sign: int) -> None:
+    """Highest first, or with a sign of -1 lowest first: an insertion sort with no `if` to guess."""
+    for last in range(start + 1, end):
+        carried = sign * cards[uint64(last)]
+        for place in range(start, last):
+            here = sign * cards[uint64(place)]
+            cards[uint64(place)], carried = sign * max(here, carried), min(here, carried)
+        cards[uint64(last)] = sign * carried
 
 
 @helper
