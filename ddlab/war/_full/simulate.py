@@ -132,10 +132,11 @@ class _Table:
             return _SIDE_BY_SIDE_BATCH
         if not can_compile() or functions_of(self.rules):
             return _UNCOMPILED_BATCH
-        # Every game may play on to the cap.
-        if self._hands or self._decks.pack != STANDARD:
+        if self._hands:  # Every game may play on to the cap.
             return min(_BATCH, _ROUNDS_A_BATCH // self.rules.max_rounds)
-        return _BATCH if has_chance(self.rules) else _BATCH_WITHOUT_CHANCE
+        usual = _BATCH if has_chance(self.rules) else _BATCH_WITHOUT_CHANCE
+        # Games last about as the square of the number of cards.
+        return int(usual / max(1, len(self._decks.pack) / len(STANDARD)) ** 2)
 
     def start(self, row: int) -> FullGame:
         seed = self._decks.seed
