@@ -149,19 +149,15 @@ def test_no_cycle_is_claimed_once_a_variable_has_changed_the_answers():
     assert repeat.outcome == "cycle" and (game.hands, game.outcome) == (repeat.hands, None)
 
 
-@settings(max_examples=60)
-@given(st.permutations(["2H", "2S", "3H", "3S", "4H", "4S", "5H"]))
-def test_with_a_function_a_cycle_repeats_the_suits_too(cards):
-    def by_suit(pot):
-        return sorted(pot, key=lambda card: card.suit)
-
-    game = FullGame.from_hands(cards[:3], cards[3:], Rules(pickup=by_suit, face_down=0))
+def test_with_a_function_a_cycle_must_repeat_the_suits_too():
+    dealt = ["3S", "5S", "4S"], ["2H", "2S", "5H", "3H", "4H"]
+    by_rank = FullGame.from_hands(*dealt, Rules(pickup="seat", face_down=0)).finish()
+    game = FullGame.from_hands(*dealt, Rules(pickup=as_laid, face_down=0))
     positions = [game.hands]
     while not game.outcome:
         game.step()
         positions += [game.hands] * (not game.pot)
-    assert game.outcome != "capped"
-    assert game.outcome != "cycle" or positions[-1] == positions[-1 - game.period]
+    assert game.period > by_rank.period and positions[-1] == positions[-1 - game.period]
 
 
 def test_a_function_that_remembers_sees_the_games_in_order_on_this_thread():
