@@ -77,11 +77,11 @@ class FullResults(Simulated[Tally]):
     Example:
         >>> results = war.simulate_full(games=3, seed=3)
         >>> results.games
-             outcome  rounds  battles  plays  wars  aces_one
+             outcome  rounds  battles  plays  wars  aces_one  weight_one
         game
-        0        one      94      102    126     8         3
-        1        two      39       45     62     6         3
-        2        one     116      122    140     6         3
+        0        one      94      102    126     8         3          -9
+        1        two      39       45     62     6         3          -5
+        2        one     116      122    140     6         3          14
         >>> results.replay(2)
         <Full War after 116 rounds: 52 cards to 0; outcome one>
     """
