@@ -55,7 +55,7 @@ def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes
         )
     elif exact:
         style.caption(ax, f"Exact chances are worked out only for up to {MOST_EXACT_CARDS} cards.")
-    step = 1 if cards <= 16 else 2 * math.ceil(cards / 26)
+    step = 1 if cards <= 16 else 2 * math.ceil(cards / 30)
     ax.set_xticks(range(cards // 2 % step, cards + 1, step))  # One of them is at the draw.
     ax.set_xlim(-1, cards + 1)
     style.percent_ticks(ax.yaxis)

@@ -10,9 +10,11 @@ from ddlab._core import checks, files
 from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
-from ddlab.war._cards.card import RANKS, Card, numbered
+from ddlab.war._cards.card import DECK_SIZE, RANKS, Card, numbered
 from ddlab.war._cards.deck_file import pack_line, pack_of, parse_deck
 from ddlab.war._cards.pack import MOST_CARDS, Pack, deck_fault, resolve_pack
+
+_IN_ORDER = range(DECK_SIZE)  # As a default, it stands for the cards of any pack.
 
 
 class Deck(Sequence[Card]):
@@ -31,11 +33,11 @@ class Deck(Sequence[Card]):
     """
 
     def __init__(
-        self, cards: Iterable[int | str | Card] | None = None, *, pack: Pack | None = None
+        self, cards: Iterable[int | str | Card] = _IN_ORDER, *, pack: Pack | None = None
     ) -> None:
         self._pack = cards.pack if pack is None and isinstance(cards, Deck) else resolve_pack(pack)
         given = checks.listed(
-            "A deck's cards", self._pack.cards if cards is None else cards, 2 * MOST_CARDS
+            "A deck's cards", self._pack.cards if cards is _IN_ORDER else cards, 2 * MOST_CARDS
         )
         self._cards = tuple(
             numbered(int(card)) if self._pack.jokers and checks.is_whole(card) else Card(card)
