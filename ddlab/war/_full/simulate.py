@@ -60,11 +60,11 @@ def simulate_full(
     seed: int | None = None,
     hands: tuple[Hand, Hand] | None = None,
     decks: DeckList | None = None,
-    pack: Pack | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
     keep_games: bool = True,
+    pack: Pack | None = None,
 ) -> FullResults:
     """Play many games of full War.
 
@@ -75,12 +75,12 @@ def simulate_full(
         hands: Player one's ranks or cards and player two's, each shuffled for every game.
         decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
             repeats them, the standard errors count the decks, not the games.
-        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
         workers: How many threads to use. It never changes the games. So a pick-up function
             that may draw or remember is given one thread, and no executor.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
         keep_games: False keeps only summaries and distributions, which saves memory.
+        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
 
     Example:
         >>> results = war.simulate_full(war.Rules(pickup="seat"), games=1_000, seed=3)

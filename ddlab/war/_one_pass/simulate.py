@@ -160,11 +160,11 @@ def simulate(
     games: int | None = None,
     seed: int | None = None,
     decks: DeckList | None = None,
-    pack: Pack | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
     progress: bool = True,
     keep_games: bool = True,
+    pack: Pack | None = None,
 ) -> Results:
     """Play many games of one-pass War.
 
@@ -173,11 +173,11 @@ def simulate(
         seed: A whole number. The same seed always gives the same games.
         decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
             repeats them, the standard errors count the decks, not the games.
-        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
         workers: How many threads to use. It never changes the games.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
         keep_games: False keeps only summaries and distributions, which saves memory.
+        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
 
     Example:
         >>> war.simulate(games=1_000, seed=3).summary().round(3)
