@@ -1,7 +1,7 @@
 """Set ddlab up in a private environment beside this file, then start it or test it.
 
     python run.py              open the start notebook
-    python run.py test         run the tests; further arguments go to pytest
+    python run.py test         run the tests in parallel; or give arguments for pytest
     python run.py setup        only install
     python run.py deal         anything else goes to the ddlab command
 
@@ -60,7 +60,8 @@ def main(arguments: list[str]) -> int:
     # Ctrl-C reaches the program below as well, which knows how to stop tidily.
     signal.signal(signal.SIGINT, lambda *_: None)
     if arguments[:1] == ["test"]:
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        options = arguments[1:] or ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+        return subprocess.call([str(PYTHON), "-m", "pytest", *options], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-m", "ddlab", *arguments])
 
 

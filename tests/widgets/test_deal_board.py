@@ -103,7 +103,7 @@ def test_the_adviser_and_the_review(show):
     screen.click("No Deal", 3)
     assert (
         "beside optimal play" in screen.text
-        and "no deal deal Break-even is" in screen.text
+        and "no deal deal Your decisions fit" in screen.text
         and "For someone who hates risk" in screen.text
     )
 

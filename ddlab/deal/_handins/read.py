@@ -1,5 +1,7 @@
 """`read_games`: from a class's saved games to the offers table."""
 
+from __future__ import annotations
+
 from collections import Counter
 
 import pandas as pd
