@@ -1,3 +1,5 @@
+import functools
+
 import pytest
 
 import ddlab
@@ -16,3 +18,8 @@ def show():
     yield make
     for board in boards:
         board.close()
+
+
+@pytest.fixture
+def lab(show):
+    return functools.partial(show, using=ddlab.lab)

@@ -101,9 +101,19 @@ def war_rules_in_words(rules: war.Rules) -> str:
 
 
 class WarRuleControls:
-    """With `person`, either side's pick-up can be left to whoever is at the board."""
+    """With `person`, either side's pick-up can be left to whoever is at the board.
 
-    def __init__(self, kit: Kit, changed: Action | None = None, *, person: bool = False) -> None:
+    Without `show_pickups`, they stay at random, for the caller to replace.
+    """
+
+    def __init__(
+        self,
+        kit: Kit,
+        changed: Action | None = None,
+        *,
+        person: bool = False,
+        show_pickups: bool = True,
+    ) -> None:
         pickups = _PICKUPS_IN_PLAY if person else PICKUPS
         self._one = kit.dropdown("One picks up", pickups, changed)
         self._two = kit.dropdown("Two picks up", pickups, changed)
@@ -112,9 +122,8 @@ class WarRuleControls:
         )
         self._short = kit.dropdown("Short of cards", _SHORTS, changed)
         self._reshuffle = kit.checkbox("Reshuffle won cards", False, changed)
-        self.root = kit.box(
-            "dd-row", self._one, self._two, self._face_down, self._short, self._reshuffle
-        )
+        sides = [self._one, self._two] if show_pickups else []
+        self.root = kit.box("dd-row", *sides, self._face_down, self._short, self._reshuffle)
 
     def rules(self) -> war.Rules:
         one, two = self._one.value, self._two.value

@@ -11,6 +11,7 @@ from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
 from ddlab._widgets.common.frame import Frame
 from ddlab._widgets.lab.deal_study import DealStudy
 from ddlab._widgets.lab.own import own_choices
+from ddlab._widgets.lab.pickup_study import PickupStudy
 from ddlab._widgets.lab.screen import LabScreen
 from ddlab._widgets.lab.study import StudyMaker
 from ddlab._widgets.lab.war_studies import FullWarStudy, OnePassStudy
@@ -48,6 +49,7 @@ def lab(
         DEAL: functools.partial(DealStudy, own_choices(rules, own_bankers, own_players)),
         WAR: OnePassStudy,
         FULL_WAR: FullWarStudy,
+        "Pick-ups": PickupStudy,
     }
     screen = LabScreen(frame, studies)
     frame.show(screen)

@@ -12,7 +12,7 @@ from ddlab._core.batches import Options
 from ddlab._core.estimates import readable
 from ddlab._core.tasks import Task
 from ddlab._core.words import counted
-from ddlab._widgets.common.choices import WarRuleControls, war_rules_in_words
+from ddlab._widgets.common.choices import PACKS, WarRuleControls, pack_in_words, war_rules_in_words
 from ddlab._widgets.common.kit import Action, Kit
 from ddlab._widgets.lab.study import Chart, Findings, Notable, as_code
 from ddlab.war._cards.sources import Decks
@@ -26,13 +26,16 @@ Plots = Sequence[Callable[..., Axes]]
 
 
 class OnePassStudy:
-    controls = None
-
     def __init__(self, kit: Kit, changed: Action) -> None:
-        pass
+        self._pack = kit.dropdown("Pack", PACKS, changed)
+        self.controls = kit.box("dd-row", self._pack)
 
     def task(self, games: int, seed: int) -> Task[Findings]:
-        runs = yield from simulation(Decks(seed, None), Options(games))
+        return self._findings(self._pack.value, games, seed)
+
+    @staticmethod
+    def _findings(pack: war.Pack, games: int, seed: int) -> Task[Findings]:
+        runs = yield from simulation(Decks(seed, None, pack), Options(games))
         rows = runs.games
 
         def notable(name: str, number: Any) -> Notable:
@@ -40,22 +43,22 @@ class OnePassStudy:
             return Notable(
                 name,
                 f"{score}, with {counted(rows['wars'][number], 'war')}: {_which(number, seed)}",
-                functools.partial(war.Game, seed=seed, number=int(number)),
-                f"war.Game(seed={seed}, number={number})",
+                functools.partial(war.Game, seed=seed, number=int(number), pack=pack),
+                f"war.Game(seed={seed}, number={number}{pack_option(pack)})",
             )
 
         margins = (rows["points_one"] - rows["points_two"]).abs()
         table = _summary(runs)
         plots: Plots = [plot.points, plot.wars]
         return Findings(
-            settings="War, once through the deck",
+            settings=_listed("War, once through the deck", pack_in_words(pack)),
             games=len(runs),
             seed=seed,
             partial=runs.partial,
             table=table,
             shown=_as_text(table),
             charts=_charts(plots, runs),
-            code=_code(f"war.simulate(games={len(runs):_}, seed={seed})", plots),
+            code=_code(f"war.simulate(games={len(runs):_}, seed={seed}{pack_option(pack)})", plots),
             notable=[
                 notable("closest game", rows["wars"][margins == margins.min()].idxmax()),
                 notable("biggest win", margins.idxmax()),
@@ -65,15 +68,16 @@ class OnePassStudy:
 
 class FullWarStudy:
     def __init__(self, kit: Kit, changed: Action) -> None:
+        self._pack = kit.dropdown("Pack", PACKS, changed)
         self._rules = WarRuleControls(kit, changed)
-        self.controls = self._rules.root
+        self.controls = kit.box("dd-column", kit.box("dd-row", self._pack), self._rules.root)
 
     def task(self, games: int, seed: int) -> Task[Findings]:
-        return _full_war(self._rules.rules(), games, seed)
+        return _full_war(self._rules.rules(), self._pack.value, games, seed)
 
 
-def _full_war(rules: war.Rules, games: int, seed: int) -> Task[Findings]:
-    runs = yield from full_simulation(rules, Decks(seed, None), None, Options(games))
+def _full_war(rules: war.Rules, pack: war.Pack, games: int, seed: int) -> Task[Findings]:
+    runs = yield from full_simulation(rules, Decks(seed, None, pack), None, Options(games))
     rules_code = f"war.Rules({changed_options(rules)})"
     rounds, outcomes = runs.games["rounds"], runs.games["outcome"]
     ended, cycles = rounds[outcomes.isin(ENDINGS)], rounds[outcomes == "cycle"]
@@ -82,8 +86,8 @@ def _full_war(rules: war.Rules, games: int, seed: int) -> Task[Findings]:
         return Notable(
             name,
             f"{counted(rounds[number], 'round')}: {_which(number, seed)}",
-            functools.partial(war.FullGame, rules=rules, seed=seed, number=int(number)),
-            f"war.FullGame(rules={rules_code}, seed={seed}, number={number})",
+            functools.partial(war.FullGame, rules=rules, seed=seed, number=int(number), pack=pack),
+            f"war.FullGame(rules={rules_code}, seed={seed}, number={number}{pack_option(pack)})",
         )
 
     games_to_watch, notes = [], []
@@ -97,13 +101,13 @@ def _full_war(rules: war.Rules, games: int, seed: int) -> Task[Findings]:
             f"Only {len(ended):,} of the {len(runs):,} games ended. "
             "The charts and the mean lengths rest on those alone."
         )
-    table, plots = _summary(runs), [plot.lengths, plot.aces] if len(ended) else []
+    table, plots = _summary(runs), [plot.aces, plot.weight, plot.lengths] if len(ended) else []
     table["games_counted"] = [
         len(ended) if quantity in LENGTHS else len(runs) for quantity in table["quantity"]
     ]
-    call = f"war.simulate_full({rules_code}, games={len(runs):_}, seed={seed})"
+    call = f"war.simulate_full({rules_code}, games={len(runs):_}, seed={seed}{pack_option(pack)})"
     return Findings(
-        settings=f"Full War, {war_rules_in_words(rules) or 'with the default rules'}",
+        settings=f"Full War, {settings_in_words(rules, pack)}",
         games=len(runs),
         seed=seed,
         partial=runs.partial,
@@ -116,6 +120,19 @@ def _full_war(rules: war.Rules, games: int, seed: int) -> Task[Findings]:
         notes=notes,
         notable=games_to_watch,
     )
+
+
+def settings_in_words(rules: war.Rules, pack: war.Pack) -> str:
+    return _listed(pack_in_words(pack), war_rules_in_words(rules)) or "with the default rules"
+
+
+def pack_option(pack: war.Pack) -> str:
+    """What the pack adds to the end of a call in Python."""
+    return "" if pack == war.Pack() else f", pack=war.{pack!r}"
+
+
+def _listed(*phrases: str) -> str:
+    return ", ".join(filter(None, phrases))
 
 
 def _which(number: int, seed: int) -> str:
