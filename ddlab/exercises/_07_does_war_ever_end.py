@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Callable
 from itertools import product
 from random import Random
+from typing import Any
 
-from ddlab.exercises._exercise import Arguments, Exercise
+from ddlab import war
+from ddlab._core.estimates import Z_95
+from ddlab.exercises._answers import quote
+from ddlab.exercises._exercise import Arguments, Exercise, Function
 
 Hands = tuple[list[int], list[int]]
 
@@ -168,6 +172,85 @@ def _calls_a_long_game_a_cycle(one: list[int], two: list[int], limit: int) -> st
     return war_ending(one, two, limit).replace("capped", "cycle")
 
 
+def my_pickup(pot: "list[war.Card]") -> "list[war.Card]":
+    """Highest first if the pot has a king or an ace, and otherwise lowest first."""
+    lowest_first = sorted(pot, key=lambda card: card.rank)
+    if lowest_first[-1].rank >= 13:
+        return lowest_first[::-1]
+    return lowest_first
+
+
+def _gives_the_ranks(pot: list[war.Card]) -> list[int]:
+    return sorted(card.rank for card in pot)
+
+
+def _forgets_the_wars(pot: list[war.Card]) -> list[war.Card]:
+    return [pot[1], pot[0]]
+
+
+def _takes_the_best_twice(pot: list[war.Card]) -> list[war.Card]:
+    return [max(pot, key=lambda card: card.rank), *pot]
+
+
+_ONLY_CARDS = "Return a list of the cards themselves, and not of their ranks or names."
+_LOST = "A card went missing. After a war the pot has more than two cards, and you take them all."
+_GAINED = "That has a card too many. Each card of the pot must be there once, and no other."
+# A rule of one's own runs as plain Python, so the trial is short and endless games are cut off.
+_TRIAL_GAMES, _TRIAL_SEED, _TRIAL_ROUNDS = 500, 7, 1_000
+
+
+def _pickup_objection(arguments: Arguments, order: Any) -> str | None:
+    if not (isinstance(order, list | tuple) and all(isinstance(c, war.Card) for c in order)):
+        return f"gave {quote(order)}.\n{_ONLY_CARDS}"
+    pot: list[war.Card] = arguments[0]
+    given, returned = Counter(pot), Counter(order)
+    if given == returned:
+        return None
+    return f"gave {quote(order)}.\n{_LOST if given - returned else _GAINED}"
+
+
+def _against_highest_first(attempt: Function) -> str:
+    rules = war.Rules(pickup=(attempt, "high"), max_rounds=_TRIAL_ROUNDS)
+    runs = war.simulate_full(rules, games=_TRIAL_GAMES, seed=_TRIAL_SEED, progress=False)
+    outcomes = Counter(runs.games["outcome"])
+    return _score_in_words(outcomes["one"], outcomes["two"], len(runs))
+
+
+def _score_in_words(wins: int, losses: int, games: int) -> str:
+    won = wins + losses
+    lines = [
+        f"Your rule is sound. In {games:,} games against highest first, with "
+        f"{war.Rules().face_down} cards face down, it won {wins:,} and lost {losses:,}."
+    ]
+    if won < games:
+        lines.append(
+            f"The other {games - won:,} had no winner within {_TRIAL_ROUNDS:,} rounds, and are "
+            "left out."
+        )
+    if won:
+        luck = Z_95 * 0.5 / math.sqrt(won)  # How far an evenly matched rule strays from a half.
+        lines.append(
+            f"That is {wins / won:.1%}. By luck alone, a rule just as good as highest first "
+            f"would score from {max(0.5 - luck, 0):.1%} to {min(0.5 + luck, 1):.1%}, "
+            "19 times in 20."
+        )
+        if abs(wins / won - 0.5) <= luck:
+            lines.append("So it is too close to call. More games might tell them apart.")
+        elif wins > losses:
+            lines.append(
+                "So yours seems better! If you tried many rules, one may have been lucky on these "
+                "deals: confirm it with a new seed."
+            )
+        else:
+            lines.append("So highest first seems better. It is hard to beat.")
+    return "\n".join(lines)
+
+
+def _draw_pot(random: Random, size: int) -> Arguments:
+    """A pot of the default game: eight more cards for each war."""
+    return ([war.Card(n) for n in random.sample(range(52), 2 + 8 * (size // 4))],)
+
+
 def _draw_round(random: Random, size: int) -> Arguments:
     face_down, wars = random.randint(0, 3), random.randint(0, size // 2)
     up = wars * (face_down + 1)
@@ -310,5 +393,23 @@ EXERCISES = [
             ),
         },
         draw=_draw_game,
+    ),
+    Exercise(
+        my_pickup,
+        hint=(
+            "Start from sorted(pot, key=lambda card: card.rank), which is lowest first. Most pots "
+            "have just two cards. Try one order when the best card is very high, and the other "
+            "order when it is not."
+        ),
+        cases=[([war.Card("9H"), war.Card("4S")],)],
+        slips={
+            _gives_the_ranks: _ONLY_CARDS,
+            _forgets_the_wars: _LOST,
+            _takes_the_best_twice: _GAINED,
+        },
+        draw=_draw_pot,
+        objection=_pickup_objection,
+        report=_against_highest_first,
+        works_in_place=True,  # The game hands over a list of its own, so sorting it does no harm.
     ),
 ]

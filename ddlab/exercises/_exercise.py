@@ -20,13 +20,14 @@ class Exercise:
     """A function for the student to write. The exercise has its solution's name.
 
     Attributes:
-        solution: An attempt must give what this gives, unless there is a `judge`.
+        solution: An attempt must give what this gives, unless there is a `judge` or a `report`.
         hint: A nudge.
         cases: Tuples of arguments chosen by hand, such as the notebook's own example.
         slips: The usual wrong attempts, each with advice for one that agrees on every input.
         judge: Where many answers are right, says what is wrong with the whole attempt, or None.
+        report: In place of a `judge`, says how an attempt did. Any result is marked correct.
         draw: Makes one more tuple of arguments from a generator and a size, from 1 to 8.
-        objection: With a `judge`, says what is wrong with one answer to some arguments, or None.
+        objection: Where many answers are right, says what is wrong with one of them, or None.
         works_in_place: Whether the function is meant to change its arguments.
     """
 
@@ -38,6 +39,11 @@ class Exercise:
     draw: Callable[[Random, int], Arguments] | None = None
     objection: Callable[[Arguments, Any], str | None] | None = None
     works_in_place: bool = False
+    report: Callable[[Function], str] | None = None
+
+    @property
+    def has_one_answer(self) -> bool:
+        return not (self.judge or self.report)
 
     @property
     def name(self) -> str:

@@ -65,6 +65,7 @@ class _Marking:
         self._right = _answers(exercise.solution, exercise.inputs)
         self._failure: tuple[_Trial, str] | None = None
         self._is_steady = True
+        self._report = ""
 
     def try_inputs(self) -> None:
         try:
@@ -85,21 +86,24 @@ class _Marking:
 
     def judges_fault(self) -> str | None:
         """A judge makes so many calls that they are timed, and their lines go uncounted."""
-        judge, faults = self._exercise.judge, []
+        judge, findings = self._exercise.judge or self._exercise.report, []
         if judge is None:
             return None
         try:
-            self._supervisor.run(lambda: faults.append(judge(self._attempt)))
+            self._supervisor.run(lambda: findings.append(judge(self._attempt)))
         except Stopped as stop:
             stuck_on = self._supervisor.stuck_on
             return f"{self._call(stuck_on) if stuck_on else self._exercise.name} {stop}"
         except Exception as error:
             return f"{self._exercise.name} could not be tried out: {shortened(str(error))}"
-        return faults[0]
+        if self._exercise.judge:
+            return findings[0]
+        self._report = findings[0] or ""
+        return None
 
     def remarks(self) -> str:
         """What the author of a right answer may still want to know."""
-        remarks = []
+        remarks = [self._report] if self._report else []
         if not self._exercise.works_in_place and any(t.changed_arguments for t in self.trials):
             remarks.append(_CHANGES_ARGUMENTS)
         if any(trial.printed for trial in self.trials):
@@ -118,7 +122,7 @@ class _Marking:
                     return
             elif fault := self._fault(trial, right):
                 self._failure = trial, fault
-        if self._failure and not self._exercise.judge:
+        if self._failure and self._exercise.has_one_answer:
             self._is_steady = all(
                 _agree(self._try(trial.arguments).answer, trial.answer) for trial in self.trials[:5]
             )
@@ -142,7 +146,7 @@ class _Marking:
                 return "returned nothing. It changed what it was given, but must `return` a result."
             printing = " Printing is not enough." if trial.printed else ""
             return f"returned nothing. Is a `return` missing?{printing}"
-        if self._exercise.judge:
+        if not self._exercise.has_one_answer:
             objection = self._exercise.objection
             return objection(trial.arguments, trial.answer) if objection else None
         if same(trial.answer, right):
@@ -152,7 +156,7 @@ class _Marking:
     def _advice(self) -> str:
         """Advice is given only for a slip that explains the answers to all the inputs."""
         given, inputs = [trial.answer for trial in self.trials], self._exercise.inputs
-        if self._exercise.judge or len(given) < len(inputs):
+        if not self._exercise.has_one_answer or len(given) < len(inputs):
             return ""
         for slip, advice in self._exercise.slips.items():
             pairs = zip(given, inputs, strict=True)

@@ -25,6 +25,11 @@ def removes_in_place(amounts, amount):
     return amounts
 
 
+def sorts_in_place(pot):
+    pot.sort(key=lambda card: -card.rank)
+    return pot
+
+
 def improves_one_by_one(slots, passes):
     for _ in range(passes):
         slots[slots.index(min(slots))] = 1
@@ -232,6 +237,7 @@ RIGHT = {
         plays_out,
         lambda *given: plays_out(*given, position=lambda one, two: [*one, 0, *two]),
     ],
+    "my_pickup": [sorts_in_place, lambda pot: tuple(reversed(pot))],
     "share_taken": [
         lambda said: fmean(each != "no deal" for each in said),
         lambda said: pd.Series(said).isin(["deal", "wager"]).mean(),
@@ -419,6 +425,13 @@ WRONG = {
         (lambda *given: plays_out(*given, position=lambda one, two: set(one)), ""),
         (lambda *given: plays_out(*given, order=lambda pot: sorted(pot)[::-1]), ""),
         (lambda one, two, limit: plays_out(one, two, limit - 1), "very last round"),
+    ],
+    "my_pickup": [
+        (lambda pot: sorted(map(str, pot)), "cards themselves"),
+        (lambda pot: max(pot, key=lambda card: card.rank), "Return a list"),
+        (lambda pot: list({card.rank: card for card in pot}.values()), "went missing"),
+        (lambda pot: pot + pot[:1], "too many"),
+        (lambda pot: pot.reverse(), ""),
     ],
     "share_taken": [
         (lambda said: (said[-1] != "no deal") / len(said), ""),
