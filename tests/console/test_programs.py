@@ -236,7 +236,7 @@ def test_unknown_options_go_to_jupyter(line, folder, for_jupyter, monkeypatch):
 def test_notebooks_are_copied_without_outputs_and_never_over_work(tmp_path):
     (mine := tmp_path / "02-offer-curves.ipynb").write_text("my work")
     copied = copy_notebooks(tmp_path)
-    assert len(copied) == 7 and mine.read_text() == "my work" and copy_notebooks(tmp_path) == []
+    assert len(copied) == 8 and mine.read_text() == "my work" and copy_notebooks(tmp_path) == []
     cells = [
         cell for name in copied for cell in json.loads((tmp_path / name).read_bytes())["cells"]
     ]

@@ -8,7 +8,8 @@ import nbformat
 from tests.support import course
 
 
-def test_a_handout_has_headings_tables_and_pictures(tmp_path, monkeypatch):
+def test_a_handout_has_headings_tables_and_pictures(tmp_path, monkeypatch, caplog):
+    caplog.set_level("ERROR", "traitlets")  # nbconvert remarks that charts have no alt text.
     monkeypatch.chdir(tmp_path)
     page = (course.ROOT / "docs/teachers.md").read_text(encoding="utf-8")
     (code,) = re.findall(r"(?s)```py\n(.*?)```", page.partition("## Handouts")[2])
