@@ -95,6 +95,12 @@ def test_a_function_that_spoils_the_pot_is_told_how(function, message):
     assert [*map(str, game.pot)] == ["KH", "2C"] and (game.rounds, game.wars) == (0, 0)
 
 
+def test_sorting_cards_without_a_key_is_told_the_mend():
+    with pytest.raises(TypeError) as caught:
+        FullGame.from_hands(["KH"], ["2C"], Rules(pickup=lambda pot: sorted(pot))).step()
+    assert "key=lambda card: card.rank" in caught.value.__notes__[-1]
+
+
 def test_a_function_that_fails_is_asked_again_and_the_game_can_be_saved(tmp_path):
     settings = {}
 

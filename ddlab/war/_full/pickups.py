@@ -53,6 +53,8 @@ def ask(function: PickupFunction, pot: Sequence[Card | int]) -> tuple[Card | int
     except Exception as error:
         bare = "" if all(isinstance(card, Card) for card in pot) else " Numbers are bare ranks."
         error.add_note(f"{name} failed when it was given the pot {list(pot)}.{bare}")
+        if isinstance(error, TypeError) and "not supported between" in str(error) and not bare:
+            error.add_note("Compare cards by rank: sorted(pot, key=lambda card: card.rank).")
         raise
     if answer is None:
         raise DdlabError(
