@@ -58,7 +58,8 @@ def test_a_walkthrough_has_the_promised_shape(path):
 @every_notebook
 def test_it_says_at_the_top_how_to_pick_up_after_a_break(path):
     notebook = course.read(path)
-    opening = " ".join(notebook.cells[0].source.split())
+    # Notebook 00 says it just below its board, so that Start is in view on a laptop.
+    opening = " ".join(notebook.cells[2 if path.name.startswith("00") else 0].source.split())
     advice = opening.partition("**Coming back after a break?**")[2]
     assert "**Run All Above Selected Cell**" in advice
 

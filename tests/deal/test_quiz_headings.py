@@ -5,6 +5,7 @@ import pytest
 from ddlab import BadFile
 from ddlab._widgets.start.lobby import _set_up_file
 from ddlab.deal._wager.quiz import parse_quiz
+from ddlab.war import Pack
 
 EXPECTED = [("# of legs on an ant?", "6", ("4", "8")), ("A third of 9?", "3", ("1", "27"))]
 RIGHT_FIRST = "# of legs on an ant?,6,4,8\nA third of 9?,3,1,27"
@@ -32,7 +33,7 @@ def test_usual_headings_read_alike_and_on_the_start_screen(text, separator):
     text = text.replace(",", separator)
     assert contents(parse_quiz(text, "quiz")) == EXPECTED
     for decks_first in True, False:
-        assert contents(_set_up_file(text, "quiz", decks_first=decks_first)) == EXPECTED
+        assert contents(_set_up_file(text, "quiz", Pack(), decks_first=decks_first)) == EXPECTED
 
 
 def test_without_levels_the_file_is_cut_in_thirds():
@@ -72,7 +73,7 @@ def test_an_unclear_choice_is_refused(rows, cause):
 
 def test_a_quiz_that_lacks_a_column_is_explained_on_the_start_screen():
     with pytest.raises(BadFile, match="no column is called wrong1"):
-        _set_up_file("Question,Answer\nWhy?,Because", "quiz", decks_first=False)
+        _set_up_file("Question,Answer\nWhy?,Because", "quiz", Pack(), decks_first=False)
 
 
 def test_a_question_after_a_hash_is_not_dropped_for_lacking_its_answer():
