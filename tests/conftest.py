@@ -2,6 +2,7 @@ import logging
 import os
 
 import matplotlib
+import matplotlib.pyplot as plt
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -31,6 +32,13 @@ def nobodys_own_games():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DDLAB_GAMES", "off")
         yield
+
+
+@pytest.fixture(autouse=True)
+def no_figures_left():
+    """Tests run in no fixed order, so none may leave its charts open for the next."""
+    yield
+    plt.close("all")
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,6 @@ import re
 import zipfile
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pytest
 
 from tests.support import classroom
@@ -26,7 +25,6 @@ def run_examples(page):
         else:
             session = doctest.DocTestParser().get_doctest(code, variables, page.name, None, 0)
             assert doctest.DocTestRunner().run(session).failed == 0
-    plt.close("all")
     return variables
 
 

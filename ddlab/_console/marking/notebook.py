@@ -1,6 +1,7 @@
 """Runs one handed-in notebook, and finds out how its exercises went."""
 
 import json
+import logging
 import os
 import re
 import subprocess
@@ -117,7 +118,8 @@ class _Run:
         kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
         client = _Client(notebook, kernel, allow_errors=True, shutdown_kernel="immediate")
         client.timeout = client.startup_timeout = _START_SECONDS
-        client.log.disabled = True
+        client.log = logging.getLogger(__name__)
+        client.log.disabled = True  # What it would log goes into the remarks.
         environment = os.environ | {"DDLAB_GAMES": "off", "IPYTHONDIR": str(self._folder / ".ipy")}
         quiet = dict.fromkeys(["stdout", "stderr"], subprocess.DEVNULL)
         with client.setup_kernel(cleanup_kc=True, cwd=self._folder, env=environment, **quiet):
