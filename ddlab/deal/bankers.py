@@ -19,6 +19,7 @@ from ddlab.deal._offers.fit import (
     US_RHO,
     cross_validated,
     mean_shares,
+    next_share,
     persistent_settings,
     rho_settings,
 )
@@ -123,7 +124,7 @@ def rho(rho: float = US_RHO, *, first: float = _US_SHARES[0]) -> Banker:
     def offer(view: View) -> float:
         share = first
         for earlier in range(1, view.round):
-            share += (1 - share) * rho ** (view.rounds - 1 - earlier)
+            share = next_share(share, rho, view.rounds - 1 - earlier)
         return view.mean * share
 
     return Banker(offer, "rho", rho=rho, first=first)

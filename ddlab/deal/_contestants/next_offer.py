@@ -12,6 +12,7 @@ from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
+from ddlab.deal._offers.fit import next_share
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker
 from ddlab.deal._strategy.positions import AmountsLeft, Positions, Rows, RowView
 from ddlab.deal._strategy.prepared import Prepared
@@ -38,7 +39,7 @@ def by_rho(rho: float) -> Expected:
 
     def expected(view: View, offer: float, left: Floats) -> Floats:
         share = offer / view.mean if view.mean else 0.0
-        share += (1 - share) * rho ** (view.rounds - 1 - view.round)
+        share = next_share(share, rho, view.rounds - 1 - view.round)
         return np.asarray(share * left.mean(axis=0))
 
     return expected

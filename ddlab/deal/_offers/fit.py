@@ -70,6 +70,11 @@ def mean_shares(offers: pd.DataFrame, last: int) -> list[float]:
     return _every_round(offers.groupby("round")["share"].mean(), last)
 
 
+def next_share(share: Any, rho: float, offers_to_come: Any) -> Any:
+    """The rho model's step from one round's share to the next, for numbers or arrays."""
+    return share + (1 - share) * rho**offers_to_come
+
+
 def rho_settings(offers: pd.DataFrame, last: int) -> dict[str, float]:
     """Least squares on each share, as predicted from the real share of the round before."""
     from scipy.optimize import minimize_scalar
@@ -82,7 +87,7 @@ def rho_settings(offers: pd.DataFrame, last: int) -> dict[str, float]:
     power = last + 1.0 - offers["round"][follows].to_numpy()
 
     def squared_error(rho: float) -> float:
-        return float(np.square(earlier + (1 - earlier) * rho**power - share).sum())
+        return float(np.square(next_share(earlier, rho, power) - share).sum())
 
     best = minimize_scalar(squared_error, bounds=(0, 1), method="bounded")
     first = offers["share"][offers["round"] == offers["round"].min()].mean()

@@ -23,7 +23,7 @@ from ddlab.deal._board.rules import Rules, Stage, offer_stages
 from ddlab.deal._engine.record import GameRecord, decisions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.fit import US_RHO
+from ddlab.deal._offers.fit import US_RHO, next_share
 from ddlab.deal._offers.table import checked_offers
 from ddlab.deal._offers.views import board_of
 from ddlab.deal._solver.adviser import check_size, usual_wealth
@@ -219,5 +219,5 @@ def _ready_made(offers: Sequence[tuple[View, float]]) -> BankerFunction | None:
 def _rising_from(share: float, view: View) -> BankerFunction:
     by_round = [share] * view.round
     for round in range(view.round, view.rounds - 1):
-        by_round.append(by_round[-1] + (1 - by_round[-1]) * US_RHO ** (view.rounds - 1 - round))
+        by_round.append(next_share(by_round[-1], US_RHO, view.rounds - 1 - round))
     return lambda later: later.mean * by_round[later.round - 1]
