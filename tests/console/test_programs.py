@@ -14,7 +14,8 @@ import pytest
 
 import ddlab
 from ddlab import deal, war
-from ddlab._console.launcher import copy_notebooks, jupyter_options
+from ddlab._console.course import copy_notebooks
+from ddlab._console.launcher import jupyter_options
 from ddlab._console.main import main
 from ddlab.deal._engine.record import challenges_of
 from ddlab.war._full.pickups import PICKUPS
