@@ -1,68 +1,47 @@
 """Set ddlab up in a private environment beside this file, then start it or test it.
 
-    python run.py              open the start notebook
-    python run.py test         run the tests in parallel; or give arguments for pytest
-    python run.py setup        only install
-    python run.py deal         anything else goes to the ddlab command
+    python run.py               open the start notebook
+    python run.py deal          anything else goes to the ddlab command
+    python run.py test          run all the tests, in parallel; or give arguments for pytest
+    python run.py test quick    run the tests that take under a minute together
+    python run.py setup         only install; "setup test" adds the test tools
 
-It needs only Python and pip, and installs again only when the lock file changes.
+It needs only Python and pip. This file keeps to old syntax, so that an old Python can be told so.
 """
 
-import hashlib
+from __future__ import annotations
+
 import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
-ROOT = Path(__file__).resolve().parent
-ENVIRONMENT = ROOT / ".venv"
-PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-LOCK = ROOT / "requirements.lock"
+IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
 
 
-def install() -> None:
-    """Bring the environment in line with the lock file."""
-    recipe = LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
-    wanted = hashlib.sha256(recipe).hexdigest()
-    stamp = ENVIRONMENT / "ddlab-installed"
-    if stamp.exists() and stamp.read_text() == wanted:
-        return
-    print("Setting up ddlab in .venv. This takes a few minutes, the first time only.", flush=True)
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    steps = [
-        (
-            [sys.executable, "-m", "venv", str(ENVIRONMENT)],
-            "Python could not make an environment. On Debian or Ubuntu, install python3-venv.",
-        ),
-        (
-            [*pip, "--requirement", str(LOCK)],
-            "pip could not install the libraries. Check the connection and try again.",
-        ),
-        (
-            [*pip, "--no-deps", "--editable", str(ROOT)],
-            "pip could not install ddlab. Its message is above.",
-        ),
-    ]
-    for command, advice in steps:
-        if subprocess.call(command) != 0:
-            sys.exit(advice)
-    stamp.write_text(wanted)
+def pytest_options(arguments: list[str]) -> list[str]:
+    if arguments[:1] == ["quick"]:
+        return [*IN_PARALLEL, "@tests/quick.txt", *arguments[1:]]
+    return arguments or IN_PARALLEL
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"ddlab needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
-    install()
-    if arguments == ["setup"]:
+    from bootstrap.environment import PYTHON, ROOT, install
+
+    testing = arguments[:1] == ["test"]
+    install(test_tools=testing or arguments == ["setup", "test"])
+    if arguments in (["setup"], ["setup", "test"]):
         return 0
     # Ctrl-C reaches the program below as well, which knows how to stop tidily.
     signal.signal(signal.SIGINT, lambda *_: None)
-    if arguments[:1] == ["test"]:
-        options = arguments[1:] or ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
-        return subprocess.call([str(PYTHON), "-m", "pytest", *options], cwd=ROOT)
-    return subprocess.call([str(PYTHON), "-m", "ddlab", *arguments])
+    # So that `ddlab` and `pip` in Jupyter's terminal, or after ! in a cell, are this environment's.
+    os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])
+    if testing:
+        return subprocess.call([PYTHON, "-m", "pytest", *pytest_options(arguments[1:])], cwd=ROOT)
+    return subprocess.call([PYTHON, "-P", "-m", "ddlab", *arguments])
 
 
 if __name__ == "__main__":
