@@ -75,10 +75,10 @@ def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
         ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(site / "ddlab/py.typed")
     )
     check = f"""
-import pathlib, ddlab._console.launcher as launcher, ddlab._widgets.common.frame
+import pathlib, ddlab._console.course as course, ddlab._widgets.common.frame
 from ddlab._core import tasks; tasks._QUIET_SECONDS = 1e9
-assert launcher.__file__.startswith({str(site)!r})
-assert len(launcher.copy_notebooks(pathlib.Path("mine"))) == 9
+assert course.__file__.startswith({str(site)!r})
+assert len(course.copy_notebooks(pathlib.Path("mine"))) == 9
 ddlab._widgets.common.frame.Frame()
 """
     output = python(

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ddlab._console.course import copy_notebooks
+from ddlab._console import course
 from ddlab._core import files
 
 START = "00-start-here.ipynb"
@@ -11,8 +11,7 @@ START = "00-start-here.ipynb"
 
 def launch(folder: Path, for_jupyter: list[str]) -> None:
     folder = files.as_path(folder).absolute()
-    copied = copy_notebooks(folder)
-    print(f"Your notebooks are in {folder} ({len(copied)} newly copied).")
+    print(course.prepare(folder))
     print("To stop Jupyter, press Ctrl-C twice.", flush=True)
 
     from notebook.app import JupyterNotebookApp

@@ -31,8 +31,7 @@ def _launcher_parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "--folder",
         type=Path,
-        default=Path("ddlab-notebooks"),
-        help="where your copies go (default: %(default)s)",
+        help="where your copies go (default: ddlab-notebooks, or the course that you are in)",
     )
     _add_version(parser)
     return parser
@@ -142,9 +141,10 @@ def _run(arguments: list[str]) -> None:
         options.play(options)
     else:
         options, for_jupyter = _launcher_parser().parse_known_args(arguments)
+        from ddlab._console.course import find_course
         from ddlab._console.launcher import launch
 
-        launch(options.folder, for_jupyter)
+        launch(options.folder or find_course(Path.cwd()), for_jupyter)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

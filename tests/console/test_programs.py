@@ -1,20 +1,17 @@
-"""Both text programs and the launcher's copying, through real processes."""
+"""Both text programs and the launcher's options, through real processes."""
 
 import dataclasses
-import json
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 
 import ddlab
 from ddlab import deal, war
-from ddlab._console.course import copy_notebooks
 from ddlab._console.launcher import jupyter_options
 from ddlab._console.main import main
 from ddlab.deal._engine.record import challenges_of
@@ -228,22 +225,14 @@ def test_help_loads_no_heavy_library(run, command):
         ("--folder=deal --fold x", "deal", "--fold x"),
     ],
 )
-def test_unknown_options_go_to_jupyter(line, folder, for_jupyter, monkeypatch):
+def test_unknown_options_go_to_jupyter(line, folder, for_jupyter, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     launched = []
     monkeypatch.setattr("ddlab._console.launcher.launch", lambda *given: launched.append(given))
-    assert main(line.split()) == 0 and launched == [(Path(folder), for_jupyter.split())]
-
-
-def test_notebooks_are_copied_without_outputs_and_never_over_work(tmp_path):
-    (mine := tmp_path / "02-offer-curves.ipynb").write_text("my work")
-    copied = copy_notebooks(tmp_path)
-    assert len(copied) == 8 and mine.read_text() == "my work" and copy_notebooks(tmp_path) == []
-    cells = [
-        cell for name in copied for cell in json.loads((tmp_path / name).read_bytes())["cells"]
+    assert main(line.split()) == 0
+    assert [(where.absolute(), rest) for where, rest in launched] == [
+        (tmp_path / folder, for_jupyter.split())
     ]
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
-    with pytest.raises(ddlab.BadFile, match="--folder"):
-        copy_notebooks(mine)
 
 
 def test_the_users_jupyter_options_win(tmp_path):
