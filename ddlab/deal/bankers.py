@@ -29,7 +29,7 @@ from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 
 __all__ = ["classic", "fair", "fit", "noisy", "rho", "shares", "uk", "us", "wary"]
 
-# The mean offer over the mean left, by round. docs/methods.md credits the data.
+# The mean offer over the mean left, by round. docs/real-data.md credits the data.
 _US_SHARES = (0.106, 0.216, 0.373, 0.519, 0.631, 0.737, 0.871, 0.913, 0.977)
 _UK_SHARES = (0.233, 0.338, 0.411, 0.455, 0.534, 0.680)
 

@@ -1,4 +1,4 @@
-"""The probit, as fitted to two television shows. docs/methods.md credits the data."""
+"""The probit, as fitted to two television shows. docs/real-data.md credits the data."""
 
 from collections.abc import Sequence
 
