@@ -1,13 +1,13 @@
 """The `ddlab` command."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import ddlab
+from ddlab._console.terminal import use_stand_ins
 
 _INTERRUPTED = 130  # What a shell reports for Ctrl-C.
 _BANKERS = ("classic", "us", "uk", "fair", "rho", "wary", "noisy")
@@ -148,9 +148,7 @@ def _run(arguments: list[str]) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    for stream in sys.stdin, sys.stdout:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # An old terminal may not know × or £.
+    use_stand_ins()
     try:
         _run(list(sys.argv[1:] if arguments is None else arguments))
         sys.stdout.flush()

@@ -23,14 +23,14 @@ from tests.support.games import to_offer
 
 @pytest.fixture
 def run(tmp_path):
-    def program(command, *answers, status=0, **environment):
+    def program(command, *answers, status=0, encoding="utf-8", **environment):
         done = subprocess.run(
             [sys.executable, "-m", "ddlab", *command.split()],
             input="".join(f"{answer}\n" for answer in answers),
             capture_output=True,
-            encoding="utf-8",
+            encoding=encoding,
             cwd=tmp_path,
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | environment,
+            env=os.environ | {"PYTHONIOENCODING": encoding} | environment,
             timeout=120,
         )
         assert done.returncode == status and "Traceback" not in done.stderr
@@ -120,9 +120,30 @@ def test_a_wager_saved_halfway_then_playing_on(run, tmp_path):
     assert second.count(f"You won £{game.winnings:.2f}".removesuffix(".00")) == 2
 
 
+@pytest.mark.parametrize(("encoding", "times"), [("cp1252", "×"), ("cp437", "x"), ("ascii", "x")])
+def test_a_wagers_sum_can_be_read_in_an_old_encoding(run, tmp_path, encoding, times):
+    games = (to_offer(deal.Game(deal.Rules.standard(16, twist=True), seed=s)) for s in range(99))
+    game = next(each for each in games if "−" in challenges_of(each.record)[2].prompt)
+    game.wager()
+    *earlier, last = challenges_of(game.record)
+    for challenge in earlier:
+        game.answer(challenge.solution)
+    game.save(tmp_path / "g.json")
+    output = run("deal --load g.json", last.solution, encoding=encoding)
+    one, two, three = map(
+        int, re.search(rf"What is (\d+) {times} (\d+) - (\d+)\?", output).groups()
+    )
+    assert one * two - three == last.solution
+    assert not re.search(r"\?\S| \?", output)
+
+
+def test_an_error_can_be_read_in_an_old_encoding(run):
+    assert "invalid choice: 'deja-EUR 5'" in run("déjà–€5", status=2, encoding="ascii")
+
+
 def test_the_swap(run, tmp_path):
     deal.Rules([1, 20, 300], [1, 1]).save(tmp_path / "b.txt")
-    output = run("deal --board b.txt --swap --seed 1", 1, 3, "n", "y", 1, PYTHONIOENCODING="ascii")
+    output = run("deal --board b.txt --swap --seed 1", 1, 3, "n", "y", 1)
     assert "Swap your case 1 for case 2?" in output and "Your case, number 2, held" in output
 
 
@@ -184,6 +205,11 @@ def test_war_with_another_pack_saves_a_deck_that_names_it(run):
 @pytest.mark.parametrize("program", ["deal", "war"])
 def test_leaving_early(run, program):
     assert run(program).endswith("Goodbye.\n")
+
+
+@pytest.mark.posix
+@pytest.mark.parametrize("program", ["deal", "war"])
+def test_ctrl_c_leaves_quietly(program):
     with subprocess.Popen(
         [sys.executable, "-m", "ddlab", program], stdin=-1, stdout=-1, stderr=-1
     ) as process:
