@@ -40,6 +40,7 @@ def main(arguments: list[str]) -> int:
     # So that `ddlab` and `pip` in Jupyter's terminal, or after ! in a cell, are this environment's.
     os.environ["PATH"] = os.pathsep.join([str(PYTHON.parent), *os.get_exec_path()])
     if testing:
+        os.environ.setdefault("PYTHONUTF8", "1")  # The tests write their sample files as UTF-8.
         return subprocess.call([PYTHON, "-m", "pytest", *pytest_options(arguments[1:])], cwd=ROOT)
     return subprocess.call([PYTHON, "-P", "-m", "ddlab", *arguments])
 

@@ -26,6 +26,11 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("needs signals, pipes or links that Windows lacks")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def nobodys_own_games():
     """Boards, also in other processes, must not keep games in the real data folder."""

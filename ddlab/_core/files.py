@@ -52,11 +52,12 @@ def read_bytes(path: FilePath, most: int = MOST_BYTES) -> bytes:
         with file.open("rb") as stream:
             content = stream.read(most + 1)
     except FileNotFoundError:
-        where = file.absolute().parent
-        raise BadFile(f"there is no such file in {where}. Check the name.", str(path)) from None
+        cause = f"there is no such file in {file.absolute().parent}. "
+        raise BadFile(cause + _advice(path, "Check the name."), str(path)) from None
     except OSError as error:
         reason = "it is a folder" if os.path.isdir(file) else error.strerror  # noqa: PTH112
-        raise BadFile(f"it cannot be read ({reason}). Choose another file.", str(path)) from None
+        cause = f"it cannot be read ({reason}). "
+        raise BadFile(cause + _advice(path, "Choose another file.", error), str(path)) from None
     check_size(len(content), str(path), most)
     return content
 
@@ -131,8 +132,17 @@ def write_text(path: FilePath, text: str) -> None:
     except OSError as error:
         missing = isinstance(error, FileNotFoundError)
         reason = "its folder does not exist" if missing else error.strerror
-        cause = f"it cannot be written ({reason}). Choose another name or folder."
-        raise BadFile(cause, str(path)) from None
+        advice = _advice(path, "Choose another name or folder.", error)
+        raise BadFile(f"it cannot be written ({reason}). {advice}", str(path)) from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _advice(path: FilePath, usual: str, error: OSError | None = None) -> str:
+    """The usual advice, unless one of two common slips on Windows is the likelier cause."""
+    if re.search(r"[\x00-\x1f]", str(path)):
+        return "Python reads \\n or \\t in a name as one special sign. Write / in place of each \\."
+    if isinstance(error, PermissionError):
+        return f"{usual} If it is open in another program, such as Excel, close it there."
+    return usual

@@ -126,6 +126,25 @@ def test_a_failed_save_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
 
 
+def test_a_windows_path_whose_backslashes_python_has_eaten_is_explained(tmp_path):
+    for use in files.read_text, lambda path: files.write_text(path, ""):
+        with pytest.raises(BadFile, match="Write / in place of each"):
+            use(tmp_path / "lessons\new" / "board.txt")
+
+
+def test_a_file_that_excel_holds_open_is_explained_and_kept(tmp_path, monkeypatch):
+    (path := tmp_path / "marks.csv").write_text("old")
+
+    def locked(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "replace", locked)
+    with pytest.raises(BadFile, match=r"Access is denied.*such as Excel, close it"):
+        files.write_text(path, "new")
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+@pytest.mark.posix
 def test_saving_keeps_links_and_permissions(tmp_path):
     (real := tmp_path / "real").write_text("old")
     real.chmod(0o600)

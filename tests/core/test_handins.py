@@ -121,7 +121,7 @@ def test_damage_in_a_zip_costs_only_that_file(tmp_path):
     assert "unusual" in causes(found)["c"]
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs pipes and links")
+@pytest.mark.posix
 def test_pipes_and_linked_folders_are_listed_and_not_entered(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "loop").symlink_to(tmp_path)

@@ -198,6 +198,7 @@ print(contest.partial, *contest.leaderboard["name"], "|", *contest.failures["nam
 """
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(("signal", "printed"), [(2, "True first | stuck last\n"), (9, "")])
 def test_an_unguarded_script_that_is_stopped_leaves_no_process(tmp_path, signal, printed):
     (tmp_path / "script.py").write_text(SCRIPT)
