@@ -13,7 +13,6 @@ import dis
 import inspect
 import io
 import sys
-import sysconfig
 import threading
 import time
 import traceback
@@ -23,6 +22,7 @@ from types import FrameType
 from typing import Any, NoReturn
 
 from ddlab._core.functions.generators import undisturbed
+from ddlab._core.functions.known import LIBRARY_FOLDERS
 
 MOST_LINES = 1_000_000  # In one call.
 # For loops whose lines are so heavy that counting to MOST_LINES would take too long.
@@ -30,11 +30,8 @@ _MOST_CPU_SECONDS, _MOST_BYTES = 3, 50_000_000
 _MOST_WAIT_SECONDS = 20  # For a call that is stuck in one line, or whose lines are not counted.
 _OPENING_LINES = 20  # These are not timed, since an import among them can be slow.
 _MOST_PRINTED = 1_000
-_LIBRARIES = (
-    "<frozen ",
-    str(Path(__file__).parents[1] / "_")[:-1],  # ddlab's folder, with its closing slash.
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-)
+_OUR_FOLDER = str(Path(__file__).parents[1] / "_")[:-1]  # With its closing slash.
+_LIBRARIES = (_OUR_FOLDER, *LIBRARY_FOLDERS)
 # Python 3.11 reports no lines for `while True: pass`, which is this one instruction.
 _JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 _ENDLESS = "Does a loop never end?"

@@ -6,9 +6,11 @@ Whatever is missing here, a later Python's instructions included, only costs spe
 import dataclasses
 import functools
 import random
+import site
 import sys
 import sysconfig
 from collections.abc import Callable
+from pathlib import Path
 from types import (
     BuiltinMethodType,
     FunctionType,
@@ -107,7 +109,13 @@ _KINDS: dict[type, Kind] = {
     TwoForms: "two forms",
 }
 GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
-_LIBRARY_FOLDERS = ("<frozen", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+LIBRARY_FOLDERS = (
+    "<frozen",
+    *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")),
+    str(Path(random.__file__).parent),  # On a Mac, "stdlib" may be only a link to this.
+    *site.getsitepackages(),
+    site.getusersitepackages(),  # Where pip installs on a shared server.
+)
 # A class with any of these would notice being copied.
 _HOOKS = _words("__del__ __getattribute__ __init_subclass__ __new__ __slots__")
 _WRITTEN_IN_PYTHON = 1 << 9  # CPython's flag for a class that is made at run time.
@@ -164,7 +172,7 @@ def _is_readable(variables: dict[str, Any]) -> bool:
     if _package(variables) in ("ddlab", "__main__"):
         return True
     is_built_in = _package(variables) in sys.builtin_module_names
-    return not is_built_in and not str(variables.get("__file__")).startswith(_LIBRARY_FOLDERS)
+    return not is_built_in and not str(variables.get("__file__")).startswith(LIBRARY_FOLDERS)
 
 
 def _is_plain_class(kind: type) -> bool:
