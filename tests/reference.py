@@ -13,9 +13,13 @@ PAGE = Path(__file__).parent.parent / "docs/api.md"
 MODULES = [ddlab, deal, deal.bankers, deal.players, deal.utilities, war, plot, exercises]
 OPENING = """# API reference
 
-These names are supported for good, and anything with a leading underscore is not. Options after `*`
-must be given by name. Shift + Tab in a notebook shows the same text, from which this page is
-generated. The examples follow `import ddlab` and `from ddlab import deal, exercises, plot, war`."""
+Look up any function or class here, or press Shift + Tab on its name in a notebook to see the same
+text. The [glossary](glossary.md) explains the words. These names will keep working in later
+releases, but names that start with an underscore may not.
+
+In a line such as `deal.solve(rules=None, *, banker=None)`, an argument with `=` is optional. Those
+after the `*` must be given by name, as in `banker=deal.bankers.us`. In the examples, type what
+follows `>>>`, after running `import ddlab` and `from ddlab import deal, exercises, plot, war`."""
 
 
 def short_name(module):

@@ -61,7 +61,7 @@ class ExecutorFailed(DdlabError):
     """The `executor=` of a simulation broke down or was shut down.
 
     Attributes:
-        results: The games that were finished by then, marked as partial; or None.
+        results: The games that had finished by then, with `partial` set to True, or None.
 
     Example:
         >>> from concurrent.futures import ThreadPoolExecutor

@@ -45,5 +45,5 @@ class Simulated(Report, Generic[T]):
 
     @property
     def partial(self) -> bool:
-        """Whether an interrupt stopped the simulation early."""
+        """Whether you interrupted the simulation before its end."""
         return self._played.partial

@@ -15,7 +15,7 @@ from ddlab._widgets.start.shelf import Shelf, usual_folder
 def play(game: AnyGame | None = None, *, autosave: bool = True) -> Board:
     """Show the start screen, or the board for a game.
 
-    The board and the game stay in step, so a later cell can read `game.history()`. After
+    Each click on the board is a move in the game, so a later cell can read `game.history()`. After
     `board = ddlab.play()`, `board.game` is whichever game is being played.
 
     Args:

@@ -89,7 +89,8 @@ def uk(view: View) -> float:
 def shares(by_round: Iterable[float]) -> Banker:
     """A banker who offers a share of the mean in each round, such as `shares([0.3, 0.6, 0.9])`.
 
-    On a board with more or fewer offers, the list is stretched from its first share to its last.
+    On a board with more or fewer offers, the first and last offers keep the first and last shares,
+    and the others are spread along the list between them.
 
     Args:
         by_round: The shares, first round first. 0.3 is 30%.
@@ -106,10 +107,11 @@ def shares(by_round: Iterable[float]) -> Banker:
 
 
 def rho(rho: float = US_RHO, *, first: float = _US_SHARES[0]) -> Banker:
-    """The model of Post, van den Assem, Baltussen and Thaler (2008), as fitted to the US show.
+    """A banker whose offers close in on the mean. The defaults fit the US show.
 
-    The share of the mean starts at `first`. After round r it closes the gap to 100% by the
-    fraction `rho ** (offers - r)`, where `offers` is the number of offers in the game.
+    The model is from Post, van den Assem, Baltussen and Thaler (2008). The offer's share of the
+    mean starts at `first`. After round r it closes the gap to 100% by the fraction
+    `rho ** (offers - r)`, where `offers` is the number of offers in the game.
 
     Args:
         rho: From 0 to 1. The higher it is, the sooner offers near the mean.
@@ -171,16 +173,17 @@ def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
 
 
 def fit(offers: pd.DataFrame, *, model: str = "shares", noise: bool = False) -> FittedBanker:
-    """A banker who imitates real offers from `deal.read_offers`.
+    """Make a banker who imitates real offers from `deal.read_offers`.
 
-    Its `parameters` are what was fitted, and its `error` is the median error on games that were
-    left out of the fit.
+    Its `parameters` are what was fitted, and its `error` is its median miss on games that the fit
+    never saw.
 
     Args:
         offers: The real offers, of at least two games.
-        model: "shares" fits the mean share of each round, and "rho" the model of `rho`.
-            "persistent" fits each round's median share, and the `carry`: how much of one offer's
-            generosity lasts into the next. Without noise, its own offers stay at the medians.
+        model: "shares" offers the share of the mean that each round had on average. "rho" fits the
+            settings of `bankers.rho`. "persistent" fits each round's median share, and the `carry`,
+            which is how much of one offer's generosity lasts into the next. Without noise, a
+            persistent banker always offers the medians.
         noise: Whether to scatter the offers at random, as the real ones are scattered.
 
     Example:

@@ -1,4 +1,4 @@
-"""Ready-made players. A player is any function of a view and an offer that returns True for Deal.
+"""Ready-made players. A player takes a view and an offer, and returns True for Deal.
 
 Pass `never`, `us` and `uk` as they are. The others make a player from your settings:
 
@@ -125,7 +125,8 @@ def expected_utility(utility: UtilityFunction) -> Player:
     They do not think of later offers. `deal.solve` gives a player who does.
 
     Args:
-        utility: An increasing function of money, such as one from `deal.utilities`.
+        utility: A function that says what a sum of money is worth, such as one from
+            `deal.utilities`.
 
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
@@ -151,10 +152,13 @@ def _beats_the_case_in_batch(utility: UtilityFunction, view: BatchView, offer: f
 
 
 def loss_averse(pain: float = 2.25) -> Player:
-    """A player to whom ending below the offer hurts `pain` times as much as above it pleases.
+    """A player who fears losses more than they enjoy gains.
+
+    They compare each amount left with the offer, and deal when the losses outweigh the gains.
 
     Args:
-        pain: The default is the estimate of Tversky and Kahneman (1992).
+        pain: How many times as much a loss counts as a gain. The default is the estimate of Tversky
+            and Kahneman (1992).
 
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
@@ -178,16 +182,16 @@ def mixed(
     *,
     weights: Iterable[float] | None = None,
 ) -> Population:
-    """A population: each game is played by one of `players`, drawn in proportion to `weights`.
+    """A mix of players. One is drawn for each game, with chances in proportion to `weights`.
 
-    With no arguments it is an invented audience, not a fit to real contestants. Its five equal
-    parts are `expected_utility` with `log(10_000)`, `log(100_000)` and `crra(0.5)`;
-    `loss_averse()`; and `share(0.9)`. It deals far too soon: against the US banker it wins about
-    75,000 in 4.8 rounds, where real contestants won 117,000 in 7.7. `us` and `uk` are real fits.
+    With no arguments it is an invented mix of five equally likely players: `loss_averse()`,
+    `share(0.9)`, and `expected_utility` with each of `log(10_000)`, `log(100_000)` and `crra(0.5)`.
+    This mix deals far too soon: against the US banker it wins about 75,000 in 4.8 rounds, where
+    real contestants won 117,000 in 7.7. For real behaviour, use `us` or `uk`.
 
     Args:
         players: Up to 100 players, as a list.
-        weights: A number for each player. Left out, all are equally likely.
+        weights: A number for each player. By default all are equally likely.
 
     Example:
         >>> deal.players.mixed([deal.players.never, deal.players.target(500)]).weights
@@ -218,18 +222,20 @@ def fit(
     wealth: float = 10_000,
     banker: BankerFunction | None = None,
 ) -> FittedPlayer:
-    """A player who decides as the people in a table of offers did. Print it to see the fit.
+    """Make a player who decides as the people in a table of offers did. Print it to see the fit.
 
-    A wager counts as a deal. What the data cannot pin down is explained, and not estimated.
+    A wager counts as a deal. A setting that the data cannot settle is shown as "unknown", with the
+    reason.
 
     Args:
         offers: A table from `deal.read_offers`, with decisions.
-        model: "probit" weighs the round, the offer's share of the mean, and its size. The
-            others weigh the offer against the next one: "crra" and "cara" with those utilities,
-            and "prospect" by gains and losses. Their players are far slower to simulate.
-        rules: The board that was played. Left out, it is worked out from the offers.
+        model: "probit" predicts a deal from the round, the offer's share of the mean, and the
+            offer's size. The other models compare the offer with the next one, and are far slower
+            to simulate. "crra" and "cara" use the utilities of those names, and "prospect" thinks
+            in gains and losses.
+        rules: The board that was played. By default it is worked out from the offers.
         wealth: For "crra", what each person owns before the game.
-        banker: For all but the probit, the banker whose next offer people expect. Left out, they
+        banker: The banker whose next offer people expect. "probit" does not use it. By default they
             expect this game's share of the mean to rise as in `deal.bankers.rho`.
 
     Example:
@@ -258,14 +264,14 @@ def wagering(
     when: PlayerFunction | None = None,
     wheel: str | None = None,
 ) -> Player | Population:
-    """`player`, wagering each offer they would have taken. It needs rules with `twist=True`.
+    """A player who wagers each offer that `player` would take. The rules need `twist=True`.
 
     Args:
         player: Any player, or a mix.
         skill: Their chance of passing each challenge.
-        when: A function of a view and an offer. If given, they wager where it says True, and
-            otherwise answer as before.
-        wheel: "steady", "bold" or "wild". Left out, the one with the best mean.
+        when: A function that takes a view and an offer. If you give one, they wager when it returns
+            True, and otherwise answer as `player` does.
+        wheel: "steady", "bold" or "wild". The default is the one with the best mean.
 
     Example:
         >>> view = deal.View([0, 400], round=2, rounds=4)
@@ -295,7 +301,7 @@ def wagering(
 
 
 def swapping(player: PlayerFunction = never) -> Player | Population:
-    """`player`, taking the other case whenever the swap is offered (rules with `swap=True`).
+    """A player who acts like `player`, and always takes the swap. The rules need `swap=True`.
 
     Args:
         player: Any player, or a mix.

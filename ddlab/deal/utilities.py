@@ -28,7 +28,7 @@ def linear(amount: float) -> float:
 
 
 def log(wealth: float = 10_000) -> UtilityFunction:
-    """ln(wealth + amount): each doubling of what the person owns feels equally good.
+    """The utility ln(wealth + amount), for which each doubling of wealth feels equally good.
 
     Args:
         wealth: What the person owns before the game.
@@ -43,10 +43,13 @@ def log(wealth: float = 10_000) -> UtilityFunction:
 
 
 def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
-    """Constant relative risk aversion: (wealth + amount) ** (1 - aversion) / (1 - aversion).
+    """The utility of someone who judges a gamble by the share of their wealth at stake.
+
+    This is constant relative risk aversion: (wealth + amount) ** (1 - aversion) / (1 - aversion).
 
     Args:
-        aversion: 0 is linear, 0.5 the square root and 1 the logarithm. Below 0 it loves risk.
+        aversion: How much they dislike risk. At 0 only the mean counts, 0.5 acts as the square
+            root, and 1 as the logarithm. Below 0 they enjoy risk.
         wealth: What the person owns before the game.
 
     Example:
@@ -62,10 +65,13 @@ def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
 
 
 def cara(aversion: float) -> UtilityFunction:
-    """Constant absolute risk aversion: -exp(-aversion × amount), whatever the person owns.
+    """The utility of someone who fears a gamble equally, however rich they are.
+
+    This is constant absolute risk aversion: -exp(-aversion × amount).
 
     Args:
-        aversion: It is per unit of money, so it is small: 1 / 100_000 suits the standard boards.
+        aversion: How much they dislike risk. It multiplies money, so keep it small: 1 / 100_000
+            suits the standard boards.
 
     Example:
         >>> print(round(deal.utilities.cara(1 / 100_000)(100_000), 3))

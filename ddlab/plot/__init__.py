@@ -1,4 +1,4 @@
-"""Charts of results. Each takes `ax=` to draw on your own Axes, and returns the Axes.
+"""Charts of results. Each returns its matplotlib Axes, which is the area that it drew on.
 
 plot.offer_curves(deal.simulate(seed=1))
 plot.points(war.simulate(seed=1))

@@ -25,16 +25,16 @@ _DOTS_A_ROUND = 300
 
 
 def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = None) -> Axes:
-    """Draw every banker against every player as a heat map, with higher figures darker.
+    """Draw every banker against every player as a grid, with higher numbers darker.
 
-    A new figure grows with the table. Where there are too many players for the figures to fit in
-    their cells, a colour bar takes their place.
+    A larger table gets a larger chart, unless you give `ax`. If there are too many players for the
+    numbers to fit in their cells, a colour bar replaces them.
 
     Args:
         table: The result of `deal.compare`.
         value: The column to show: "winnings", "saving", "difference", "deal_rate" or
             "mean_rounds".
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> bankers = [deal.bankers.classic, deal.bankers.fair]
@@ -68,7 +68,7 @@ def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
 
     Args:
         solution: The result of `deal.solve`.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> best = deal.solve(deal.Rules.standard(16), utility=lambda x: x**0.5)
@@ -100,7 +100,7 @@ def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
 
     Args:
         design: The result of `deal.design`.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> rules = deal.Rules([1, 10, 100, 1000], [1, 1, 1])

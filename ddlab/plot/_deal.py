@@ -33,15 +33,15 @@ def offer_curves(
 ) -> Axes:
     """Draw the banker's offers round by round.
 
-    One simulation or table gives the mean offer, the median, and bands that hold the middle half
-    and the middle 90% of the offers. Several give each one's mean offer and middle half. A note
-    under the chart says if their boards differ.
+    For one simulation or table, it draws the mean offer, the median, and bands that hold the middle
+    half and the middle 90% of the offers. For several, it draws each one's mean and middle half. A
+    note under the chart says if their boards differ.
 
     Args:
         runs: The result of `deal.simulate` or `deal.read_offers`, or a dict of them by name.
-        samples: How many single games to draw as thin lines. A dict gets none.
+        samples: How many single games to draw as thin lines. None are drawn for a dict.
         real: Offers from `deal.read_offers`, to add as dots.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> ax = plot.offer_curves(deal.simulate(games=1_000, seed=1), samples=5)
@@ -128,13 +128,13 @@ def _one_banker(ax: Axes, runs: Show, samples: int) -> None:
 def deal_rates(runs: Drawable | Mapping[str, Drawable], *, ax: Axes | None = None) -> Axes:
     """Draw the share of games that ended in a deal in each round.
 
-    The last bar holds the games with no deal. If a simulation has the twist on, wagers have a bar
-    too; otherwise a table's wagers count as deals. A note under the chart says if the boards
-    differ, and counts the games of a table that are left out because it does not show their end.
+    The last bar holds the games with no deal. Wagers get their own bar if a simulation has
+    `twist=True`, and otherwise count as deals. Games whose end is missing from a table are left
+    out. A note under the chart counts them, and says if the boards differ.
 
     Args:
         runs: The result of `deal.simulate` or `deal.read_offers`, or a dict of them by name.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> runs = deal.simulate(player=deal.players.in_round(3), games=1_000, seed=1)
@@ -195,7 +195,7 @@ def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = 
     Args:
         runs: The result of `deal.simulate`.
         exact: The true mean, if you know it, to add as a level line.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> runs = deal.simulate(player=deal.players.never, games=1_000, seed=1)

@@ -30,18 +30,18 @@ def decisions(
     rules: Rules | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw each offer's share of the mean by round, taken or refused, with the fitted curve.
+    """Draw which offers were taken and which refused, by round and by share of the mean.
 
-    The curve is the share at which the player is as likely to deal as not. That depends on the
-    amounts left, so it is the median over up to 15 of each round's positions, from poor to rich.
-    A wager counts as taken. If the decisions cannot settle a curve, a note says so.
+    A curve shows the share at which the fitted player is as likely to deal as not. That depends on
+    the amounts left, so each round shows the median of up to 15 positions, from poor to rich. A
+    wager counts as taken. If the decisions cannot settle a curve, a note says so.
 
     Args:
         offers: A table from `deal.read_offers`, with decisions.
-        player: A result of `deal.players.fit`, or `deal.players.us` or `uk`. Left out, it is
+        player: A result of `deal.players.fit`, or `deal.players.us` or `uk`. The default is
             `deal.players.fit(offers)`.
         rules: The board that was played, if the table does not settle it.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> with open("offers.csv", "w") as file:

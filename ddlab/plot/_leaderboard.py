@@ -20,7 +20,7 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
     Args:
         contest: The result of `deal.tournament`.
         top: How many entries to show, at most.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> entries = {"Bold": deal.players.never, "Hasty": deal.players.in_round(1)}

@@ -33,7 +33,7 @@ def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes
     Args:
         runs: The result of `war.simulate`.
         exact: Whether to lay the exact chances over the bars, for a pack of up to 104 cards.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> plot.points(war.simulate(games=1_000, seed=3)).get_title()
@@ -69,7 +69,7 @@ def wars(runs: Results | FullResults, *, ax: Axes | None = None) -> Axes:
 
     Args:
         runs: The result of `war.simulate` or `war.simulate_full`.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> plot.wars(war.simulate(games=1_000, seed=3)).get_title()
@@ -99,7 +99,7 @@ def lead(
     Args:
         games: One game of either kind, or the result of a simulation.
         samples: How many of a simulation's games to draw, from its first.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> ax = plot.lead(war.Game(seed=3).finish())
@@ -137,7 +137,7 @@ def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) 
     Args:
         runs: The result of `war.simulate_full`.
         unit: What to count: "rounds", "battles" or "plays".
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> ax = plot.lengths(war.simulate_full(games=1_000, seed=3))
@@ -177,7 +177,7 @@ def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:
 
     Args:
         runs: The result of `war.simulate_full`.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> ax = plot.aces(war.simulate_full(games=1_000, seed=3))
@@ -214,7 +214,7 @@ def weight(runs: FullResults, *, ax: Axes | None = None) -> Axes:
 
     Args:
         runs: The result of `war.simulate_full`.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> plot.weight(war.simulate_full(games=1_000, seed=3)).get_title()
@@ -245,7 +245,7 @@ def variants(runs: Mapping[str, FullResults], *, ax: Axes | None = None) -> Axes
 
     Args:
         runs: A dict from names to results of `war.simulate_full`.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> runs = {
@@ -282,7 +282,7 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
 
     Args:
         check: The result of `war.check_shuffle`, or a function that shuffles a list.
-        ax: The matplotlib Axes to draw on. Left out, a new figure is made.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> check = war.check_shuffle(sorted, cards=5, trials=100)

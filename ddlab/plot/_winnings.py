@@ -21,12 +21,12 @@ _THINNEST_BAR = 1 / 120  # As a share of the scale.
 def winnings(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -> Axes:
     """Draw how often each amount was won, with the mean and the median.
 
-    Each step of the scale is ten times the one before. Where there is room, every amount has a bar
-    of its own. Otherwise each bar gathers a third of a step, and only winning nothing stands alone.
+    The scale goes 1, 10, 100 and so on. If there is room, every amount has its own bar. Otherwise
+    nearby amounts are grouped, in three bars for each step of the scale, and 0 keeps its own bar.
 
     Args:
         runs: The result of `deal.simulate`, or a dict of such results by name.
-        ax: The matplotlib Axes to draw on. Left out, the chart gets a new figure.
+        ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
         >>> ax = plot.winnings(deal.simulate(games=1_000, seed=1))

@@ -25,12 +25,12 @@ def lab(
     bankers: Strategies[BankerFunction] | None = None,
     players: Strategies[PlayerFunction] | None = None,
 ) -> Board:
-    """Show simulations of both games behind controls, with charts, a table and their code.
+    """Show the lab, where you simulate either game with sliders and see charts, a table and code.
 
     Args:
         rules: A board of your own, to offer beside the standard ones.
-        bankers: Bankers of your own, as a list or as a dict by name.
-        players: Players of your own, likewise.
+        bankers: Bankers of your own, as a list, or as a dict from names to bankers.
+        players: Players of your own, as a list or a dict.
 
     Example:
         >>> lab = ddlab.lab(bankers={"half": lambda view: view.mean / 2})

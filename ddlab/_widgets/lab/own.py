@@ -27,12 +27,12 @@ class Own(NamedTuple):
 def from_lab(name: str, version: int = 1) -> Any:
     """Return a board, banker or player of yours, as it was when you gave it to `ddlab.lab`.
 
-    The code that the lab shows uses this, so that it gives the same table even if your function
-    has no name, or has been changed since.
+    You will meet this in the code that the lab shows. It makes that code give the same table even
+    if your function has no name, or has changed since.
 
     Args:
         name: Its name in the lab.
-        version: Which of those with this name, counted from 1 since the kernel started.
+        version: Which one, if several have had this name since Python started. The first is 1.
 
     Example:
         >>> ddlab.lab(bankers={"a third": lambda view: view.mean / 3}).close()

@@ -50,13 +50,13 @@ class Rules:
 
     Args:
         amounts: What the cases hold: 2 to 100 amounts.
-        schedule: How many cases to open in each round. Each round but the last ends in an offer.
-            Without one, the board gets a default, and its `note` says so.
+        schedule: How many cases to open in each round. Each round but the last ends in an offer. If
+            you give none, ddlab chooses one and shows it in `note`.
         swap: Whether the last two cases are offered for exchange.
         twist: Whether the Banker's Wager is allowed.
-        currency: A sign such as "£", or a plural such as "sweets". It is only for show, and does
-            not count in comparisons.
-        title: The board's name, also only for show.
+        currency: A sign such as "£", or a plural such as "sweets". It is only for display, so `==`
+            ignores it.
+        title: The board's name, also only for display.
 
     Example:
         >>> rules = deal.Rules([1, 10, 100, 1000], [1, 1, 1])
@@ -200,7 +200,7 @@ class Rules:
 
     @property
     def note(self) -> str:
-        """A sentence that gives the schedule if it is a default, and otherwise empty."""
+        """A sentence that gives the schedule, if ddlab chose it. Otherwise it is empty."""
         if not isinstance(self.schedule, _DefaultSchedule):
             return ""
         counts = ", ".join(map(str, self.schedule))

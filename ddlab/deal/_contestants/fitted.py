@@ -47,22 +47,23 @@ class Evidence:
 class FittedPlayer(Player):
     """A player fitted to real decisions by `deal.players.fit`. Print it to see the fit.
 
-    It deals when `view.luck` is below its `chance`.
+    It decides at random, and deals when `view.luck` is below its `chance`.
 
     Attributes:
         parameters: A table of each `estimate` and its `standard_error`. Both are missing where
             the data do not pin the parameter down, and `notes` says why.
-        settings: The values that it plays with, by name. These include stand-ins for missing
-            estimates, so do not quote them.
+        settings: The values that it plays with, by name. Do not quote them as results, because they
+            include stand-ins for missing estimates.
         notes: What the data could not settle, in sentences.
         log_likelihood: The mean logarithm of the chance that it gives to what people did. Nearer
             0 is better.
-        left_out: The same, when each game is predicted by a fit that left it out.
-        round_alone: `left_out` for a probit that knows only the round: the figure to beat.
+        left_out: The log-likelihood when each game is predicted by a fit that never saw it.
+        round_alone: The figure that `left_out` should beat. It is the score of a probit model that
+            knows only the round.
         decisions: How many decisions it was fitted on.
         rounds: How many rounds those games had.
-        shares: The `low` and `high` of offer / mean among those decisions, by round, without the
-            most extreme 1% at each end.
+        shares: The range of offers that it learned from, as the `low` and `high` of offer / mean in
+            each round. The most extreme 1% at each end are ignored.
 
     Example:
         >>> deal.players.us.parameters.loc["round"].round(2).tolist()
@@ -99,7 +100,8 @@ class FittedPlayer(Player):
         """The chance that they take this offer.
 
         Args:
-            view: The position. Give it the `board_mean`, against which offers are measured.
+            view: The position. If you make your own, give it a `board_mean`, because the size of
+                the offer is measured against that.
             offer: The banker's offer.
         """
         chance: float = self._chance(view, offer)

@@ -26,17 +26,18 @@ _SUREST = 1e-6  # Otherwise one surprise would make the whole score minus infini
 def score_player(
     player: PlayerFunction, offers: pd.DataFrame, *, rules: Rules | None = None
 ) -> pd.DataFrame:
-    """How well a player predicts real decisions, in each round and over "all".
+    """Measure how well a player predicts real decisions, in each round and in "all" together.
 
-    `dealt` is the share of the offers that were taken, and `predicted` the player's mean chance of
-    taking them. `log_likelihood` is the mean logarithm of the chance that it gave to what was
-    done: nearer 0 is better, and a decision that it rules out counts as one in a million.
-    `round_alone` is the same for a probit on the round, fitted to these decisions.
+    `dealt` is the share of the offers that people took, and `predicted` is the player's mean chance
+    of taking them. `log_likelihood` is the mean logarithm of the chance that the player gave to
+    what people did, so nearer 0 is better. A chance of 0 counts as one in a million. `round_alone`
+    is the score to beat: that of a probit model which knows only the round, fitted to these
+    decisions.
 
     Args:
-        player: Any player. One that reads its luck is tried with 100 values of it.
+        player: Any player. One that uses `view.luck` is tried with 100 values of it.
         offers: A table from `deal.read_offers`, with decisions. A wager counts as a deal.
-        rules: The board that was played. Left out, it is worked out from the offers.
+        rules: The board that was played. By default it is worked out from the offers.
 
     Example:
         >>> import pandas as pd

@@ -41,13 +41,14 @@ class Design(Report):
     Attributes:
         banker: The banker that was found.
         shares: Its share of the mean in each round.
-        report: It beside the classic and US bankers on fresh deals, as from `deal.compare`.
-        curve: The cheapest banker found for each length of show, on the same fresh deals.
-        least_rounds: The length of show that was asked for.
+        report: A table from `deal.compare` that sets it beside the classic and US bankers, on games
+            that the search never saw.
+        curve: The cheapest banker found for each length of show, tested on those games.
+        least_rounds: The mean number of rounds that you asked for.
         seed: The seed that gives this design again.
-        audiences: It and the US banker against other players, on the same fresh deals: whichever
-            of `players.us`, `players.uk` and `players.mixed()` it was not designed for.
-        warnings: Where its shares leave the range that a fitted player was fitted on.
+        audiences: How it and the US banker do on those games against `players.us`, `players.uk` and
+            `players.mixed()`, except the one that it was designed for.
+        warnings: The rounds whose offers are unlike any that a fitted player learned from.
 
     Example:
         >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
@@ -91,21 +92,22 @@ def design(
     rising: bool = False,
     least_share: float = 0,
 ) -> Design:
-    """Search for the shares per round that cost the show least against `player`.
+    """Search for the banker who pays `player` least, while keeping the show long enough.
 
-    The result is reported on ten times as many fresh deals, where the length of the show may come
-    out a little above or below. Left free, the cheapest banker may offer nothing for most of the
-    show. `rising` and `least_share` keep it believable.
+    The search chooses the share of the mean to offer in each round. It then tests the banker on ten
+    times as many new games, where the show may be a little longer or shorter than you asked. The
+    cheapest banker may offer nothing in most rounds, so use `rising` and `least_share` to keep it
+    believable.
 
     Args:
-        rules: The board. Left out, the standard 26 cases.
-        player: Who the banker faces. Left out, the invented `players.mixed()`. For real
+        rules: The board. The default is the standard 26 cases.
+        player: Who the banker faces. The default, `players.mixed()`, is invented. For real
             contestants, give `players.us`, `players.uk` or a fit of your own.
-        least_rounds: The least mean last round that the show must have.
+        least_rounds: How many rounds the show must last, on average.
         step: Shares go from 0 to 1 in steps of this size.
-        games: How many deals the search plays.
-        seed: A whole number that fixes the deals. Left out, a fresh one.
-        progress: Whether to show a bar if this takes over a second.
+        games: How many games each banker is tried on.
+        seed: A whole number that makes the games repeatable. The default is a new one.
+        progress: Whether to show a progress bar after a second.
         rising: Whether each round's share must be at least that of the round before.
         least_share: The lowest share allowed in any round. 0.1 is 10%.
 

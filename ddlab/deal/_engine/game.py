@@ -47,13 +47,15 @@ class Game:
     raises `IllegalMove` and changes nothing.
 
     Args:
-        rules: The board. Left out, the standard 26 cases.
-        banker: A function from a view to an offer; left out, the classic banker. With "person",
-            the game waits for `make_offer` after each round.
-        seed: A whole number that fixes the layout and all other chance. Left out, a fresh one.
+        rules: The board. The default is the standard 26 cases.
+        banker: A function that takes a view and returns an offer. The default is `bankers.classic`.
+            With "person", the game waits for `make_offer` after each round.
+        seed: A whole number that decides what each case holds, and all other chance. The default is
+            a new one.
         contents: The amounts in the cases, case 1 first, in place of a shuffle.
         quiz: A file of your own questions for the wager. The rules need `twist=True`.
-        number: Which game of the seed to play: row `number` of a simulation has the same deal.
+        number: Which of the seed's games to play. Its cases hold the same amounts as in row
+            `number` of a simulation.
         name: Who is playing. It is kept in the save, for `read_games`.
 
     Example:
@@ -106,7 +108,7 @@ class Game:
 
     @property
     def record(self) -> GameRecord:
-        """The game as it stands now, as a value that later moves leave alone."""
+        """A snapshot of the game now. Later moves do not change it."""
         return self._record
 
     @property
@@ -126,7 +128,7 @@ class Game:
 
     @property
     def seed(self) -> int:
-        """The seed that decides the layout, the luck and the challenges."""
+        """The seed that decides what each case holds, the luck and the challenges."""
         return self._record.seed
 
     @property
@@ -212,7 +214,7 @@ class Game:
 
     @property
     def winnings(self) -> float | None:
-        """What the player won, or None while that is open."""
+        """What the player won, or None until that is settled."""
         return self._winnings
 
     @property
@@ -229,9 +231,9 @@ class Game:
         return wheels_after(sum(self._marks()))
 
     def history(self) -> pd.DataFrame:
-        """A row for each move: round, move, case, amount, offer, and the mean left after it.
+        """A table of the moves: round, move, case, amount, offer, and the mean left after each.
 
-        An offer that was only seen while playing on has the move "go on", since nobody refused it.
+        An offer seen after `play_on` has the move "go on", since nobody refused it.
         """
         rows, playing_on = [], False
         for move in self.moves:
@@ -251,7 +253,7 @@ class Game:
         return pd.DataFrame(rows, columns=list(types)).astype(types)
 
     def decisions(self) -> pd.DataFrame:
-        """The offers that were really decided on, in the table that `read_offers` gives."""
+        """A table of the offers that the player decided on, with the columns of `read_offers`."""
         table = offers_table(decision_rows(self._record, self.name or "game"))
         table.attrs["rules"] = self.rules
         return table
@@ -388,7 +390,7 @@ class Game:
 
     @classmethod
     def from_record(cls, record: GameRecord) -> Game:
-        """A new game that stands where a record does. Its banker is asked only for later offers.
+        """Make a new game that carries on from a record. Its banker makes only the later offers.
 
         Args:
             record: The `record` of a game.
@@ -424,7 +426,7 @@ class Game:
 
         Args:
             path: The file's name.
-            banker: Your own banker, if the game was played against one: a save holds no code.
+            banker: Your own banker, if the game was played against one. Saved games hold no code.
         """
         found = saved.read_saved(files.read_text(path), str(path), played_through)
         return cls.from_record(saved.with_banker(found, banker, str(path)))

@@ -67,7 +67,7 @@ class GameRecord:
         banker: The banker, or "person".
         seed: The seed.
         number: Which game of that seed it is.
-        contents: The layout, case 1 first, if it was given and not shuffled.
+        contents: The amount in each case, case 1 first, if you gave them in place of a shuffle.
         quiz: The questions that the wager draws from, if they are not the usual ones.
         questions: The three that were drawn, if they came with a saved game.
         moves: The contestant's moves so far.

@@ -23,15 +23,15 @@ _MOST_BOARDS_NAMED = 5
 def read_games(path: FilePath, *, rules: Rules | None = None) -> pd.DataFrame:
     """Read a class's saved games into one table, with a row for each offer that was decided on.
 
-    The columns are those of `read_offers`, then `player`, `banker` and `advised`. The player is
-    the name in the save, or else that of its folder or file. A game that one student handed in
-    twice counts once. No banker's code is needed, and none is run. What cannot be used is counted
-    in a warning, and listed with its cause in the result's `attrs["skipped"]`.
+    The table has the columns of `read_offers`, and also `player`, `banker` and `advised`. The
+    player's name comes from the saved game, or else from its folder or file. A game that one
+    student handed in twice counts once. No banker's code is needed, and none is run. A warning
+    counts what cannot be used, and the table's `attrs["skipped"]` gives each cause.
 
     Args:
         path: A folder, a zip, one saved game, or a board's file of recent games.
-        rules: The board that the class was to play. Games on any other are skipped. Left out, all
-            games are read, with a warning if their boards differ.
+        rules: The board that the class was to play. Games on other boards are skipped. By default
+            all games are read, with a warning if their boards differ.
 
     Example:
         >>> game = deal.Game(deal.Rules([1, 10, 100], [1, 1]), contents=[1, 10, 100], name="Seat 4")

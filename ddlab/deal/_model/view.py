@@ -24,10 +24,11 @@ class View:
         rounds: How many rounds the game has.
         last_offer: The offer of the round before.
         luck: This round's random number, from 0 to 1.
-        game_luck: The whole game's random number. Left out, it equals `luck`.
-        offers: All the earlier offers, oldest first. Left out, just `last_offer` if there is one.
+        game_luck: The whole game's random number. By default it equals `luck`.
+        offers: All the earlier offers, oldest first. The default is just `last_offer`, if there is
+            one.
         means: The mean that was left at each earlier offer.
-        board_mean: The mean of the whole board. Left out, that of `remaining`.
+        board_mean: The mean of the whole board. The default is the mean of `remaining`.
         opens_next: How many cases a refusal would open.
 
     Example:
@@ -106,7 +107,7 @@ class View:
 
     @property
     def std(self) -> float:
-        """The standard deviation of the remaining amounts, as a population."""
+        """The standard deviation of the remaining amounts, dividing by n and not by n − 1."""
         mean = self.mean
         return math.sqrt(mean_of([(each - mean) * (each - mean) for each in self.remaining]))
 
@@ -147,7 +148,10 @@ class View:
 
     @property
     def luck(self) -> float:
-        """A seeded random number from 0 up to 1: new each round, and not the other side's."""
+        """A random number from 0 up to 1, decided by the seed.
+
+        It is new in each round, and the banker and the player get different ones.
+        """
         return self._values["luck"]
 
     @property

@@ -50,18 +50,18 @@ def score(
     rounds: int | None = None,
     rules: Rules | None = None,
 ) -> pd.DataFrame:
-    """How close a banker comes to real offers, in each round and over "all".
+    """Measure how close a banker comes to real offers, in each round and in "all" together.
 
-    `median_error` is the typical miss as a share of the real offer, and `median_bias` the same
-    with its sign: above 0 is too generous. Where the banker reads an earlier offer that the
-    table lacks, that row is left out, with a warning.
+    `median_error` is the typical miss, as a share of the real offer: 0.25 is 25%. `median_bias`
+    keeps the sign of each miss, so above 0 means too generous. If the banker needs an earlier offer
+    that the table lacks, that row is skipped with a warning.
 
     Args:
         banker: The banker to score. Its `view.luck` is always 0.5.
         offers: A table from `deal.read_offers`.
-        rounds: The length of the show. Left out, one more than the last round with an offer.
-        rules: The board that was played, which settles `view.board_mean` and `view.opens_next`.
-            Left out, they are worked out from the offers where that is possible.
+        rounds: How many rounds the show has. The default is one more than the last with an offer.
+        rules: The board that was played, which settles `view.board_mean` and `view.opens_next`. By
+            default they are worked out from the offers, if possible.
 
     Example:
         >>> import pandas as pd

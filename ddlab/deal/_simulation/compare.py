@@ -39,26 +39,31 @@ def compare(
     progress: bool = True,
     keep_games: bool = False,
 ) -> pd.DataFrame:
-    """Play every banker against every player on the same deals. Returns a row for each pair.
+    """Play every banker against every player, and return a table with a row for each pair.
 
-    - `winnings`, `winnings_low`, `winnings_high`: the mean, and its 95% interval
+    Every pair meets the same amounts in the same cases, so the comparison is fair. The columns are:
+
+    - `winnings`, `winnings_low`, `winnings_high`: the mean prize, and its 95% interval
     - `deal_rate`, `mean_rounds`: how often there was a deal, and the mean last round
-    - `saving`: the board's mean less the mean winnings
-    - `difference`, `difference_low`, `difference_high`: winnings less the first banker's
-    - `games`, `path`, `note`: the games played; "fast" or "game by game"; and what made it slow
+    - `saving`: the board's mean minus the mean prize
+    - `difference`, `difference_low`, `difference_high`: this row's winnings minus the same player's
+      against the first banker
+    - `games`: how many games were played
+    - `path`, `note`: whether they ran "fast" or "game by game", and what made them slow
 
-    `.attrs` holds the "seed", and whether an interrupt left the result "partial". Memory stays
-    flat, since no game is kept; `deal.simulate` with the same seed gives any pair's games.
+    The table's `attrs["seed"]` is the seed, and `attrs["partial"]` is True if you interrupted the
+    run. To save memory, no game is kept. To see a pair's games, give `deal.simulate` that seed.
 
     Args:
-        rules: The board. Left out, the standard 26 cases.
-        bankers: Up to 50 bankers, as a list or as a dict by name. Left out, the classic banker.
-        players: Up to 50 players, likewise. Left out, one who never deals.
+        rules: The board. The default is the standard 26 cases.
+        bankers: Up to 50 bankers, as a list, or as a dict from names to bankers. The default is the
+            classic banker.
+        players: Up to 50 players, as a list or a dict. The default player never deals.
         games: How many games each pair plays.
-        seed: A whole number that fixes the deals. Left out, a fresh one.
-        workers: A number of threads.
-        executor: Any `concurrent.futures.Executor`, such as a pool of processes.
-        progress: Whether to show a bar if this takes over a second.
+        seed: A whole number that makes the games repeatable. The default is a new one.
+        workers: How many threads share the work.
+        executor: A `concurrent.futures.Executor` to play on, such as a pool of processes.
+        progress: Whether to show a progress bar after a second.
         keep_games: Must be False.
 
     Example:

@@ -34,7 +34,7 @@ _NOT_KEPT = "These games were not kept"
 class Results(Simulated[Tally]):
     """Simulated games of Deal or No Deal, as returned by `deal.simulate`.
 
-    `games` and `offers` are DataFrames with a row a game, and `len` gives the number of games.
+    `games` and `offers` are pandas tables (DataFrames). `len(results)` is the number of games.
 
     Example:
         >>> runs = deal.simulate(player=deal.players.in_round(3), games=1_000, seed=1)
@@ -59,7 +59,7 @@ class Results(Simulated[Tally]):
 
     @property
     def path(self) -> dict[str, str]:
-        """How the banker and the player were asked: "fast", or "game by game"."""
+        """A dict of how the banker and the player ran: "fast" (in batches) or "game by game"."""
         slow = self._played.notes
         return {role: "game by game" if role in slow else "fast" for role in ("banker", "player")}
 
@@ -70,7 +70,10 @@ class Results(Simulated[Tally]):
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """A row a game: winnings, dealt, last_round, case_amount, and wagered with the twist."""
+        """A table with a row for each game: winnings, dealt, last_round and case_amount.
+
+        With `twist=True` it also has the column wagered.
+        """
         rows = self._played.rows()
         columns = {
             "winnings": rows["winnings"],
@@ -84,7 +87,10 @@ class Results(Simulated[Tally]):
 
     @functools.cached_property
     def offers(self) -> pd.DataFrame:
-        """A row a game and a column a round. Offers go on after a deal, as if it were refused."""
+        """A table with a row for each game and a column for each round.
+
+        After a deal, it shows the offers that would have come.
+        """
         return self._played.frame(self._played.rows()["offers"].T, self._offer_rounds)
 
     def summary(self) -> pd.DataFrame:
@@ -98,7 +104,10 @@ class Results(Simulated[Tally]):
         return summary_table(estimates)
 
     def distribution(self) -> pd.Series[float]:
-        """The share of games that won each amount. `keep_games=False` pools those within 0.8%."""
+        """The share of games that won each amount.
+
+        With `keep_games=False`, amounts within 0.8% of each other may be counted together.
+        """
         if self._played.kept:
             amounts, counts = np.unique(self._played.rows()["winnings"], return_counts=True)
         else:
@@ -136,7 +145,7 @@ class Results(Simulated[Tally]):
         return self._played.kept
 
     def head(self, games: int = 5) -> Results:
-        """The first few games as results of their own, with rows even if these have none.
+        """The first few games, as new results. They have rows even after `keep_games=False`.
 
         Args:
             games: How many, at most.

@@ -29,18 +29,21 @@ def simulate(
     progress: bool = True,
     keep_games: bool = True,
 ) -> Results:
-    """Play many games. An interrupt returns those finished so far.
+    """Play many games. If you interrupt it, you get the games that have finished.
 
     Args:
-        rules: The board. Left out, the standard 26 cases.
-        banker: A function from a view to an offer. Left out, the classic banker.
-        player: A function from a view and an offer to True for Deal. Left out, never deals.
+        rules: The board. The default is the standard 26 cases.
+        banker: A function that takes a view and returns an offer. The default is `bankers.classic`.
+        player: A function that takes a view and an offer, and returns True for Deal. The default
+            player never deals.
         games: How many games to play.
-        seed: A whole number that fixes the games. Left out, a fresh one, kept in the results.
-        workers: A number of threads. It does not change the games.
-        executor: Any `concurrent.futures.Executor`, such as a pool of processes. Nor does this.
-        progress: Whether to show a bar if this takes over a second.
-        keep_games: False keeps only summaries and distributions, however many games there are.
+        seed: A whole number that makes the games repeatable. The default is a new one, which is
+            kept in the results.
+        workers: How many threads to use. It never changes the games.
+        executor: A `concurrent.futures.Executor` to play on, such as a pool of processes. It never
+            changes the games.
+        progress: Whether to show a progress bar after a second.
+        keep_games: False saves memory, by keeping only summaries and distributions.
 
     Example:
         >>> runs = deal.simulate(banker=deal.bankers.us, player=deal.players.share(0.7), seed=1)

@@ -129,21 +129,22 @@ def aversion_bounds(
     wealth: float | None = None,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """The range of risk aversion that each person's deals and refusals allow.
+    """Work out how much each person dislikes risk, from the offers that they took and refused.
 
-    There is a row for each `player`, or for each game if the table names no players. Someone with
-    `utilities.crra(aversion, wealth=wealth)` who plays perfectly would have made the same
-    `decisions` for any aversion from `low` to `high`. A side that nothing limits is infinite. Where
-    no aversion fits, `consistent` is False. Wagers are left out.
+    The result has a row for each `player`, or for each game if no players are named. Their aversion
+    lies from `low` to `high`: a perfect player with any such
+    `utilities.crra(aversion, wealth=wealth)` would make the same `decisions`. An end is infinite if
+    no decision limits it. If no aversion fits, `consistent` is False. Wagers are ignored.
 
     Args:
         offers: A table from `deal.read_offers`, with decisions.
-        rules: The board that was played. Left out, the standard board that the offers fit.
-        banker: The banker whose offers the players expected. Left out, the ready-made banker who
-            made a game's offers; or else, as on television, shares that rise from the present one
-            as in `bankers.rho`.
-        wealth: What each person owns. Left out, a tenth of the board's mean, as for the adviser.
-        progress: Whether to show a bar if this takes over a second.
+        rules: The board that was played. The default is the standard board that fits the offers.
+        banker: The banker whose offers the players expected. The default is the ready-made banker
+            who made the game's offers. If none did, the offer's share of the mean is expected to
+            rise as on television, by the model of `bankers.rho`.
+        wealth: What each person owns. The default is a tenth of the board's mean, as for the
+            adviser.
+        progress: Whether to show a progress bar after a second.
 
     Example:
         >>> import pandas as pd

@@ -28,7 +28,7 @@ class Advice:
     """What to do about an offer, as returned by `Solution.advice`.
 
     Attributes:
-        action: "deal", "no deal" or "wager"; between offers, "open".
+        action: "deal", "no deal" or "wager". Between offers it is "open".
         offer: The offer, or None between offers.
         break_even: The sure sum that is exactly as good as playing on. Any offer above it beats
             No Deal.
@@ -45,14 +45,14 @@ class Advice:
 
 
 class Solution(Report):
-    """Optimal play, as returned by `deal.solve`.
+    """The best way to play, as returned by `deal.solve`.
 
     Attributes:
         certainty_equivalent: The sure sum that is as good as playing the game, to this player.
         expected_winnings: What they win on average.
         deal_chances: The chance that they deal, by round.
         wager_chances: The chance that they wager, by round.
-        player: Plays this way in `deal.simulate` and `deal.compare`.
+        player: A player who plays this way, for `deal.simulate` and `deal.compare`.
         rules: The rules that were solved.
 
     Example:
@@ -78,7 +78,7 @@ class Solution(Report):
 
         Args:
             view: The position, such as `game.view`.
-            offer: The offer to weigh. Left out, the banker's.
+            offer: The offer to weigh. The default is the banker's.
         """
         checks.instance("view", view, View, "game.view")
         whole = self._induction
@@ -92,7 +92,7 @@ class Solution(Report):
         return advise(whole, checks.number("offer", offer), continuation)
 
     def policy(self, positions: int = 300) -> pd.DataFrame:
-        """The best action at a spread of positions: a row has round, mean, std and action.
+        """A table of the best action at a sample of positions: round, mean, std and action.
 
         Args:
             positions: How many to show for each round, at most.

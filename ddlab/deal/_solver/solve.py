@@ -31,12 +31,14 @@ def solve(
     """Work out the best answer to every possible offer.
 
     Args:
-        rules: A board of up to 28 cases. Left out, the standard 26.
-        banker: Left out, the classic banker. It may use only the position, not luck or history.
-        utility: Any increasing function of money. Left out, only the mean counts.
-        skill: The chance of passing each challenge of the wager. Giving it turns the twist on,
-            and with the twist on it is 0 unless given.
-        progress: Whether to show a bar if this takes over a second.
+        rules: A board of up to 28 cases. The default is the standard 26.
+        banker: The default is the classic banker. Its offers may depend on the round and the
+            amounts left, but not on luck or earlier offers.
+        utility: A function that says what a sum of money is worth to the player. More money must be
+            worth more. By default only the mean prize counts.
+        skill: The chance of passing each challenge of the wager. Giving it allows wagers. If the
+            rules have `twist=True`, the default is 0.
+        progress: Whether to show a progress bar after a second.
 
     Example:
         >>> best = deal.solve(deal.Rules.standard(16), utility=lambda x: x**0.5)

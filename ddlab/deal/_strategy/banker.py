@@ -43,8 +43,8 @@ class FittedBanker(Banker):
 
     Attributes:
         parameters: What was fitted, by name.
-        error: The median miss, as a share of the real offer, when each game is predicted by a fit
-            that left it out. Noise predicts nothing, so this is the miss before it is added.
+        error: The median miss, as a share of the real offer. Each game is predicted by a fit that
+            never saw it, and without noise.
 
     Example:
         >>> import pandas as pd

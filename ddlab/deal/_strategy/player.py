@@ -20,13 +20,14 @@ class Player:
     Call it with a view and an offer to get True for Deal, False for No Deal, or "wager".
 
     Attributes:
-        deals: The function of a view and an offer that says whether they deal.
-        wagers: The function that is asked first, and says whether they wager; or None.
+        deals: The function that takes a view and an offer, and says whether they deal.
+        wagers: The function that says whether they wager, or None. It is asked before `deals`.
         skill: Their chance of passing each challenge of a wager.
-        wheels: The function from an array of offers to the number of the wheel that they spin, by
-            challenges passed and offer.
+        wheels: The function that picks their wheel. It takes an array of offers, and returns wheel
+            numbers, with a row for each count of challenges passed and a column for each offer.
         swaps: Whether they take the swap.
-        adapted_from: The player who was given to `wagering` or `swapping` to make them; or None.
+        adapted_from: The original player, if `wagering` or `swapping` made this one. Otherwise
+            None.
 
     Example:
         >>> player = deal.players.swapping(deal.players.target(80))

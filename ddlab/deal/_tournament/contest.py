@@ -21,21 +21,24 @@ class Tournament(Report):
     """Ranked entries, as returned by `deal.tournament`.
 
     Attributes:
-        leaderboard: A row an entry, best first: `name`; `score`, with its 95% interval from `low`
-            to `high`; mean `winnings`, `mean_rounds` and `deal_rate`; `rank`; the `best_rank` and
-            `worst_rank` that the real gaps leave open; `clear_of_next`, whether the gap to the
-            next row is real; a `note`; and for players `optimal`, the score of optimal play.
+        leaderboard: A table of the entries, best first. Each has a `name`, a `rank`, a `score` with
+            its 95% interval from `low` to `high`, its mean `winnings`, `mean_rounds`, `deal_rate`
+            and a `note`. Allowing for luck, its true rank lies from `best_rank` to `worst_rank`.
+            `clear_of_next` says whether its lead over the next row is too large to be luck. For
+            players, `optimal` is the score of the best possible play.
         failures: The `name` and `cause` of each entry that is not ranked.
-        gaps: A row for every two entries: who is `ahead` and `behind`, the `gap` in score, its
-            `p_value` allowing for the number of pairs, and whether it is `real`.
-        benchmarks: Optimal play, or for bankers a designed and the classic one, on the same deals.
+        gaps: A row for each pair of entries: who is `ahead` and `behind`, the `gap` in score, its
+            `p_value`, and whether it is `real`, meaning too large to be luck. The p-value allows
+            for the number of pairs.
+        benchmarks: Scores to compare with, on the same games. Players are compared with the best
+            possible play, and bankers with a designed banker and the classic one.
         optimal: The exact certainty equivalent of optimal play, or None.
         notes: Sentences on how to read the result.
         title: Who played whom, and how they were scored.
         role: "player" or "banker".
         rules: The rules that were played.
         seed: The seed that gives these games again.
-        partial: Whether an interrupt left some entries unplayed.
+        partial: Whether you interrupted it before every entry had played.
 
     Example:
         >>> entries = {"Bold": deal.players.never, "Blank": lambda view, offer: None}
@@ -57,7 +60,9 @@ class Tournament(Report):
     partial: bool
 
     def to_csv(self, path: FilePath) -> None:
-        """Write the leaderboard and then the failures, with no text that could run as a formula.
+        """Write the leaderboard and then the failures to a CSV file.
+
+        Text is written so that a spreadsheet cannot run it as a formula.
 
         Args:
             path: The file to write.

@@ -57,24 +57,27 @@ def tournament(
     megabytes: int = 2_000,
     progress: bool = True,
 ) -> Tournament:
-    """Rank players or bankers on the same deals. This runs their code, and is no sandbox.
+    """Rank players or bankers on the same games. This runs their code, so use only code you trust.
 
-    Each entry plays in a process of its own. One that fails is listed with its cause, and the rest
-    are ranked. An interrupt returns those that have played so far.
+    Each entry runs in its own process, but that is no sandbox: it can reach your files. An entry
+    that fails is listed with its cause, and the rest are ranked. If you interrupt the tournament,
+    you get the entries that have played.
 
     Args:
-        entries: A dict of functions by name; or a folder or zip of up to 1,000 .py files and
+        entries: A dict from names to functions, or a folder or zip of up to 1,000 .py files and
             notebooks, each of which defines `player` or `banker`.
-        role: "player", to score the certainty equivalent; or "banker", to score the mean payout.
-        against: The opponent. Left out, the classic banker, or for bankers `players.mixed()`.
-        utility: What money is worth to the players. Left out, only the mean counts.
-        least_rounds: The least mean last round that a banker's shows must have.
-        rules: The board. Left out, the standard 26 cases.
+        role: "player" or "banker". A player's score is the sure sum that is as good as their
+            winnings (the certainty equivalent). A banker's is the mean payout.
+        against: The opponent. By default players face the classic banker, and bankers face
+            `players.mixed()`.
+        utility: What money is worth to the players. By default only the mean prize counts.
+        least_rounds: How many rounds a banker's shows must last, on average.
+        rules: The board. The default is the standard 26 cases.
         games: How many games each entry plays, from 100 to a million.
-        seed: A whole number that fixes the deals, and the entries' own random numbers.
+        seed: A whole number that makes the games, and the entries' own random numbers, repeatable.
         seconds: The time that an entry has to load and play all its games.
         megabytes: The memory that an entry may take. Only Linux enforces this.
-        progress: Whether to show a bar if this takes over a second.
+        progress: Whether to show a progress bar after a second.
 
     Example:
         >>> entries = {"Bold": deal.players.never, "Hasty": deal.players.in_round(1)}

@@ -61,8 +61,8 @@ def card_number(first: str, second: str) -> int | None:
 class Card:
     """A playing card.
 
-    `int(card)` is its number n from 0 to 51: `n % 13` gives the rank and `n // 13` the suit.
-    A joker gives 52, but is made only by name.
+    `int(card)` is its number n from 0 to 51: `n % 13` gives the rank and `n // 13` the suit. A
+    joker's number is 52, but you must make it as `Card("joker")`.
 
     Args:
         card: A number from 0 to 51, or a name such as "AH", "10♦", "ace of hearts" or "joker".

@@ -21,9 +21,9 @@ class Deck(Sequence[Card]):
     """The cards of a pack in order, top first. A deck never changes.
 
     Args:
-        cards: Each card of the pack, as numbers from 0 to 51 or names such as "AH". Left out, they
+        cards: Each card of the pack, as numbers from 0 to 51 or names such as "AH". By default they
             are in the order of `pack.cards`.
-        pack: A `war.Pack`. Left out, the usual 52 cards.
+        pack: A `war.Pack`. The default is the usual 52 cards.
 
     Example:
         >>> war.Deck()[:3]
@@ -55,8 +55,9 @@ class Deck(Sequence[Card]):
 
         Args:
             seed: A whole number. The same seed always gives the same deck.
-            number: Which shuffle of that seed: the deck of row `number` of a simulation.
-            pack: A `war.Pack`. Left out, the usual 52 cards.
+            number: Which of the seed's shuffles to give. It is the deck in row `number` of a
+                simulation.
+            pack: A `war.Pack`. The default is the usual 52 cards.
         """
         pack = resolve_pack(pack)
         return cls(_Shuffle(resolve_seed(seed), checked_number(number), pack), pack=pack)
@@ -67,7 +68,8 @@ class Deck(Sequence[Card]):
 
         Args:
             path: The file. Cards may be written as KH, 10d, K♥, King of Hearts or 0 to 51.
-            pack: A `war.Pack`. Left out, the pack that the file names, or else the usual 52 cards.
+            pack: A `war.Pack`. The default is the pack that the file names, or else the usual 52
+                cards.
         """
         return cls(**_read(files.read_text(path), str(path), pack))
 
@@ -77,7 +79,8 @@ class Deck(Sequence[Card]):
 
         Args:
             text: The cards, written as in a file for `read`.
-            pack: A `war.Pack`. Left out, the pack that the text names, or else the usual 52 cards.
+            pack: A `war.Pack`. The default is the pack that the text names, or else the usual 52
+                cards.
         """
         return cls(**_read(files.tidy(text, "The text"), "The text", pack))
 

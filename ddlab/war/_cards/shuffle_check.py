@@ -33,7 +33,7 @@ class ShuffleCheck:
     Attributes:
         name: The name of the function that shuffled.
         counts: How often each card (column) landed in each position (row).
-        statistic: The chi-squared statistic of those counts.
+        statistic: How far those counts are from even, as a chi-squared statistic.
         expected: About what a fair shuffle gives for `statistic`.
         p_value: The chance that a fair shuffle gives a statistic this large.
         order_p_value: The same for a second test, of the order in which cards 0, 1 and 2 come out.
@@ -85,7 +85,8 @@ def check_shuffle(
         shuffle: A function that takes a list, and shuffles it or returns a shuffled copy.
         cards: The length of the list, from 3 to 200.
         trials: How many times to shuffle: at least ten times `cards`.
-        seed: Seeds Python's and NumPy's global random numbers, for this test only.
+        seed: A whole number that makes Python's `random` and `np.random` repeatable, during this
+            test only.
         progress: Whether a long check shows how far it has got.
 
     Example:

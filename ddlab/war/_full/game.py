@@ -72,18 +72,18 @@ class Battle(NamedTuple):
 class FullGame:
     """War played until one player holds every card.
 
-    A *round* is a pot collected, a *battle* a face-up comparison, and a *play* a card laid by each
-    player.
+    In a *play*, each player lays a card. In a *battle*, two face-up cards are compared. A *round*
+    ends when someone collects the pot, which is the cards on the table.
 
     Args:
-        deck: The cards, dealt to each player in turn. Left out, a deck is shuffled.
-        rules: A `war.Rules`. Left out, the default rules.
+        deck: The cards, dealt to each player in turn. The default is a shuffled deck.
+        rules: A `war.Rules`. The default is `war.Rules()`.
         seed: A whole number that fixes that shuffle, random pick-ups and reshuffles.
         number: Which game of that seed to play: row `number` of `war.simulate_full`.
         hands: Two hands to play in place of a deck, in the order given, as in `from_hands`.
-        choices: Pots already put in order, as in `record.choices`. They are used up before a
-            function or a person is asked, which plays their game again.
-        pack: The `war.Pack` to shuffle. Left out, the usual 52 cards.
+        choices: The pick-ups of an earlier game, from its `record.choices`, to play that game
+            again. They are used up before any function or person is asked.
+        pack: The `war.Pack` to shuffle. The default is the usual 52 cards.
 
     Example:
         >>> game = war.FullGame(rules=war.Rules(pickup="winner"), seed=3)
@@ -144,7 +144,7 @@ class FullGame:
             one: Player one's hand, top first: ranks like `[14, 2]`, or cards like `["AH", "2C"]`.
                 A number is always a rank: the card numbered n is `war.Card(n)`.
             two: Player two's hand.
-            rules: A `war.Rules`. Left out, the default rules.
+            rules: A `war.Rules`. The default is `war.Rules()`.
             seed: A whole number that fixes random pick-ups and reshuffles.
             number: Which game of that seed they come from.
         """
@@ -169,18 +169,18 @@ class FullGame:
 
     @property
     def record(self) -> FullRecord:
-        """The game so far, as a value that later battles do not change."""
+        """A snapshot of the game so far. Later battles do not change it."""
         start = self._rules, self._seed, self._number, self._deck, self._dealt
         return FullRecord(*start, tuple(self._battles), tuple(self._choices))
 
     @property
     def hands(self) -> tuple[Cards, Cards]:
-        """Each player's cards, top first, with any won pile last."""
+        """Each player's cards, top first. Any that wait to be reshuffled come last."""
         return (*self._hands[0], *self._piles[0]), (*self._hands[1], *self._piles[1])
 
     @property
     def pot(self) -> Cards:
-        """The cards on the table during a war, or waiting to be picked up: one's, then two's."""
+        """The cards on the table during a war, or waiting to be picked up, player one's first."""
         return (*self._laid[0], *self._laid[1])
 
     @property
@@ -268,7 +268,7 @@ class FullGame:
         watchers.notify(self)
 
     def history(self) -> pd.DataFrame:
-        """A row a battle: the cards turned up, those face down, the winner and the cards held."""
+        """A table of the battles: the cards face up and down, the winner and the cards held."""
         index = pd.RangeIndex(1, self.battles + 1, name="battle")
         rows = [
             [str(cell) if isinstance(cell, Card) else cell for cell in b] for b in self._battles
@@ -289,7 +289,7 @@ class FullGame:
 
         Args:
             path: The file's name.
-            pickup: Your own pick-up function, if the game was played with one: a save holds no
+            pickup: Your own pick-up function, if the game was played with one. Saved games hold no
                 code. If each player had their own, give the pair.
         """
         return from_saved_text(files.read_text(path), str(path), pickup)

@@ -108,7 +108,7 @@ class FullResults(Simulated[Tally]):
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """A row a game: outcome, rounds, battles, plays, wars, aces_one and weight_one.
+        """A table of the games: outcome, rounds, battles, plays, wars, aces_one and weight_one.
 
         The last two describe the hand dealt to player one. Its weight is the sum of rank − 8 over
         its cards, in any pack, so an ace adds 6, a joker adds 7 and a two takes away 6.
@@ -123,7 +123,8 @@ class FullResults(Simulated[Tally]):
     def summary(self) -> pd.DataFrame:
         """The chance of each outcome, and the mean length of the games that ended.
 
-        Cycles and capped games are counted apart, and are never averaged into a length.
+        Games that repeat for ever ("cycle") or reach `max_rounds` ("capped") are not in those
+        means.
         """
         counts = self._played.tally.counts
         estimates = {
@@ -137,7 +138,7 @@ class FullResults(Simulated[Tally]):
         return table
 
     def distribution(self, column: str = "rounds") -> pd.Series[float]:
-        """Of the games that ended, the share with each value of a column.
+        """How often each value of a column came up, as a share of the games that ended.
 
         Args:
             column: "rounds", "battles", "plays" or "wars".
@@ -145,16 +146,16 @@ class FullResults(Simulated[Tally]):
         return shares({name: self._played.tally.counts[name] for name in LENGTHS}, column)
 
     def wins_by_aces(self) -> pd.DataFrame:
-        """One's chance of winning a game that ends, by aces dealt, with its 95% interval.
+        """Player one's chance of winning a game that ends, by aces dealt, with its 95% interval.
 
-        If your own decks were repeated, the interval rests on the decks, however many the games.
+        If your own decks were reused, the interval depends on the number of decks.
         """
         return self._wins_by("aces_one")
 
     def wins_by_weight(self) -> pd.DataFrame:
-        """One's chance of winning a game that ends, by `weight_one`, with its 95% interval.
+        """Player one's chance of winning a game that ends, by `weight_one`, with its 95% interval.
 
-        If your own decks were repeated, the interval rests on the decks, however many the games.
+        If your own decks were reused, the interval depends on the number of decks.
         """
         return self._wins_by("weight_one")
 

@@ -26,16 +26,18 @@ class Rules:
 
     Args:
         face_down: How many cards each player lays face down in a war.
-        pickup: The order in which a pot goes under the winner's hand: "random"; "winner" (the
-            winner's cards, then the loser's); "seat" (one's, then two's); "alternate" (one's
-            first, two's first, one's second…); "high" (highest rank first); or "low" (lowest
-            first). It may also be your own function, which is given the pot as a list (one's
-            cards as laid, then two's) and returns those cards in order; or "person", to choose
-            with `game.pick_up`. A pair, like `("high", "random")`, gives one's rule and two's.
+        pickup: The order in which won cards go under the winner's hand. Choose "random", "winner"
+            (the winner's cards first), "seat" (player one's first), "alternate" (a card from each
+            player in turn, starting with player one), "high" (highest rank first) or "low" (lowest
+            first). With "person", you choose by calling `game.pick_up`. You can also give a
+            function. It takes the pot as a list, with player one's cards as laid and then player
+            two's, and returns them in its own order. A pair, like `("high", "random")`, gives each
+            player their own rule.
         reshuffle: Whether won cards wait in a pile, to be shuffled in when the hand runs out.
-        short: What happens with too few cards for a war: "lose" (the first out loses); "draw";
-            "last_card" (the short player turns up their last); or "match" (both lay fewer).
-        max_rounds: After how many rounds a game is stopped, as "capped".
+        short: What happens when a player has too few cards for a war. Choose "lose" (the first to
+            run out loses), "draw", "last_card" (that player turns up their last card) or "match"
+            (both lay fewer cards).
+        max_rounds: A game is stopped after this many rounds, with the outcome "capped".
 
     Example:
         >>> rules = war.Rules(pickup="winner", face_down=1)

@@ -69,18 +69,20 @@ def simulate_full(
     """Play many games of full War.
 
     Args:
-        rules: A `war.Rules`. Left out, the default rules.
-        games: How many games to play. Left out, it is 10,000, or one for each of `decks`.
+        rules: A `war.Rules`. The default is `war.Rules()`.
+        games: How many games to play. The default is 10,000, or one for each of `decks`.
         seed: A whole number. The same seed always gives the same games.
-        hands: Player one's ranks or cards and player two's, each shuffled for every game.
-        decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
-            repeats them, the standard errors count the decks, not the games.
-        workers: How many threads to use. It never changes the games. So a pick-up function
-            that may draw or remember is given one thread, and no executor.
+        hands: Two lists of ranks or cards, one for each player. Each is shuffled for every game.
+        decks: Your own decks, played in turn: a list of decks or files, or a folder. With more
+            games than decks they are reused, and the standard errors then depend on the number of
+            decks.
+        workers: How many threads to use. It never changes the games. A pick-up function that may
+            draw random numbers or remember earlier pots always runs on one thread, with no
+            executor.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
         keep_games: False keeps only summaries and distributions, which saves memory.
-        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
+        pack: A `war.Pack`. The default is the pack of `decks`, or else the usual 52 cards.
 
     Example:
         >>> results = war.simulate_full(war.Rules(pickup="seat"), games=1_000, seed=3)

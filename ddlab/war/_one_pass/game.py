@@ -38,13 +38,16 @@ class Play(NamedTuple):
 
 
 class Game:
-    """One pass through a deck, two cards a play. The higher card takes the pot, at a point a card.
+    """A game of War that goes through the deck once.
+
+    In each play, both players turn up a card. The higher card wins the cards on the table (the
+    pot), and scores a point for each.
 
     Args:
-        deck: The cards to play. Left out, a deck is shuffled.
+        deck: The cards to play. The default is a shuffled deck.
         seed: A whole number that fixes that shuffle.
         number: Which game of that seed to play: row `number` of `war.simulate`.
-        pack: The `war.Pack` to shuffle. Left out, the usual 52 cards.
+        pack: The `war.Pack` to shuffle. The default is the usual 52 cards.
 
     Example:
         >>> game = war.Game(seed=3)
@@ -81,7 +84,7 @@ class Game:
 
     @property
     def record(self) -> Record:
-        """The game so far, as a value that later plays do not change."""
+        """A snapshot of the game so far. Later plays do not change it."""
         return Record(self._deck, self._deck.seed, self._deck.number, tuple(self._plays))
 
     @property
@@ -110,7 +113,7 @@ class Game:
         return leader(*self.points) if self.plays == self._all_plays else None
 
     def step(self) -> Play:
-        """Make the next play, and return its row of the record."""
+        """Make the next play, and return its cards and the scores."""
         if self.outcome:
             raise IllegalMove("The deck is used up and the game is over. Start a new game.")
         self._play()
@@ -125,7 +128,7 @@ class Game:
         return self
 
     def history(self) -> pd.DataFrame:
-        """The record, a row a play: card_one, card_two, points_one, points_two."""
+        """A table with a row for each play: card_one, card_two, points_one, points_two."""
         rows = [(str(one), str(two), *points) for one, two, *points in self._plays]
         table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="play"), list(Play._fields))
         return table.astype({"points_one": "int64", "points_two": "int64"})

@@ -105,7 +105,7 @@ class Results(Simulated[_Tally]):
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
-        """A row a game: points_one, points_two, wars (tied plays) and outcome."""
+        """A table of the games: points_one, points_two, wars (tied plays) and outcome."""
         rows = self._played.rows()
         # Full-size integers, so that a student's arithmetic on them cannot overflow.
         points = rows["points_one"].astype(np.int64)
@@ -169,15 +169,16 @@ def simulate(
     """Play many games of one-pass War.
 
     Args:
-        games: How many games to play. Left out, it is 10,000, or one for each of `decks`.
+        games: How many games to play. The default is 10,000, or one for each of `decks`.
         seed: A whole number. The same seed always gives the same games.
-        decks: Your own decks, played in turn: a list of decks or files, or a folder. If `games`
-            repeats them, the standard errors count the decks, not the games.
+        decks: Your own decks, played in turn: a list of decks or files, or a folder. With more
+            games than decks they are reused, and the standard errors then depend on the number of
+            decks.
         workers: How many threads to use. It never changes the games.
         executor: A `concurrent.futures.Executor` to play the games on, such as other processes.
         progress: Whether a long simulation shows how far it has got.
         keep_games: False keeps only summaries and distributions, which saves memory.
-        pack: A `war.Pack`. Left out, the pack of `decks`, or else the usual 52 cards.
+        pack: A `war.Pack`. The default is the pack of `decks`, or else the usual 52 cards.
 
     Example:
         >>> war.simulate(games=1_000, seed=3).summary().round(3)

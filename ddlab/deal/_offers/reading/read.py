@@ -29,10 +29,11 @@ def read_offers(
 ) -> pd.DataFrame:
     """Read real offers from a CSV file, an Excel workbook (.xlsx) or a DataFrame.
 
-    It may have a row for each offer, with the amounts left in a list or in a 0/1 column for each
-    amount, or a row for each case opened. The result has the columns game, round, remaining, offer
-    and decision, then the `mean` left and the offer's `share` of it. Rows that cannot be used are
-    counted in a warning, and listed with their causes in the result's `attrs["skipped"]`.
+    The file may have a row for each case opened, or a row for each offer. An offer's row either
+    lists the amounts left, or has a column of 0 or 1 for each amount. The result has the columns
+    game, round, remaining, offer and decision, then the `mean` left and the offer's `share` of it.
+    A warning counts the rows that cannot be used, and the result's `attrs["skipped"]` gives each
+    cause.
 
     Args:
         path: The file's name, or a DataFrame.
