@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ddlab._core.errors import BadFile, DdlabError, ExecutorFailed, IllegalMove
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BadFile",
     "Board",

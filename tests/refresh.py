@@ -17,6 +17,8 @@ from tests.support.clicks import button, play_to_round, prompt
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 PICTURES = course.ROOT / "docs/pictures"
+# The README's charts, each with words from the cell of the last notebook that draws it.
+CHARTS = {"aversions.png": "aversion_bounds(offers", "leaderboard.png": "plot.leaderboard("}
 
 
 def picture(element):
@@ -79,6 +81,14 @@ def refresh_readme_pictures(page, server):
     notebook.close()
 
 
+def copy_readme_charts():
+    for cell in course.read(course.NOTEBOOKS[-1]).cells:
+        for output in cell.get("outputs", []):
+            for name, words in CHARTS.items():
+                if words in cell.source and (png := output.get("data", {}).get("image/png")):
+                    (PICTURES / name).write_bytes(base64.b64decode(png))
+
+
 if __name__ == "__main__":
     chosen = [path for path in course.NOTEBOOKS if path.name.startswith(tuple(sys.argv[1:]) or "")]
     with (
@@ -92,3 +102,4 @@ if __name__ == "__main__":
             print(each.name)
         if not sys.argv[1:]:
             refresh_readme_pictures(chromium.new_page(viewport=size), running)
+    copy_readme_charts()
