@@ -44,6 +44,7 @@ def test_amounts_alone_read_the_same_however_they_are_typed(text):
     ("text", "amounts", "currency"),
     [
         ("100\n1,500\n2,500", (100, 1500, 2500), ""),
+        ("1,500\n20", (20, 1500), ""),
         ("100 50 10 5 1", (1, 5, 10, 50, 100), ""),
         ("Low,High\n1,100\n2,200\n3,500", (1, 2, 3, 100, 200, 500), ""),
         ("Case #,Amount\n1,100\n2,200\n3,500", (100, 200, 500), ""),
@@ -90,6 +91,7 @@ def test_a_typed_schedule_is_kept(text):
         ("5 sweets\n2 stickers", 2, "mixes sweets and stickers"),
         ("50p\n$2", 2, "mixes"),
         ("1,00\n1,000\n5,000", 1, "decimal comma"),
+        ("1,500\n0,50", 2, "decimal comma"),
         ("Amount (£000)\n1\n5", 1, "changes what the numbers mean"),
         ("Amount,How many\n1,3\n5,2", None, "a row of its own"),
         ("Amount,Cases to open\n1,2\n5,2\n10,", 2, "opens 4 of 3"),

@@ -33,7 +33,9 @@ class Splitter:
             spaced == cells and not any(re.search(" 0", cell) for cell in cells)
         )
         words = [word for cell in cells for word in self._words(cell)]
-        self._at_commas = len(words) == 1 or any(
+        # A board has two amounts or more, so a lone 1,500 is two. Above another line, it is one.
+        is_list = len(words) == 1 and (len(lines) == 1 or words[0].count(",") > 1)
+        self._at_commas = is_list or any(
             not amount(word, 0) or re.search(",[0-9]{4}", word)
             for word in words
             if re.search("[0-9],[0-9]", word)
