@@ -98,7 +98,7 @@ def lead(
 
     Args:
         games: One game of either kind, or the result of a simulation.
-        samples: How many of a simulation's games to draw, from its first.
+        samples: How many of a simulation's games to draw, starting with the first.
         ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
@@ -173,7 +173,7 @@ def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) 
 
 
 def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:
-    """Draw player one's chance of winning full War by the aces dealt, with 95% intervals.
+    """Draw how player one's chance in full War depends on the aces dealt, with 95% intervals.
 
     Args:
         runs: The result of `war.simulate_full`.
@@ -207,7 +207,7 @@ def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:
 
 
 def weight(runs: FullResults, *, ax: Axes | None = None) -> Axes:
-    """Draw player one's chance of winning full War by the weight dealt, with 95% intervals.
+    """Draw how player one's chance in full War depends on the weight dealt, with 95% intervals.
 
     A hand's weight is the sum of rank − 8 over its cards. Weights with under 10 games are left
     out, unless they hold most of the games.

@@ -38,7 +38,7 @@ class Move:
         amount: What an opened case held, or what a deal or a spin won.
         offer: The offer that it answered.
         mean: The mean of the amounts left after it.
-        challenge: For an answer, the challenge with its mark and solution.
+        challenge: If the move was an answer, the challenge with its mark and solution.
         slot: For a spin, where the wheel stopped, counted from 0.
 
     Example:
@@ -69,7 +69,7 @@ class GameRecord:
         number: Which game of that seed it is.
         contents: The amount in each case, case 1 first, if you gave them in place of a shuffle.
         quiz: The questions that the wager draws from, if they are not the usual ones.
-        questions: The three that were drawn, if they came with a saved game.
+        questions: The three questions that were drawn, if they were loaded from a saved game.
         moves: The contestant's moves so far.
         offers: The banker's offers so far.
         name: Who is playing, or "".

@@ -64,7 +64,7 @@ def compare(
         workers: How many threads share the work.
         executor: A `concurrent.futures.Executor` to play on, such as a pool of processes.
         progress: Whether to show a progress bar after a second.
-        keep_games: Must be False.
+        keep_games: It must be False, because a comparison keeps no games.
 
     Example:
         >>> bankers = {"classic": deal.bankers.classic, "US": deal.bankers.us}

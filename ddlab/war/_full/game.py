@@ -79,7 +79,8 @@ class FullGame:
         deck: The cards, dealt to each player in turn. The default is a shuffled deck.
         rules: A `war.Rules`. The default is `war.Rules()`.
         seed: A whole number that fixes that shuffle, random pick-ups and reshuffles.
-        number: Which game of that seed to play: row `number` of `war.simulate_full`.
+        number: Which of the seed's games to play. It is the game in row `number` of
+            `war.simulate_full`.
         hands: Two hands to play in place of a deck, in the order given, as in `from_hands`.
         choices: The pick-ups of an earlier game, from its `record.choices`, to play that game
             again. They are used up before any function or person is asked.
@@ -146,7 +147,7 @@ class FullGame:
             two: Player two's hand.
             rules: A `war.Rules`. The default is `war.Rules()`.
             seed: A whole number that fixes random pick-ups and reshuffles.
-            number: Which game of that seed they come from.
+            number: Which of the seed's games to take those random numbers from.
         """
         game = cls(rules=rules, seed=seed, number=number, hands=(one, two))
         warn_of_card_numbers(game.hands)

@@ -46,7 +46,7 @@ class Game:
     Args:
         deck: The cards to play. The default is a shuffled deck.
         seed: A whole number that fixes that shuffle.
-        number: Which game of that seed to play: row `number` of `war.simulate`.
+        number: Which of the seed's games to play. It is the game in row `number` of `war.simulate`.
         pack: The `war.Pack` to shuffle. The default is the usual 52 cards.
 
     Example:
