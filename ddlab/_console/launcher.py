@@ -1,22 +1,46 @@
 """Copies the notebooks to a working folder and starts Jupyter Notebook there."""
 
+import contextlib
+import importlib
+import logging
 import os
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
+
+import zmq
+from jupyter_core.application import NoStart
+from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 
 from ddlab._console import course
 from ddlab._core import files
 
 START = "00-start-here.ipynb"
+_LOG_LEVEL = ("--Application.log_level", "--ServerApp.log_level", "--log-level", "--debug")
 
 
 def launch(folder: Path, for_jupyter: list[str]) -> None:
     folder = files.as_path(folder).absolute()
-    print(course.prepare(folder))
-    print("To stop Jupyter, press Ctrl-C twice.", flush=True)
+    news = course.prepare(folder)
+    # Without this, older kernels each print eight lines about their debugger.
+    os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
+    server = _application().initialize_server(jupyter_options(folder, for_jupyter))
+    if _names(for_jupyter).isdisjoint(_LOG_LEVEL):
+        # Warnings so far were about the options. Later ones are routine, such as a missing icon.
+        server.log_level = logging.ERROR
+    print(news)
+    if not server.identity_provider.token_generated:  # Otherwise Jupyter gives the address.
+        print(f"Jupyter is at {server.connection_url}")
+    print("Keep this window open. To stop Jupyter, press Ctrl-C twice.", flush=True)
+    with contextlib.suppress(NoStart):  # As after --generate-config.
+        server.start()
 
-    from notebook.app import JupyterNotebookApp
 
-    JupyterNotebookApp.launch_instance(jupyter_options(folder, for_jupyter))  # type: ignore[no-untyped-call]
+def _application() -> Any:
+    """Notebook 6 brings nbclassic, which shows the same pages from Notebook 7's server."""
+    if version("notebook").startswith("6."):
+        return importlib.import_module("nbclassic.notebookapp").NotebookApp
+    return importlib.import_module("notebook.app").JupyterNotebookApp
 
 
 def jupyter_options(folder: Path, given: list[str]) -> list[str]:
@@ -25,11 +49,19 @@ def jupyter_options(folder: Path, given: list[str]) -> list[str]:
         ("--ServerApp.ip", "--ip"): "127.0.0.1",
         ("--ServerApp.root_dir", "--notebook-dir"): str(folder),
         ("--ServerApp.contents_manager_class",): "ddlab._console.contents.Contents",
-        ("--JupyterNotebookApp.default_url",): f"/notebooks/{START}",
+        (f"--{_application().__name__}.default_url",): f"/notebooks/{START}",
+        _LOG_LEVEL: "WARN",
     }
+    # Newer kernels warn of eavesdropping unless their connection is encrypted.
+    if hasattr(MappingKernelManager, "transport_encryption") and zmq.has("curve"):
+        ours["--MappingKernelManager.transport_encryption",] = "auto"
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         ours["--ServerApp.allow_root", "--allow-root"] = "True"
-    taken = {option.partition("=")[0] for option in given}
+    taken = _names(given)
     return [
         f"{names[0]}={value}" for names, value in ours.items() if taken.isdisjoint(names)
     ] + given
+
+
+def _names(options: list[str]) -> set[str]:
+    return {option.partition("=")[0] for option in options}

@@ -38,16 +38,43 @@ class Server:
         return f"test-{self._count}.ipynb"
 
 
-@contextmanager
-def serve(home: Path, command=(sys.executable, "-m", "ddlab")):
-    """Start Jupyter through the ddlab command, with all its settings and state under `home`."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(home: Path, command, ready):
+    """Run a server with all its state under `home`, from when it prints something like `ready`."""
     places = ["CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR"]
     environment = os.environ | {f"JUPYTER_{place}": str(home / place) for place in places}
     environment |= {"IPYTHONDIR": str(home / "ipython"), "DDLAB_GAMES": str(home / "games")}
     environment.pop("MPLBACKEND", None)
+    log = home / "jupyter.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            command,
+            cwd=home,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + 120
+        while not (found := re.search(ready, log.read_text())):
+            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield found[0].strip()
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+@contextmanager
+def serve(home: Path, command=(sys.executable, "-m", "ddlab")):
+    """Start Jupyter through the ddlab command."""
     settings = home / "CONFIG_DIR/lab/user-settings/@jupyterlab"
     for name, values in {
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
@@ -58,30 +85,13 @@ def serve(home: Path, command=(sys.executable, "-m", "ddlab")):
         (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
     options = [
         "--no-browser",
-        f"--port={port}",
+        f"--port={free_port()}",
         "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
     ]
-    log = home / "jupyter.log"
-    with log.open("w") as output:
-        process = subprocess.Popen(
-            [*command, *options],
-            cwd=home,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
-    try:
-        deadline = time.monotonic() + 120
-        while not (found := re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+\s", log.read_text())):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.1)
-        yield Server(home / "ddlab-notebooks", found[0].strip())
-    finally:
-        process.terminate()
-        process.wait(60)
+    with running(home, [*command, *options], r"http://127\.0\.0\.1:\d+/\S*token=\w+\s") as url:
+        yield Server(home / "ddlab-notebooks", url)
 
 
 class Notebook:
