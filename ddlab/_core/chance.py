@@ -103,7 +103,7 @@ def shuffle_copies(keys: Keys, items: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """
     count = len(items)
     orders = np.empty((count, len(keys)), np.uint8)
-    block = np.zeros((count, _LANES), np.uint8)
+    block = np.empty((count, _LANES), np.uint8)
     others = np.empty(_LANES, np.uint8)
     for first in range(0, len(keys), _LANES):
         lanes = keys[first : first + _LANES]

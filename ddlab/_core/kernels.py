@@ -13,7 +13,7 @@ import numpy as np
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_unregistered: list[Callable[..., Any]] = []
+_unregistered: list[tuple[Callable[..., Any], bool]] = []  # Each with whether to inline it.
 _lock = threading.Lock()
 
 
@@ -22,7 +22,13 @@ def helper(function: Callable[P, T]) -> Callable[P, T]:
 
     Called from Python, it stays plain Python.
     """
-    _unregistered.append(function)
+    _unregistered.append((function, True))
+    return function
+
+
+def large_helper(function: Callable[P, T]) -> Callable[P, T]:
+    """Mark a helper that would take too long to compile if every call had a copy of it."""
+    _unregistered.append((function, False))
     return function
 
 
@@ -64,16 +70,17 @@ def _compiled(function: Callable[..., Any]) -> Any:
     import numba.extending
 
     while _unregistered:
+        each, inline = _unregistered.pop()
         # Helpers allocate nothing, so they can skip reference counting, which would take most of
         # their time. Only kernels call their compiled form, so it needs no wrappers.
         numba.extending.register_jitable(
             error_model="numpy",
             _nrt=False,
-            forceinline=True,
+            forceinline=inline,
             no_cpython_wrapper=True,
             no_cfunc_wrapper=True,
-        )(_unregistered.pop())
-    loop = numba.njit(nogil=True, error_model="numpy")(function)
+        )(each)
+    loop = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     # After an upgrade under a running notebook, the code in memory is not the code on disk.
     if _IMPORTED_SOURCE and _source_digest() == _IMPORTED_SOURCE:
         with suppress(Exception):  # No folder can be written, or Numba's insides have changed.

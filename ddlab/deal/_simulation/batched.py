@@ -201,7 +201,6 @@ def _check_pure(*functions: Prepared) -> None:
         raise MustGoLive
 
 
-@kernel
 def _first_yes(
     actions: ActionCodes, offers: Floats, case_amount: Floats
 ) -> tuple[Floats, ActionCodes, NDArray[np.int64]]:
@@ -209,9 +208,20 @@ def _first_yes(
     stakes = case_amount.copy()
     final = np.full(len(stakes), NO_DEAL, np.uint8)
     last_round = np.full(len(stakes), len(offers) + 1, np.int64)
+    _note_yeses(actions, offers, stakes, final, last_round)
+    return stakes, final, last_round
+
+
+@kernel
+def _note_yeses(
+    actions: ActionCodes,
+    offers: Floats,
+    stakes: Floats,
+    final: ActionCodes,
+    last_round: NDArray[np.int64],
+) -> None:
     for index in range(len(offers) - 1, -1, -1):  # Backwards, so that the earliest stays.
         given, made = actions[index], offers[index]
         for game in range(len(stakes)):
             if given[game] != NO_DEAL:
                 stakes[game], final[game], last_round[game] = made[game], given[game], index + 1
-    return stakes, final, last_round

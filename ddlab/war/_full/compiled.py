@@ -12,7 +12,7 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from ddlab._core.chance import Keys, shuffle, word
-from ddlab._core.kernels import helper, kernel
+from ddlab._core.kernels import helper, kernel, large_helper
 from ddlab.war._full.pickups import PICKUPS
 from ddlab.war._full.rules import MOST_IN_HAND, SHORTS, Rules, pickups_of
 from ddlab.war._outcomes import OUTCOMES
@@ -43,6 +43,8 @@ BATTLES_ROW = RESULT_ROWS.index("battles")
 PLAYS_ROW = RESULT_ROWS.index("plays")
 WARS_ROW = RESULT_ROWS.index("wars")
 
+FIRST_TRY = 1_500  # Rounds. Most games have ended by then, or are in their cycle.
+_STRIDE = 32  # Rounds played between two looks for the first repeat.
 _CREEP = 2 * MOST_IN_HAND  # How far a hand moves before it is put back at the start.
 _STRETCH = 8 * MOST_IN_HAND  # Room for that, every card, the largest pot and 64 plain rounds.
 
@@ -97,53 +99,57 @@ def play_games(
 def play_games_that_may_cycle(
     ones: Ranks, twos: Ranks, shuffles: Keys, coins: Keys, options: RuleCodes
 ) -> NDArray[np.int64]:
-    """Like `play_games`, but a game stops at the first position that repeats."""
+    """Like `play_games`, but a game stops at the first position that repeats.
+
+    Both steps are written out here, since each helper that calls `_play` would compile it again.
+    """
     results = np.empty((len(RESULT_ROWS), len(coins)), np.int64)
     cards, old_cards = np.empty(2 * _STRETCH, np.int16), np.empty(2 * _STRETCH, np.int16)
+    cap = options.max_rounds
     for game in range(len(coins)):
-        hands, keys = (ones[game], twos[game]), (shuffles[game], coins[game])
-        end, period = _find_period(cards, old_cards, hands, keys, options)
-        if period or end.rounds >= options.max_rounds:
-            end = _first_repeat(cards, old_cards, hands, keys, options, period)
-        _write_result(results, game, end)
+        one, two, keys = ones[game], twos[game], (shuffles[game], coins[game])
+
+        # Find the cycle's length. Brent's method compares with one old position, renewed at
+        # doubling intervals. It may take three times as many rounds as the first repeat.
+        now = _play(cards, _deal(cards, one, two), keys, options, min(FIRST_TRY, cap))
+        old, period = _copied(cards, now, old_cards), 0
+        while not period and now.outcome == GOING and now.rounds < 3 * cap:
+            now = _play(cards, now, keys, options, now.rounds + 1)
+            if now.outcome == GOING and _same(cards, now, old_cards, old):
+                period = now.rounds - old.rounds
+            elif now.rounds > 2 * old.rounds:
+                old = _copied(cards, now, old_cards)
+        if not period and now.rounds < cap:
+            _write_result(results, game, now)
+            continue
+
+        # Play again up to the cap. A copy that is one period behind matches from the repeat on,
+        # so look in long strides, and then again round by round within the last stride.
+        earliest = period or cap
+        for stride in (_STRIDE, 1):
+            now, old = _deal(cards, one, two), _deal(old_cards, one, two)
+            while now.outcome == GOING and now.rounds < cap:
+                now = _play(cards, now, keys, options, min(max(now.rounds + stride, earliest), cap))
+                if 0 < period <= now.rounds:
+                    old = _play(old_cards, old, keys, options, now.rounds - period)
+                    if _same(cards, now, old_cards, old):
+                        now = _cycled(now)
+            earliest = max(earliest, now.rounds - stride)
+        _write_result(results, game, now)
     return results
 
 
 @helper
-def _find_period(
-    cards: Ranks, old_cards: Ranks, hands: Any, keys: Any, options: RuleCodes
-) -> tuple[Position, int]:
-    """The last position, and the length of the cycle or else 0.
-
-    Brent's method needs no list of positions: it compares with one old position, renewed at
-    doubling intervals. It may take three times as many rounds as the first repeat.
-    """
-    now, old = _deal(cards, *hands), _deal(old_cards, *hands)
-    while now.outcome == GOING and now.rounds < 3 * options.max_rounds:
-        now = _play(cards, now, keys, options, now.rounds + 1)
-        if now.outcome == GOING and _same(cards, now, old_cards, old):
-            return now, now.rounds - old.rounds
-        if now.rounds > 2 * old.rounds:
-            old = now
-            for hand in (now.one, now.two):
-                for place in range(hand.top, hand.end):
-                    old_cards[place] = cards[place]
-    return now, 0
+def _copied(cards: Ranks, now: Position, old_cards: Ranks) -> Position:
+    for hand in (now.one, now.two):
+        for place in range(hand.top, hand.end):
+            old_cards[uint64(place)] = cards[uint64(place)]
+    return now
 
 
 @helper
-def _first_repeat(
-    cards: Ranks, old_cards: Ranks, hands: Any, keys: Any, options: RuleCodes, period: int
-) -> Position:
-    """Play again up to the cap. A copy that is one period behind first matches at the repeat."""
-    now, old = _deal(cards, *hands), _deal(old_cards, *hands)
-    while now.outcome == GOING and now.rounds < options.max_rounds:
-        now = _play(cards, now, keys, options, now.rounds + 1)
-        if 0 < period <= now.rounds:
-            old = _play(old_cards, old, keys, options, now.rounds - period)
-            if _same(cards, now, old_cards, old):
-                return Position(now.one, now.two, CYCLE, now.rounds, now.wars, now.down_plays, 0)
-    return now
+def _cycled(now: Position) -> Position:
+    return Position(now.one, now.two, CYCLE, now.rounds, now.wars, now.down_plays, now.draws)
 
 
 @helper
@@ -152,7 +158,7 @@ def _same(cards: Ranks, now: Position, old_cards: Ranks, old: Position) -> bool:
         return False
     for hand, old_hand in ((now.one, old.one), (now.two, old.two)):
         for k in range(hand.end - hand.top):
-            if cards[hand.top + k] != old_cards[old_hand.top + k]:
+            if cards[uint64(hand.top + k)] != old_cards[uint64(old_hand.top + k)]:
                 return False
     return True
 
@@ -176,7 +182,7 @@ def _deal(cards: Ranks, ones: Ranks, twos: Ranks) -> Position:
     return Position(Hand(0, len(ones), len(ones)), Hand(_STRETCH, end, end), GOING, 0, 0, 0, 0)
 
 
-@helper
+@large_helper
 def _play(
     cards: Ranks, start: Position, keys: Any, options: RuleCodes, last_round: int
 ) -> Position:
@@ -242,7 +248,7 @@ def _plain_rounds(
     )
 
 
-@helper
+@large_helper
 def _war(cards: Ranks, start: Position, key: Any, options: RuleCodes) -> Position:
     """Play a round that begins with a tie. Cards laid stay where they are until it is won."""
     one, two, _, rounds, wars, down_plays, draws = start
@@ -282,15 +288,17 @@ def _war(cards: Ranks, start: Position, key: Any, options: RuleCodes) -> Positio
     return Position(one, two, GOING, rounds + 1, wars, down_plays, draws)
 
 
-@helper
+@large_helper
 def _collect(cards: Ranks, under: int, ones: Any, twos: Any, two_wins: int, pickup: int) -> None:
     """Copy the pot to `under`. `ones` and `twos` say where each one's cards are, and how many."""
     (top_one, laid_one), (top_two, laid_two) = ones, twos
     if pickup in (ALTERNATE, RANDOM):
-        for k in range(laid_one):
-            cards[under + k + min(k, laid_two)] = cards[top_one + k]
-        for k in range(laid_two):
-            cards[under + k + min(k + 1, laid_one)] = cards[top_two + k]
+        # Working each place out with `min` would take Numba 0.61 many seconds to compile.
+        for k in range(max(laid_one, laid_two)):
+            if k < laid_one:
+                cards[uint64(under)], under = cards[uint64(top_one + k)], under + 1
+            if k < laid_two:
+                cards[uint64(under)], under = cards[uint64(top_two + k)], under + 1
         return
     # "seat" puts one's cards first. "winner" may change that, and "high" and "low" then sort.
     two_first = (pickup == WINNER) * two_wins

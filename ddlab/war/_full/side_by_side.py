@@ -72,11 +72,11 @@ def play_side_by_side(
     cards = np.zeros((_ROWS, _LANES), np.uint8)
     lanes = np.zeros((_LANE_ROWS, _LANES), np.uint8)
     games = np.zeros((_GAME_ROWS, _LANES), np.int64)
-    coin_keys, pot_keys = np.zeros(_LANES, np.uint64), np.zeros(_LANES, np.uint64)
-    pot_lanes, partners = np.zeros(_LANES, np.uint8), np.zeros((DECK_SIZE, _LANES), np.uint8)
-    waiting, free = np.zeros(_LANES + 1, np.uint8), np.arange(_LANES)
+    coin_keys, pot_keys = np.empty(_LANES, np.uint64), np.empty(_LANES, np.uint64)
+    pot_lanes, partners = np.empty(_LANES, np.uint8), np.zeros((DECK_SIZE, _LANES), np.uint8)
+    waiting, free = np.empty(_LANES + 1, np.uint8), np.empty(_LANES, np.int64)
     for lane in range(_LANES):
-        lanes[REST, lane] = _IDLE
+        lanes[REST, lane], coin_keys[lane], free[lane] = _IDLE, 0, lane
     wait = 4 if face_down >= 2 else 2  # Ticks between settlings: divides 8, and outlasts no war.
     tick, dealt, idle = 0, 0, _LANES
     while dealt < len(coins) or idle < _LANES:

@@ -23,6 +23,7 @@ from ddlab.war._cards.sources import DeckList, Decks
 from ddlab.war._full import side_by_side
 from ddlab.war._full.compiled import (
     CAPPED,
+    FIRST_TRY,
     OUTCOME_ROW,
     RESULT_ROWS,
     Ranks,
@@ -49,7 +50,6 @@ from ddlab.war._outcomes import OUTCOMES
 _SIDE_BY_SIDE_BATCH, _BATCH, _UNCOMPILED_BATCH = 40_000, 8_192, 20
 _ROUNDS_A_BATCH = 15_000_000  # A compiled loop cannot be interrupted, so its work is bounded.
 _BATCH_WITHOUT_CHANCE = 2_048
-_FIRST_TRY = 1_500  # Rounds. Most games that will ever end have ended by then.
 _MIDDLE_RANK = 8
 
 
@@ -206,7 +206,7 @@ class _Table:
         if has_chance(self.rules):
             return play_games(ones, twos, shuffles, coins, codes)
         # Looking for a cycle is slow, and a game that ends had none. Only the rest are looked at.
-        briefly = codes._replace(max_rounds=min(codes.max_rounds, _FIRST_TRY))
+        briefly = codes._replace(max_rounds=min(codes.max_rounds, FIRST_TRY))
         results = play_games(ones, twos, shuffles, coins, briefly)
         going = np.flatnonzero(results[OUTCOME_ROW] == CAPPED)
         at_once = _ROUNDS_A_BATCH // codes.max_rounds
