@@ -8,6 +8,7 @@ import dis
 import linecache
 import traceback
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 from ddlab.exercises._answers import general_advice, quote, same, shortened
@@ -205,9 +206,9 @@ def _excerpt(printed: str) -> str:
 def _is_blank(function: Function) -> bool:
     """Whether the body is only `...` or `pass`, with or without a docstring."""
     code = getattr(function, "__code__", None)
-    if code is None:
-        return False
-    steps = [
-        s for s in dis.get_instructions(code) if s.opname not in ("RESUME", "NOP", "RETURN_VALUE")
-    ]
-    return len(steps) == 1 and steps[0].opname.endswith("_CONST") and steps[0].argval is None
+    # Every Python compiles a blank in its own way, so this one is asked how.
+    return code is not None and _steps(code) == _steps((lambda: None).__code__)
+
+
+def _steps(code: CodeType) -> list[tuple[str, object]]:
+    return [(s.opname, s.argval) for s in dis.get_instructions(code) if s.opname != "NOP"]
