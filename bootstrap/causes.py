@@ -27,10 +27,10 @@ _CAUSES = {
         "The package index's certificate is not trusted, as often happens on a school's network. "
         "Ask whoever runs the network for pip's `cert` setting, or try another network."
     ),
-    r"ProxyError": "A proxy did not let pip through. Check pip's `proxy` setting and HTTPS_PROXY.",
-    r"connection broken|Max retries exceeded|Read timed out|Connection (?:broken|reset)": (
-        "The package index could not be reached. Check your internet connection, and any "
-        "`index-url` that `pip config list` shows."
+    # A new pip reports a dead proxy in the same words as a dead index.
+    r"connection broken|Max retries exceeded|timed out|Connection (?:broken|reset)|to connect to": (
+        "The package index could not be reached. Check your internet connection, any `index-url` "
+        "or `proxy` that `pip config list` shows, and HTTPS_PROXY if you have set it."
     ),
     r"No matching distribution|Could not find a version|ResolutionImpossible": (
         "The package index did not offer a version that requirements.lock names. If `pip config "

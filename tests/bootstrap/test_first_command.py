@@ -77,8 +77,9 @@ def test_each_failure_gives_its_own_cause_and_the_next_try_goes_on(clone, index)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         nowhere = f"http://127.0.0.1:{deaf.getsockname()[1]}"
-        assert "could not be reached" in clone.run(status=1, PIP_INDEX_URL=nowhere)
-        assert "A proxy did not" in clone.run(status=1, PIP_PROXY=nowhere)
+        for setting, named in ("PIP_INDEX_URL", "`index-url`"), ("PIP_PROXY", "`proxy`"):
+            output = clone.run(status=1, **{setting: nowhere})
+            assert "could not be reached" in output and named in output
 
     clone.lock("dice==3")
     output = clone.run(status=1)
