@@ -12,7 +12,7 @@ import zmq
 from jupyter_core.application import NoStart
 from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 
-from ddlab._console import course
+from ddlab._console import course, warm_up
 from ddlab._core import files
 
 START = "00-start-here.ipynb"
@@ -28,6 +28,7 @@ def launch(folder: Path, for_jupyter: list[str]) -> None:
     if _names(for_jupyter).isdisjoint(_LOG_LEVEL):
         # Warnings so far were about the options. Later ones are routine, such as a missing icon.
         server.log_level = logging.ERROR
+    warm_up.start()
     print(news)
     if not server.identity_provider.token_generated:  # Otherwise Jupyter gives the address.
         print(f"Jupyter is at {server.connection_url}")

@@ -2,9 +2,14 @@
 
 import functools
 import hashlib
+import importlib
+import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -15,6 +20,26 @@ T = TypeVar("T")
 
 _unregistered: list[tuple[Callable[..., Any], bool]] = []  # Each with whether to inline it.
 _lock = threading.Lock()
+
+
+@dataclass
+class Watch:
+    """What the kernels tell the run that calls them."""
+
+    on_compile: Callable[[], None]  # Not called for a kernel that is loaded from the cache.
+    uncompiled_seconds: float = 0.0
+
+
+_watch: ContextVar[Watch | None] = ContextVar("watch", default=None)
+
+
+@contextmanager
+def watched_by(watch: Watch) -> Iterator[None]:
+    token = _watch.set(watch)
+    try:
+        yield
+    finally:
+        _watch.reset(token)
 
 
 def helper(function: Callable[P, T]) -> Callable[P, T]:
@@ -39,6 +64,7 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
         with _lock:
             loop: Callable[P, T] = _compiled(function)
+        began = time.monotonic()
         try:
             with np.errstate(over="ignore"):  # Random words wrap round on purpose.
                 return loop(*args, **kwargs)
@@ -48,19 +74,42 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
             while isinstance(cause, SystemError):
                 cause = cause.__cause__
             raise (cause if isinstance(cause, KeyboardInterrupt) else error) from None
+        finally:
+            if loop is function and (watch := _watch.get()):
+                watch.uncompiled_seconds += time.monotonic() - began
 
     return run
 
 
 @functools.cache
-def can_compile() -> bool:
-    """Whether Numba is there, and works. This loads it."""
+def numba_error() -> Exception | None:
+    """What goes wrong when Numba is loaded, if anything. This loads it."""
     try:
-        import numba.extending
+        importlib.import_module("numba")
+        importlib.import_module("numba.extending")
+    except Exception as error:  # A broken installation can raise anything, such as OSError.
+        return error.with_traceback(None)
+    return None
 
-        return not numba.config.DISABLE_JIT
-    except Exception:  # A broken installation can raise anything, such as OSError.
-        return False
+
+def can_compile() -> bool:
+    """Whether Numba is there, works and is switched on."""
+    return numba_error() is None and not sys.modules["numba"].config.DISABLE_JIT
+
+
+@functools.cache
+def _listen_to_numba() -> None:
+    from numba.core import event
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            if watch := _watch.get():
+                watch.on_compile()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    event.register("numba:compile", Listener())
 
 
 @functools.cache
@@ -69,6 +118,8 @@ def _compiled(function: Callable[..., Any]) -> Any:
         return function
     import numba.extending
 
+    with suppress(Exception):  # Numba's insides have changed, which costs only the notice.
+        _listen_to_numba()
     while _unregistered:
         each, inline = _unregistered.pop()
         # Helpers allocate nothing, so they can skip reference counting, which would take most of

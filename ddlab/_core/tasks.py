@@ -4,6 +4,7 @@ A library call runs its task with `finish`, which blocks. A widget runs the same
 `Background`, so that clicks are heard. Either stops it by raising KeyboardInterrupt inside it.
 """
 
+import functools
 import threading
 import time
 from collections.abc import Generator, Iterable, Iterator
@@ -12,7 +13,9 @@ from contextvars import ContextVar
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError
+from ddlab._core.delays import CompilingNotice, why_uncompiled
+from ddlab._core.errors import DdlabError, warn
+from ddlab._core.kernels import Watch, watched_by
 
 T = TypeVar("T")
 Task: TypeAlias = Generator[float, None, T]  # Yields the share of the work done, from 0 to 1.
@@ -25,25 +28,40 @@ _stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", d
 def finish(task: Task[T], label: str, progress: bool) -> T:
     """Run a task and return its result, with a progress bar once it has taken a second."""
     show_from = time.monotonic() + _QUIET_SECONDS if checks.flag("progress", progress) else None
-    bar = None
+    bar, notice = None, CompilingNotice()
+    watch = Watch(notice.show if show_from else lambda: None)
     try:
-        done = next(task)
-        while True:
-            try:
-                if bar is None and show_from and time.monotonic() > show_from and done < 1:
-                    bar = _new_bar(label, done)
-                if bar is not None:
-                    bar.update(done - bar.n)
-                done = next(task)
-            except KeyboardInterrupt as interrupt:
-                done = task.throw(interrupt)
+        with watched_by(watch):
+            done = next(task)
+            while True:
+                try:
+                    notice.hide()
+                    if _lacks_numba(watch):
+                        _warn_once(why_uncompiled())
+                    if bar is None and show_from and time.monotonic() > show_from and done < 1:
+                        bar = _new_bar(label, done)
+                    if bar is not None:
+                        bar.update(done - bar.n)
+                    done = next(task)
+                except KeyboardInterrupt as interrupt:
+                    done = task.throw(interrupt)
     except StopIteration as end:
         result: T = end.value
         return result
     finally:
         task.close()
+        watch.on_compile = lambda: None  # A worker's thread can outlast an interrupt.
+        notice.hide()
         if bar is not None:
             bar.close()
+
+
+def _lacks_numba(watch: Watch) -> bool:
+    """Whether the run has lost enough time without Numba to be worth a word."""
+    return watch.uncompiled_seconds > max(_QUIET_SECONDS, 0)
+
+
+_warn_once = functools.cache(warn)
 
 
 def part(task: Task[T], index: int, parts: int) -> Task[T]:
@@ -89,6 +107,13 @@ class Background(Generic[T]):
         self.outcome: Future[T | None] = Future()  # None if it was stopped with nothing to show.
         self._task, self._request = task, threading.Event()
         self._thread: threading.Thread | None = None
+        self.is_compiling = False
+        self._watch = Watch(lambda: setattr(self, "is_compiling", True))
+
+    @property
+    def why_slow(self) -> str:
+        """Why Numba is not used, once that has cost some time; and else nothing."""
+        return why_uncompiled() if _lacks_numba(self._watch) else ""
 
     @property
     def is_stopping(self) -> bool:
@@ -113,9 +138,11 @@ class Background(Generic[T]):
     def _steps(self, until: float) -> None:
         token = _stop_request.set(self._request)
         try:
-            while time.monotonic() < until:
-                task = self._task
-                self.done = task.throw(KeyboardInterrupt()) if self.is_stopping else next(task)
+            with watched_by(self._watch):
+                while time.monotonic() < until:
+                    task = self._task
+                    self.done = task.throw(KeyboardInterrupt()) if self.is_stopping else next(task)
+                    self.is_compiling = False
         except StopIteration as end:
             self.outcome.set_result(end.value)
         except KeyboardInterrupt:
@@ -131,7 +158,9 @@ class Background(Generic[T]):
 def _new_bar(label: str, done: float) -> Any:
     from tqdm.auto import tqdm  # It loads ipywidgets in a notebook, so only when needed.
 
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # No thread of its own, since threads cannot start everywhere.
+
     # A notebook drops messages that come too fast, hence the interval.
-    return tqdm(
-        desc=label, total=1.0, initial=done, mininterval=0.2, leave=False, bar_format=_BAR_FORMAT
-    )
+    pace: dict[str, Any] = {"mininterval": 0.2, "miniters": 0}
+    return Bar(desc=label, total=1.0, initial=done, leave=False, bar_format=_BAR_FORMAT, **pace)

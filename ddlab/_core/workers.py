@@ -1,6 +1,8 @@
 """Runs batches of work here, on threads or on an executor, and yields the results in order."""
 
+import contextvars
 import functools
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
@@ -17,8 +19,7 @@ def in_order(
     work: Work[B], spans: Iterable[tuple[int, int]], workers: int | None, executor: Executor | None
 ) -> Generator[B, None, None]:
     if executor is not None:
-        if not isinstance(executor, ThreadPoolExecutor):
-            work = _portable(work)
+        work = _in_context(work) if isinstance(executor, ThreadPoolExecutor) else _portable(work)
         try:
             yield from _shared_out(work, spans, executor, 2 * (workers or 0))
         except DdlabError:
@@ -28,14 +29,33 @@ def in_order(
                 f"The executor failed ({type(error).__name__}: {error}). Check that it is still "
                 "running and that its workers have this ddlab, or leave executor= out."
             ) from error
-    elif workers in (None, 1):
+    elif workers is None or workers == 1 or (threads := _started_threads(workers)) is None:
         yield from (work(*span) for span in spans)
     else:
-        threads = ThreadPoolExecutor(workers)
         try:
-            yield from _shared_out(work, spans, threads, 2 * (workers or 0))
+            yield from _shared_out(_in_context(work), spans, threads, 2 * workers)
         finally:
             threads.shutdown(wait=False)
+
+
+def _started_threads(count: int) -> ThreadPoolExecutor | None:
+    """A pool with all its threads running; or None, as in a browser or at a limit on processes."""
+    threads, all_started = ThreadPoolExecutor(count), threading.Event()
+    try:
+        for _ in range(count):
+            threads.submit(all_started.wait)  # While each is busy, the pool starts another.
+    except RuntimeError:
+        threads.shutdown(wait=False)
+        return None
+    finally:
+        all_started.set()
+    return threads
+
+
+def _in_context(work: Work[B]) -> Work[B]:
+    """`work` for another thread, where its kernels still report to this run."""
+    context = contextvars.copy_context()
+    return lambda first, count: context.copy().run(work, first, count)
 
 
 def _shared_out(

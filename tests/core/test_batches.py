@@ -117,18 +117,47 @@ def test_an_interrupt_before_any_game_is_finished_goes_on_up():
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_ctrl_c_in_a_terminal_stops_a_run_that_shows_a_bar(workers):
-    script = (
-        f"from ddlab import war; "
-        f"print(war.simulate(games=10**12, keep_games=False, workers={workers}))"
-    )
-    with subprocess.Popen([sys.executable, "-c", script], stdout=-1, stderr=-1) as process:
-        (watchdog := threading.Timer(120, process.kill)).start()  # In case no bar ever shows.
-        started = process.stderr.read(30)
-        process.send_signal(2)
-        output, errors = process.communicate()
-        watchdog.cancel()
-    assert b"Simulating" in started
-    assert b"partial" in output and b"Traceback" not in errors
+    # The process raises the signal itself, since Windows cannot send Ctrl-C to just one process.
+    script = f"""
+import signal, threading
+from ddlab import war
+from ddlab._core import tasks
+
+def new_bar(*arguments, real=tasks._new_bar):
+    bar = real(*arguments)
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    return bar
+
+tasks._new_bar = new_bar
+signal.signal(signal.SIGINT, signal.default_int_handler)
+print(war.simulate(games=10**12, keep_games=False, workers={workers}))
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert b"Simulating" in done.stderr
+    assert b"partial" in done.stdout and b"Traceback" not in done.stderr
+
+
+@every_simulation
+@pytest.mark.parametrize("allowed", [0, 2])
+@pytest.mark.filterwarnings("error")
+def test_where_threads_cannot_start_the_games_are_played_here(
+    simulate, allowed, monkeypatch, capsys
+):
+    def start(thread, real=threading.Thread.start):
+        if len(started) == allowed:
+            raise RuntimeError("can't start new thread")
+        started.append(thread)
+        real(thread)
+
+    started = []
+    alone = simulate(games=90_000, seed=5, progress=False)
+    monkeypatch.setattr(threading.Thread, "start", start)
+    monkeypatch.setattr(tasks, "_QUIET_SECONDS", -1)
+    assert simulate(games=90_000, seed=5, workers=3).games.equals(alone.games)
+    assert "Simulating" in capsys.readouterr().err
+    for thread in started:
+        thread.join(60)
+        assert not thread.is_alive()
 
 
 def test_a_bar_shows_only_for_long_work_and_only_if_wanted(capsys, monkeypatch):

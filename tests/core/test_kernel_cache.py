@@ -108,6 +108,12 @@ def test_a_later_process_uses_the_cache_for_the_same_types_only(warm):
     assert warm.run() == "22 cached"
 
 
+def test_a_run_is_told_of_compiling_but_not_of_loading(site):
+    watch = "with kernels.watched_by(kernels.Watch(lambda: print('told'))): doubled(10)"
+    assert site.run(after_import=watch).endswith("told\n22 compiled")
+    assert site.run(after_import=watch) == "22 cached"
+
+
 def test_an_edit_in_another_file_is_noticed_and_old_entries_go(warm):
     (warm.cache / "ddlab-of-a-kernel-since-renamed.nbc").touch()
     warm.edit("helpers.py", "x + STEP", "x - STEP")

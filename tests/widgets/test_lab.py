@@ -10,6 +10,8 @@ import pytest
 
 import ddlab
 from ddlab import deal, war
+from ddlab._core import kernels, tasks
+from ddlab._widgets.lab.deal_study import DealStudy
 from tests.support.games import TINY
 from tests.support.lab import assert_the_code_gives, in_a_notebook, results, shown_code, until
 from tests.support.screens import live_widgets
@@ -223,3 +225,33 @@ def test_from_lab_says_what_is_gone(lab):
     lab(bankers={"fair one": deal.bankers.fair})
     with pytest.warns(UserWarning, match="Version 99 of 'fair one' is gone"):
         assert ddlab.from_lab("fair one", 99) is deal.bankers.fair
+
+
+@in_a_notebook
+async def test_the_lab_says_that_it_is_compiling_until_games_are_played(lab, monkeypatch):
+    def task(study, games, seed):
+        kernels.kernel(lambda: 1)()
+        compiled.wait(60)
+        yield 0.5
+        halfway.wait(60)
+
+    compiled, halfway = threading.Event(), threading.Event()
+    monkeypatch.setattr(DealStudy, "task", task)
+    screen = lab()
+    await until(lambda: "Compiling" in screen.text)
+    compiled.set()
+    await until(lambda: "50%" in screen.text)
+    assert "Compiling" not in screen.text
+    halfway.set()
+
+
+@in_a_notebook
+async def test_the_lab_says_why_it_is_slow_without_numba(lab, monkeypatch):
+    monkeypatch.setattr(tasks, "_QUIET_SECONDS", 0)
+    screen = lab(TINY)
+    await results(screen)
+    assert "Numba" not in screen.text
+    monkeypatch.setattr(kernels, "_compiled", lambda function: function)
+    screen.set("Games", 1_000)
+    await results(screen)
+    assert "slow because Numba" in screen.text

@@ -7,6 +7,7 @@ from html import escape
 import ipywidgets
 
 from ddlab._core.chance import resolve_seed
+from ddlab._core.delays import COMPILING
 from ddlab._core.tasks import Background
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import Chips, heading, mark, show, typed_seed
@@ -40,6 +41,7 @@ class LabScreen(Screen):
         self._run = kit.button("Run", rerun, "dd-main dd-focus")
         self._cancel = kit.button("Cancel", self._stop, "dd-focus")
         self._status = kit.html("dd-status")
+        self._why_slow = kit.html("dd-caveat")  # Once said, it stays.
         self._results = ResultsPanel(kit)
         controls = [study.controls for study in self._studies.values() if study.controls]
         self.root = kit.box(
@@ -48,6 +50,7 @@ class LabScreen(Screen):
             self._mode.root,
             kit.box("dd-panel dd-column", *controls, kit.box("dd-row", self._games, self._seed)),
             kit.box("dd-row", self._run, self._cancel, self._status),
+            self._why_slow,
             self.message,
             self._results.root,
         )
@@ -104,6 +107,9 @@ class LabScreen(Screen):
         show(self._cancel, is_running)
         mark(self.root, "dd-running", is_running)
         self._status.value = self._progress()
+        if self._current is not None and self._current.why_slow:
+            self._why_slow.value = escape(self._current.why_slow)
+        show(self._why_slow, bool(self._why_slow.value))
 
     def _progress(self) -> str:
         if self._results.findings is not None:
@@ -113,6 +119,8 @@ class LabScreen(Screen):
             return f"{stopped}Press Run."
         if self._was_cancelled:
             return "Cancelled."
+        if self._current.is_compiling:
+            return f"<progress></progress> {COMPILING}"
         if done := self._current.done:
             return f'<progress value="{done:.2f}"></progress> {done:.0%}'
         return "<progress></progress> Playing the first games"
