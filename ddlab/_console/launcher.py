@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import zmq
+from jupyter_client.manager import KernelManager
 from jupyter_core.application import NoStart
 from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 
@@ -54,7 +55,8 @@ def jupyter_options(folder: Path, given: list[str]) -> list[str]:
         _LOG_LEVEL: "WARN",
     }
     # Newer kernels warn of eavesdropping unless their connection is encrypted.
-    if hasattr(MappingKernelManager, "transport_encryption") and zmq.has("curve"):
+    managers = KernelManager, MappingKernelManager  # From two packages, and both must know how.
+    if all(hasattr(each, "transport_encryption") for each in managers) and zmq.has("curve"):
         ours["--MappingKernelManager.transport_encryption",] = "auto"
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         ours["--ServerApp.allow_root", "--allow-root"] = "True"
