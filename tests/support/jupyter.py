@@ -15,12 +15,23 @@ import nbformat
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 _QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-gpu"
+IS_IDLE = """() => {
+    const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+    return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+}"""
 
 
 def launch_chromium(playwright):
     return playwright.chromium.launch(
         executable_path=CHROMIUM, args=[*_QUIET.split(), "--disable-quic"]
     )
+
+
+def write_notebook(path, cells):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.metadata.kernelspec = kernel
+    nbformat.write(notebook, path)
 
 
 class Server:
@@ -32,9 +43,7 @@ class Server:
     def write(self, cells):
         """Write a notebook with these code cells, and return its name."""
         self._count += 1
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
-        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-        nbformat.write(notebook, self.folder / f"test-{self._count}.ipynb")
+        write_notebook(self.folder / f"test-{self._count}.ipynb", cells)
         return f"test-{self._count}.ipynb"
 
 
@@ -107,13 +116,7 @@ class Notebook:
         return cls(page, f"{server.address}/{path}/{name}?token={server.token}")
 
     def wait_until_idle(self):
-        self.page.wait_for_function(
-            """() => {
-                const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
-                const kernel = context?.session?.kernel;
-                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
-            }"""
-        )
+        self.page.wait_for_function(IS_IDLE)
 
     def command(self, name, **arguments):
         self.page.evaluate(

@@ -67,7 +67,7 @@ function attach(root, model, signal) {
     byKeyboard = true;
     if (key === "Escape") {
       focused = null;
-      root.closest(".jp-Cell")?.focus();
+      root.closest(".jp-Cell, .code_cell")?.focus();
     } else if (key === "Enter" && event.repeat && !target.matches(".dd-repeat")) {
       event.preventDefault();
     } else if (key === "Enter" && target.matches("input[type=text]")) {
