@@ -114,7 +114,9 @@ def play_games_that_may_cycle(
         now = _play(cards, _deal(cards, one, two), keys, options, min(FIRST_TRY, cap))
         old, period = _copied(cards, now, old_cards), 0
         while not period and now.outcome == GOING and now.rounds < 3 * cap:
-            now = _play(cards, now, keys, options, now.rounds + 1)
+            now, is_done = _quick_round(cards, now, options)
+            if not is_done:
+                now = _play(cards, now, keys, options, now.rounds + 1)
             if now.outcome == GOING and _same(cards, now, old_cards, old):
                 period = now.rounds - old.rounds
             elif now.rounds > 2 * old.rounds:
@@ -137,6 +139,16 @@ def play_games_that_may_cycle(
             earliest = max(earliest, now.rounds - stride)
         _write_result(results, game, now)
     return results
+
+
+@helper
+def _quick_round(cards: Ranks, now: Position, options: RuleCodes) -> tuple[Position, bool]:
+    """Play the next round if it is a plain one, which costs less than a call of `_play`."""
+    one, two, outcome, rounds, wars, down_plays, draws = now
+    has_room = one.top <= _CREEP and two.top <= _STRETCH + _CREEP
+    can_go_on = min(one.end - one.top, two.end - two.top) > 1
+    one, two, played = _plain_rounds(cards, one, two, int(has_room and can_go_on), 0, options)
+    return Position(one, two, outcome, rounds + played, wars, down_plays, draws), played > 0
 
 
 @helper
@@ -334,7 +346,7 @@ def _ready(cards: Ranks, hand: Hand, count: int, key: Any, draws: int) -> tuple[
     return Hand(hand.top, hand.end, hand.end), draws
 
 
-@helper
+@large_helper
 def _moved(cards: Ranks, hand: Hand, start: int) -> Hand:
     _copy(cards, hand.top, start, hand.end - hand.top)
     return Hand(start, start + hand.pile - hand.top, start + hand.end - hand.top)
