@@ -155,10 +155,10 @@ def comparisons():
         print(f"{size} × {size} on {games:,} games: {best:.2f} s, {each:.0f} ns each")
 
 
-def in_new_process(setup, work, **environment):
+def in_new_process(setup, work, clock="perf_counter", **environment):
     """The seconds that `work` takes, and the process's peak megabytes."""
-    code = f"import time\n{setup}\nt = time.perf_counter()\n{work}\n"
-    code += f"print(time.perf_counter() - t, {PEAK})"
+    code = f"import time\n{setup}\nt = time.{clock}()\n{work}\n"
+    code += f"print(time.{clock}() - t, {PEAK})"
     output = subprocess.check_output(
         [sys.executable, "-c", code], env=os.environ | environment, text=True
     )
@@ -172,13 +172,23 @@ def start_up():
     print(
         f"from ddlab import deal, war: {in_new_process('', 'from ddlab import deal, war')[0]:.2f} s"
     )
-    for call in "deal.simulate", "war.simulate", "war.simulate_full":
+
+
+def compiling():
+    """Processor seconds in a new process, with an empty cache and then with a full one."""
+    setup = "from ddlab import deal, war; from ddlab._console import warm_up"
+    for work in (
+        "deal.simulate(progress=False).games",
+        "war.simulate(progress=False).games",
+        "war.simulate_full(progress=False).games",
+        "war.simulate_full(war.Rules(reshuffle=True), progress=False).games",
+        "war.simulate_full(war.Rules(pickup='seat'), progress=False).games",
+        "[run(games=2, progress=False) for run in warm_up._simulations()]",
+    ):
         with tempfile.TemporaryDirectory() as cache:
-            job = "from ddlab import deal, war", f"{call}(progress=False).games"
+            job = setup, work, "process_time"
             cold, cached = (in_new_process(*job, NUMBA_CACHE_DIR=cache)[0] for _ in range(2))
-        print(
-            f"First 10,000 games of {call}: {cold:.1f} s compiling, {cached:.1f} s from the cache"
-        )
+        print(f"{work}: {cold:.1f} s compiling, {cached:.1f} s from the cache")
 
 
 def solver():
@@ -218,9 +228,18 @@ def notebooks():
 
 SECTIONS = {
     section.__name__: section
-    for section in (ratios, strategies, comparisons, start_up, solver, billion, notebooks)
+    for section in (
+        ratios,
+        strategies,
+        comparisons,
+        start_up,
+        compiling,
+        solver,
+        billion,
+        notebooks,
+    )
 }
 
 if __name__ == "__main__":
-    for chosen in sys.argv[1:] or ["ratios", "strategies", "start_up", "solver"]:
+    for chosen in sys.argv[1:] or ["ratios", "strategies", "start_up", "compiling", "solver"]:
         SECTIONS[chosen]()
