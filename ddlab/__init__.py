@@ -7,6 +7,7 @@ from ddlab import deal, war, plot     # engines, simulations and charts
 """
 
 import importlib
+import sys
 from typing import TYPE_CHECKING, Any
 
 from ddlab._core.errors import BadFile, DdlabError, ExecutorFailed, IllegalMove
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from ddlab._widgets.lab.lab import lab
     from ddlab._widgets.lab.own import from_lab
     from ddlab._widgets.play import play
+
+if "ipykernel" in sys.modules:  # The course's sliders need this too, and may precede any board.
+    importlib.import_module("ddlab._widgets.common.compat")
 
 _HOMES = {
     "Board": "ddlab._widgets.common.cells",

@@ -44,6 +44,8 @@ def refresh_notebook(page, server, path):
         cell.execution_count, cell.outputs = result.execution_count, []
         for place, output in enumerate(result.outputs):
             assert output.output_type != "error", output
+            if output.get("data") == {"text/plain": ""}:  # An erased notice about compiling.
+                continue
             if WIDGET in output.get("data", {}):
                 if is_progress_bar(output):
                     continue

@@ -31,7 +31,7 @@ def run(chromium, old_server):
     page = chromium.new_page(viewport={"width": 1366, "height": 900})
     page.set_default_timeout(120_000)
 
-    def board_of(code):
+    def board_of(code, ready=".dd-screen"):
         name = old_server.write([f"import ddlab\nfrom ddlab import deal, war\n{code}"])
         page.goto(f"{old_server.address}/notebooks/{name}?token={old_server.token}")
         if page.locator("#ipython-main-app").count():
@@ -39,8 +39,8 @@ def run(chromium, old_server):
             page.evaluate("Jupyter.notebook.execute_all_cells()")
         else:
             jupyter.Notebook(page, page.url).run_all()
-        page.locator(".dd-screen").wait_for()
-        return page.locator(".dd-root").first
+        page.locator(ready).wait_for()
+        return page.locator(".dd-root, .widget-interact").first
 
     yield board_of
     failures = page.locator(".dd-crash, .output_stderr, [data-mime-type$=stderr]").all_inner_texts()
@@ -96,3 +96,11 @@ def test_the_lab_follows_its_slider(run):
     lab.locator(".ui-slider-handle, [role=slider]").press("ArrowLeft")
     expect(lab.locator(".dd-status")).to_contain_text("1,000 games for each")
     expect(lab.locator(".dd-results :is(img, svg)").first).to_be_visible()
+
+
+def test_a_slider_like_those_of_the_course_works_before_any_board(run):
+    code = "from ipywidgets import interact\ninteract(lambda n: print(f'n is {n}'), n=(1, 9));"
+    controls = run(code, ready=".widget-interact")
+    expect(controls).to_contain_text("n is 5")
+    controls.locator(".ui-slider-handle, [role=slider]").drag_to(controls.locator("label"))
+    expect(controls).to_contain_text("n is 1")
