@@ -169,3 +169,32 @@ def test_what_cannot_be_fitted_or_solved_is_explained():
         bankers.fit(moody(5), noise=0.2)
     with pytest.raises(DdlabError, match="history"):
         deal.solve(BOARD, banker=bankers.fit(moody(5), model="persistent"))
+
+
+def early_deals(rules, banker):
+    """Games in which everyone dealt in round 2, as a cautious class might."""
+    runs = deal.simulate(rules, banker=banker, player=players.in_round(2), games=4, seed=1)
+    return pd.concat(runs.replay(row).decisions().assign(game=row) for row in range(4))
+
+
+@pytest.mark.parametrize("noise", [False, True])
+@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("rules", [BOARD, deal.Rules.standard("us")], ids=["kept", "recognised"])
+def test_a_table_that_stops_early_is_not_stretched_over_the_whole_show(rules, model, noise):
+    real = bankers.rho(0.8, first=0.2)
+    offers = early_deals(rules, real)
+    offers.attrs = {"rules": rules} if rules is BOARD else {}
+    stops = f"stops at round 2, but its board has offers until round {rules.rounds - 1}"
+    with pytest.warns(UserWarning, match=stops):
+        fitted = bankers.fit(offers, model=model, noise=noise)
+    with pytest.warns(UserWarning, match=stops):
+        assert deal.score(real, offers).loc["all", "median_error"] == pytest.approx(0)
+    for round in 1, 2:
+        view = View(LEFT, round=round, rounds=rules.rounds)
+        assert fitted(view) == pytest.approx(real(view), rel=1e-4)
+
+
+def test_a_short_show_on_a_standard_board_s_amounts_is_known_by_its_rules():
+    short = deal.Rules(deal.Rules.standard("us").amounts, [6, 5, 4])
+    offers = deal.read_offers(early_deals(short, bankers.shares([0.2, 0.7])), rules=short)
+    assert bankers.fit(offers).parameters["by_round"] == pytest.approx([0.2, 0.7])

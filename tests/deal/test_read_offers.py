@@ -340,3 +340,10 @@ def test_a_file_may_have_20_mb_and_a_million_lines(tmp_path):
         path.write_bytes(content)
         with pytest.raises(BadFile, match=f"over the limit of {limit}"):
             deal.read_offers(path)
+
+
+def test_an_offer_above_every_amount_left_is_kept_with_a_warning(tmp_path):
+    (path := tmp_path / "slip.csv").write_text(CSV.replace("1500", "15000"))
+    with pytest.warns(UserWarning, match="line 3: this offer is above the highest amount left"):
+        offers = deal.read_offers(path)
+    assert offers["offer"].tolist() == [1200.5, 15000] and not offers.attrs["skipped"]

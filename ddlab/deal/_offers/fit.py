@@ -11,6 +11,7 @@ from ddlab._core.errors import DdlabError
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.table import checked_offers
+from ddlab.deal._offers.views import rounds_of
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.imitation import SLICES, scattered
 
@@ -22,9 +23,9 @@ _ROUNDING = 1e-9  # A logarithm nearer to 0 than this is only rounding error.
 def cross_validated(
     fit: Callable[[pd.DataFrame, int], Banker], offers: pd.DataFrame, noise: bool
 ) -> FittedBanker:
-    """`fit` makes a banker from some offers and the last round that has one."""
+    """`fit` makes a banker from some offers and the show's last round with an offer."""
     offers = checked_offers(offers)
-    games, last = pd.factorize(offers["game"])[0], int(offers["round"].max())
+    games, last = pd.factorize(offers["game"])[0], rounds_of(offers) - 1
     if games.max() == 0:
         raise DdlabError("A fit needs at least two games, so that one can be left out to test it.")
     banker, views = fit(offers, last), _views(offers, last)
@@ -38,7 +39,7 @@ def cross_validated(
     predicted = np.array([without[fold](view) for fold, view in zip(folds, views, strict=True)])
     real = offers["offer"].where(offers["offer"] > 0)
     error = float(((predicted - real) / real).abs().median())
-    return FittedBanker(_with_noise(banker, offers, views) if noise else banker, error)
+    return FittedBanker(_with_noise(banker, offers, views, last) if noise else banker, error)
 
 
 def _views(offers: pd.DataFrame, last: int) -> list[View]:
@@ -62,7 +63,7 @@ def _before(offers: pd.DataFrame, values: "pd.Series[float]") -> "pd.Series[floa
 
 
 def _every_round(by_round: "pd.Series[float]", last: int) -> list[float]:
-    # A round without offers takes a value between its neighbours'.
+    # A round without offers takes a value between its neighbours', or the nearest one's.
     return list(np.interp(np.arange(1, last + 1), by_round.index, by_round).tolist())
 
 
@@ -106,14 +107,13 @@ def persistent_settings(offers: pd.DataFrame, last: int) -> dict[str, Any]:
     return {"by_round": _every_round(medians, last), "carry": float(np.clip(carry, 0, 1))}
 
 
-def _with_noise(banker: Banker, offers: pd.DataFrame, views: list[View]) -> Banker:
+def _with_noise(banker: Banker, offers: pd.DataFrame, views: list[View], last: int) -> Banker:
     """The banker, with each round's offers as far from its own as the real ones were."""
     predicted = pd.Series([banker(view) for view in views])
     ratios = (offers["offer"] / predicted.where(predicted > 0)).fillna(1.0)
     known = {
         round: _slice_means(each.to_numpy()) for round, each in ratios.groupby(offers["round"])
     }
-    last = int(offers["round"].max())
     by_slice = pd.DataFrame(known).apply(_every_round, axis=1, last=last)
     return scattered(
         banker,

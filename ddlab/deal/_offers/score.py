@@ -13,7 +13,7 @@ from ddlab._core.errors import DdlabError, warn
 from ddlab._core.words import counted
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import views_of
+from ddlab.deal._offers.views import board_of, rounds_of, views_of
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 
 
@@ -59,9 +59,10 @@ def score(
     Args:
         banker: The banker to score. Its `view.luck` is always 0.5.
         offers: A table from `deal.read_offers`.
-        rounds: How many rounds the show has. The default is one more than the last with an offer.
-        rules: The board that was played, which settles `view.board_mean` and `view.opens_next`. By
-            default they are worked out from the offers, if possible.
+        rounds: How many rounds the show has. The default is the board's, or with no board, one more
+            than the last round with an offer.
+        rules: The board that was played, which settles `view.board_mean` and `view.opens_next`. The
+            default is the one that the table was read with, or the only standard one that fits.
 
     Example:
         >>> import pandas as pd
@@ -72,11 +73,11 @@ def score(
     check_strategy("banker", banker)
     offers = checked_offers(offers)
     least = int(offers["round"].max()) + 1
-    if rules is not None:
-        board = checks.instance("rules", rules, Rules, 'deal.Rules.standard("us")')
-        rounds = board.rounds if rounds is None else rounds
-    rounds = least if rounds is None else checks.whole_number("rounds", rounds, least)
-    errors = pd.Series(relative_errors(banker, offers, rounds, rules))
+    board = board_of(offers, rules)
+    if rounds is None:
+        rounds = rules.rounds if rules else rounds_of(offers)
+    rounds = checks.whole_number("rounds", rounds, least)
+    errors = pd.Series(relative_errors(banker, offers, rounds, board))
     groups: dict[Any, Any] = {**dict(list(errors.groupby(offers["round"]))), "all": errors}
     return pd.DataFrame(
         [(each.count(), each.abs().median(), each.median()) for each in groups.values()],

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError
+from ddlab._core.errors import DdlabError, warn
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import STANDARD_BOARDS, Rules, offer_stages
 from ddlab.deal._model.view import ARGUMENTS, HISTORY, LUCK, View
@@ -79,6 +79,19 @@ def board_of(offers: pd.DataFrame, rules: Rules | None) -> Rules | None:
         return checks.instance("rules", rules, Rules, 'deal.Rules.standard("us")')
     kept = offers.attrs.get("rules")
     return kept if isinstance(kept, Rules) else _only_board_that_fits(offers)
+
+
+def rounds_of(offers: pd.DataFrame) -> int:
+    """How long the show is. Its table may stop early, as when everyone dealt."""
+    board, seen = board_of(offers, None), int(offers["round"].max())
+    if not board or board.rounds <= seen + 1:
+        return seen + 1
+    warn(
+        f"The table stops at round {seen}, but its board has offers until round "
+        f"{board.rounds - 1}, so it tells nothing about the later ones. If your show really was "
+        "shorter, give its board to deal.read_offers as rules=."
+    )
+    return board.rounds
 
 
 def _only_board_that_fits(offers: pd.DataFrame) -> Rules | None:

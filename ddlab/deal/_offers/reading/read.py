@@ -66,6 +66,7 @@ def read_offers(
         raise BadFile(f"{cause} No other row gives an offer either.", rows.name, line)
     table = _table(offers, rows)
     table.attrs["skipped"] = _report(rows, len(offers))
+    _warn_of_slips(offers, rows)
     for other in other_sheets:
         message = (
             f"{other.grid.name}: only the first sheet of offers is read. For this one, give "
@@ -142,6 +143,14 @@ def _table(offers: list[Offer], rows: Rows) -> pd.DataFrame:
         names = [as_text(rows.cell(each.row.record, "player")) or each.row.game for each in offers]
         table["player"] = names
     return table
+
+
+def _warn_of_slips(offers: list[Offer], rows: Rows) -> None:
+    """No banker would offer more than can be won, and one such slip spoils a fit."""
+    if lines := [each.row.line for each in offers if each.amount > max(each.remaining)]:
+        cause = "this offer is above the highest amount left. It is kept, so check it for a slip."
+        more = f" The table has {len(lines):,} such offers." if len(lines) > 1 else ""
+        warn(f"{BadFile(cause, rows.name, min(lines))}{more}")
 
 
 def _report(rows: Rows, offers: int) -> list[str]:
