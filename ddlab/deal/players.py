@@ -98,7 +98,7 @@ def share(of_mean: float) -> Player:
         >>> player(view, 139), player(view, 140)
         (False, True)
     """
-    of_mean = checks.number("The share", of_mean, 0, 10)
+    of_mean = checks.number("The share (0.7 for 70%)", of_mean, 0, 10)
     least = of_mean * (1 - _TIE)  # So that mean × 7 / 10 always counts as 70%.
     return _made(f"share({of_mean:g})", lambda view, offer: offer >= least * view.mean)
 

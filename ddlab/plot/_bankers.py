@@ -120,6 +120,6 @@ def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
         label = "US banker" if name == "us" else f"{name} banker"
         draw(row, ls="none", ms=8, label=label, **style.series_style(index))
     style.money_ticks(ax.yaxis, design.report.attrs.get("currency", ""))
-    style.legend(ax, loc="upper left")
+    style.legend(ax, loc="best", edgecolor="0.8")  # Framed, or a point could pass for an entry.
     title = "What a longer show costs, with 95% intervals"
     return style.finished(ax, title, "Mean number of rounds", "Mean payout")

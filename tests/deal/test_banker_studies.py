@@ -1,5 +1,6 @@
 import functools
 import itertools
+import warnings
 from statistics import fmean
 
 import numpy as np
@@ -161,3 +162,19 @@ def test_a_score_is_the_miss_as_a_share_of_the_real_offer():
 def test_a_table_of_offers_made_by_hand_is_checked(change):
     with pytest.raises(DdlabError, match="as numbers"):
         deal.score(bankers.fair, offers_by(bankers.fair, 1).assign(**change))
+
+
+def test_bankers_that_share_a_loop_s_variable_are_pointed_out_with_a_mend_that_works():
+    shared = [lambda view: share * view.mean for share in (0.3, 0.9)]  # noqa: B023
+    with pytest.warns(UserWarning, match="are the same.*lambda view, share=share"):
+        deal.compare(SMALL, bankers=shared, games=10)
+
+    def made(share):
+        return lambda view: share * view.mean
+
+    mended = [lambda view, share=share: share * view.mean for share in (0.3, 0.9)]
+    play = functools.partial(deal.compare, SMALL, players=players.in_round(1), games=10, seed=1)
+    with warnings.catch_warnings(action="error"):
+        for sides in mended, [made(0.3), made(0.9)]:
+            low, high = play(bankers=sides)["winnings"]
+            assert high == pytest.approx(3 * low)

@@ -202,3 +202,8 @@ def test_advice_is_only_for_positions_of_the_solved_game():
         best.advice(deal.Game().view)
     with pytest.raises(DdlabError, match="not on the board"):
         deal.simulate(deal.Rules([2, 20, 200, 2000], [1, 1, 1]), player=best.player, games=5)
+
+
+def test_a_slip_in_a_utility_gets_no_advice_about_logarithms():
+    with pytest.raises(DdlabError, match=r"TypeError.*Write a power as x \*\* 0.5, not with \^.$"):
+        deal.solve(deal.Rules([1, 10, 100], [1, 1]), utility=lambda x: x ^ 0.5)

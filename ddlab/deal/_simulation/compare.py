@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor
+from types import FunctionType
 from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
@@ -11,7 +12,7 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.batches import Options
 from ddlab._core.chance import resolve_seed
-from ddlab._core.errors import DdlabError
+from ddlab._core.errors import DdlabError, warn
 from ddlab._core.estimates import Estimate
 from ddlab._core.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
@@ -64,7 +65,7 @@ def compare(
         workers: How many threads share the work.
         executor: A `concurrent.futures.Executor` to play on, such as a pool of processes.
         progress: Whether to show a progress bar after a second.
-        keep_games: It must be False, because a comparison keeps no games.
+        keep_games: Leave this as False. True is an error, because a comparison keeps no games.
 
     Example:
         >>> bankers = {"classic": deal.bankers.classic, "US": deal.bankers.us}
@@ -110,6 +111,7 @@ def comparison(
     for role, entries in ("banker", by_banker), ("player", by_player):
         for name, strategy in entries.items():
             check_strategy(role, strategy, _quoted(name))
+        _warn_of_twins(role, entries)
     grid = Grid(
         rules,
         seed,
@@ -130,6 +132,29 @@ def comparison(
     if grid.is_pure:
         return (yield from grid.all_at_once(options, present))
     return (yield from pair_by_pair(grid, list(by_player.values()), options, present))
+
+
+def _warn_of_twins(role: str, entries: Mapping[str, object]) -> None:
+    """Functions made in a loop share its variable, and so all use its last value."""
+    seen: dict[tuple[int, ...], str] = {}
+    for name, each in entries.items():
+        if not isinstance(each, FunctionType) or each.__kwdefaults__:
+            continue
+        parts = (
+            each.__code__,
+            each.__globals__,
+            *(each.__closure__ or ()),
+            *(each.__defaults__ or ()),
+        )
+        first = seen.setdefault(tuple(map(id, parts)), name)
+        if entries[first] is not each:
+            example = "view" if role == "banker" else "view, offer"
+            warn(
+                f"The {role}s {_quoted(first)} and {_quoted(name)} are the same. Functions made in "
+                "a loop all use the last value of its variable. To keep each value, make it a "
+                f"default, as in lambda {example}, share=share: ..."
+            )
+            return
 
 
 def _quoted(name: str) -> str:

@@ -23,8 +23,8 @@ class Player:
         deals: The function that takes a view and an offer, and says whether they deal.
         wagers: The function that says whether they wager, or None. It is asked before `deals`.
         skill: Their chance of passing each challenge of a wager.
-        wheels: The function that picks their wheel. It takes an array of offers, and returns wheel
-            numbers, with a row for each count of challenges passed and a column for each offer.
+        wheels: The function that picks their wheel. It takes an array of offers, and returns an
+            array in which `[k, i]` is the wheel's number for offer `i` after passing `k` challenges.
         swaps: Whether they take the swap.
         adapted_from: The original player, if `wagering` or `swapping` made this one. Otherwise
             None.

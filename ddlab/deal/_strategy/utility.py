@@ -35,7 +35,12 @@ def utility_at(function: UtilityFunction, amount: float) -> float:
         with np.errstate(all="ignore"):
             result = function(amount)
     except Exception as error:
-        raise _not_finite(function, amount, f"raised {type(error).__name__} ({error})") from error
+        what = f"raised {type(error).__name__} ({error})"
+        if isinstance(error, ArithmeticError | ValueError):
+            raise _not_finite(function, amount, what) from error
+        mend = " Write a power as x ** 0.5, not with ^." if "for ^" in str(error) else ""
+        name = checks.name_of(function)
+        raise DdlabError(f"The utility {name} {what} for {amount:,.15g}.{mend}") from error
     if callable(result):
         raise DdlabError(
             f"The utility {checks.name_of(function)} returned a function. Call it with its "
