@@ -36,7 +36,8 @@ def _is_course(folder: Path) -> bool:
 
 def prepare(folder: Path) -> str:
     """Copy the notebooks that are missing, and return what the student should know."""
-    news = [f"Your notebooks are in {folder} ({len(copy_notebooks(folder))} newly copied)."]
+    copied = len(copy_notebooks(folder))
+    news = [f"Your notebooks are in {folder}" + (f" ({copied} newly copied)." if copied else ".")]
     if _is_course(folder / FOLDER):
         news.append(f"Its folder {FOLDER} holds a second set. Jupyter's file list shows both.")
     if names := outdated(folder):

@@ -59,7 +59,7 @@ def _ask(game: Game, question: str, move: Callable[[str], T]) -> T:
         if answer.lower() == "save":
             prompts.save_file("game", game.save)
             raise DdlabError(
-                "Go on now, or leave with Ctrl-C and return with `ddlab deal --load FILE`."
+                "Go on now, or leave with Ctrl-C and return with the option --load FILE."
             )
         return move(answer)
 

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from dataclasses import replace
 from pathlib import Path
 
 from ddlab._console import prompts
@@ -36,7 +35,8 @@ def _saved_game(options: argparse.Namespace, name: str) -> Game:
             print(f"--{option} is not used: a saved game keeps the {option} that it began with.")
     if game.name and name not in ("", game.name):
         print(f"--name is not used: this game already has the name {game.name}.")
-    return Game.from_record(replace(game.record, name=game.name or name))
+    game.name = game.name or name
+    return game
 
 
 def _new_game(options: argparse.Namespace, name: str) -> Game:
@@ -74,7 +74,7 @@ def _point_out_board_files(*boards: str) -> None:
         if file.name.lower() in names:
             print(
                 f"This folder has a {file}, but the standard boards come with ddlab. "
-                f"To play yours, run: ddlab deal --board {file}"
+                f"To play yours, add the option --board {file}"
             )
 
 

@@ -33,7 +33,7 @@ def launch(folder: Path, for_jupyter: list[str]) -> None:
     print(news)
     if not server.identity_provider.token_generated:  # Otherwise Jupyter gives the address.
         print(f"Jupyter is at {server.connection_url}")
-    print("Keep this window open. To stop Jupyter, press Ctrl-C twice.", flush=True)
+    print("Keep this window open. To stop Jupyter, press Ctrl-C twice, quickly.", flush=True)
     with contextlib.suppress(NoStart):  # As after --generate-config.
         server.start()
 

@@ -66,4 +66,4 @@ def save_file(what: str, save: Callable[[str], None]) -> None:
         save(name)
         print(f"The {what} is saved in {name}.")
 
-    ask(f"File name to save the {what} in (none to skip):", attempt)
+    ask(f"File name to save the {what} in (Enter to skip):", attempt)

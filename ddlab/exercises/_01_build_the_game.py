@@ -28,6 +28,12 @@ def _leaves_text(text: str, cases: int) -> list[str]:
     return text.split()[cases + 1 :]
 
 
+def _not_whole(_arguments: Arguments, schedule: list[float]) -> str | None:
+    if any(isinstance(count, float) for count in schedule):
+        return "gave floats, which cannot slice a list. Use int() on each word, not float()."
+    return None
+
+
 def banker_offer(own: float, others: list[float], round_number: int, rounds: int) -> float:
     """The offer, when your case holds `own` and the other shut cases hold `others`."""
     left = [own, *others]
@@ -159,6 +165,7 @@ EXERCISES: list[Exercise] = [
             _leaves_text: "Those are the right words, but they are still text. Use int() on each.",
         },
         draw=_draw_file,
+        objection=_not_whole,
     ),
     Exercise(
         banker_offer,

@@ -27,7 +27,7 @@ class Exercise:
         judge: Where many answers are right, says what is wrong with the whole attempt, or None.
         report: In place of a `judge`, says how an attempt did. Any result is marked correct.
         draw: Makes one more tuple of arguments from a generator and a size, from 1 to 8.
-        objection: Where many answers are right, says what is wrong with one of them, or None.
+        objection: Says what is wrong with one answer, beyond its differing from the solution's.
         works_in_place: Whether the function is meant to change its arguments.
     """
 

@@ -147,12 +147,10 @@ class _Marking:
                 return "returned nothing. It changed what it was given, but must `return` a result."
             printing = " Printing is not enough." if trial.printed else ""
             return f"returned nothing. Is a `return` missing?{printing}"
-        if not self._exercise.has_one_answer:
-            objection = self._exercise.objection
-            return objection(trial.arguments, trial.answer) if objection else None
-        if same(trial.answer, right):
-            return None
-        return f"should give {quote(right)}, and yours gave {quote(trial.answer)}."
+        if self._exercise.has_one_answer and not same(trial.answer, right):
+            return f"should give {quote(right)}, and yours gave {quote(trial.answer)}."
+        objection = self._exercise.objection
+        return objection(trial.arguments, trial.answer) if objection else None
 
     def _advice(self) -> str:
         """Advice is given only for a slip that explains the answers to all the inputs."""

@@ -133,3 +133,23 @@ def test_a_saved_notebook_has_words_for_the_board_and_no_widget_state(open_noteb
         "Choose your own case" in "".join(output["data"][f"text/{kind}"])
         for kind in ("html", "plain")
     )
+
+
+@pytest.mark.parametrize("code", ["ddlab.lab()", "ddlab.play(deal.Game())"])
+def test_shift_enter_on_a_laptop_leaves_the_top_of_a_board_in_view(open_notebook, front_end, code):
+    notebook = open_notebook("print('line\\n' * 40)", "", front_end=front_end)
+    page, board = notebook.page, notebook.page.locator(".dd-root")
+    page.set_viewport_size({"width": 1366, "height": 650})
+    expect(notebook.cell(1)).to_contain_text("line\nline")
+    notebook.cell(2).locator(".cm-content").fill(code)
+    page.keyboard.press("Shift+Enter")
+    board.locator(".dd-results img, .dd-case").first.wait_for()
+    page.wait_for_timeout(2_000)  # Jupyter scrolls a little after the board has grown.
+    top = board.locator(".dd-screen > *").first
+    expect(top).to_be_in_viewport(ratio=0.9)
+
+    page.mouse.move(700, 400)
+    page.mouse.wheel(0, 2_000)
+    board.evaluate("root => root.style.paddingBottom = '300px'")
+    page.wait_for_timeout(500)
+    expect(top).not_to_be_in_viewport()

@@ -258,6 +258,7 @@ WRONG = {
         (lambda text, n: sorted(map(int, text.split()[n + 1 :]), reverse=True), ""),
         (lambda text, n: [int(line) for line in text.splitlines()[n + 2 :] if line], ""),
         (lambda text, n: list(map(int, text.split()[n:])), "one place later"),
+        (lambda text, n: list(map(float, text.split()[n + 1 :])), "not float"),
     ],
     "banker_offer": [
         (lambda own, others, r, n: fmean({own, *others}) * r / n, ""),

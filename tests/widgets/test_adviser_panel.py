@@ -6,6 +6,8 @@ import pytest
 
 from ddlab import deal
 from ddlab._widgets.common import choices
+from ddlab._widgets.deal.advice_words import own_aversion
+from ddlab.deal._solver.aversion import Bounds
 from tests.support.games import known, to_offer
 
 
@@ -63,3 +65,15 @@ def test_every_banker_on_the_start_screen_gets_advice_and_a_review(show, name):
     screen.click("Deal")
     review = screen.text.split("beside optimal play")[1]
     assert "?" not in review and ("estimated by simulation" in review) == (name == "Noisy")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "ending"),
+    [
+        (3.5, 17, "more cautious than the slider goes."),
+        (-9, -2, "bolder than the slider goes."),
+        (-2, 17, "and 17.00."),
+    ],
+)
+def test_the_review_says_when_an_aversion_is_off_the_slider(low, high, ending):
+    assert f"{ending}<" in own_aversion(Bounds(low, high))

@@ -65,3 +65,16 @@ def test_the_adviser_does_not_count_when_nothing_is_being_decided(show):
     screen.click("Play on")
     screen.open_round()
     assert (screen.game.phase, screen.game.record.advised) == ("offer", False)
+
+
+def test_a_name_typed_late_reaches_a_game_without_one_and_renames_no_other(show, folder):
+    screen = show()
+    screen.click(16, "Start")
+    screen.open_round()
+    screen.click("Deal", "Menu")
+    for typed in "Red", "Blue":
+        screen.set("Name", typed)
+        screen.click("Back to the game")
+        assert json.loads(screen.download("Save game"))["name"] == "Red"
+        screen.click("Menu")
+    assert deal.read_games(folder)["player"].tolist() == ["Red"]

@@ -1,4 +1,4 @@
-// Keyboard and focus handling for one ddlab board. Everything else happens in Python.
+// Keyboard, focus and scrolling for one ddlab board. Everything else happens in Python.
 
 const CONTROLS = "button, input, select, a[href], summary";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -25,7 +25,31 @@ function nearest(from, [dx, dy]) {
     .sort((a, b) => distance(a) - distance(b))[0];
 }
 
+// After Shift+Enter the next cell holds its place, so a growing board pushes its own top out of sight.
+function keepTopInView(root, signal) {
+  const cell = root.closest(".jp-Cell");
+  const growth = new ResizeObserver(() => {
+    setTimeout(() => {
+      const view = root.closest(".jp-WindowedPanel-outer, .jp-Notebook")?.getBoundingClientRect();
+      const { top, bottom } = root.getBoundingClientRect();
+      const justRun = cell?.nextElementSibling?.matches(".jp-mod-active");
+      if (wanted && justRun && view && top < view.top && bottom > view.top) root.scrollIntoView();
+    }, 50);
+  });
+  let wanted = true;
+  const stop = () => {
+    wanted = false;
+    growth.disconnect();
+  };
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    window.addEventListener(type, stop, { capture: true, passive: true, once: true, signal });
+  }
+  signal.addEventListener("abort", stop);
+  growth.observe(root);
+}
+
 function attach(root, model, signal) {
+  if (!root.parentElement.closest(".dd-root")) keepTopInView(root, signal);
   const listen = (node, type, handler) => node.addEventListener(type, handler, { capture: true, signal });
   const mine = (node) => node.closest?.(".dd-root") === root;
   let focused = null; // The control last used, for as long as the person stays on this board.

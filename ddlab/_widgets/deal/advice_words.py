@@ -16,6 +16,7 @@ _ATTITUDES = (
     (1.99, "is cautious"),
     (float("inf"), "hates risk"),
 )
+LEAST_AVERSION, MOST_AVERSION = -1, 3  # The ends of the slider.
 _ESTIMATE_ERROR = 0.01
 ESTIMATED = "This banker's offers are partly luck, so the advice is estimated by simulation."
 
@@ -129,6 +130,8 @@ def own_aversion(bounds: Bounds) -> str:
         said = f"Your decisions fit a risk aversion of at least {low}."
     else:
         said = f"Your decisions fit a risk aversion between {low} and {high}."
+    if bounds.consistent and (bounds.low > MOST_AVERSION or bounds.high < LEAST_AVERSION):
+        said += f" That is {'more cautious' if bounds.low > 0 else 'bolder'} than the slider goes."
     return f"<div>{tag('', said, 'b')}</div>"
 
 

@@ -22,8 +22,8 @@ class AdviserPanel:
             ipywidgets.FloatSlider,
             "Risk aversion",
             value=preferences.aversion,
-            min=-1,
-            max=3,
+            min=words.LEAST_AVERSION,
+            max=words.MOST_AVERSION,
             step=0.25,
             continuous_update=False,
         )

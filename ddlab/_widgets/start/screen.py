@@ -58,7 +58,7 @@ class StartScreen(Screen):
         self._pack = kit.dropdown("Pack", choices.PACKS)
         self._seed = kit.text("Seed", placeholder="optional")
         self._name = kit.text("Name", placeholder="kept in your saves")
-        self._back = kit.button("Back to the game", lambda: host.play(self.game))
+        self._back = kit.button("Back to the game", self._go_back)
         self._forget = kit.button("Forget my files", self._forget_files)
         upload = kit.upload("a board, deck, quiz or saved game", host.open_file)
         start = kit.button("Start", self._start, "dd-main dd-submit")
@@ -133,6 +133,11 @@ class StartScreen(Screen):
 
     def _set_adviser(self) -> None:
         self._host.preferences.adviser = self._adviser.value
+
+    def _go_back(self) -> None:
+        if isinstance(self.game, deal.Game) and not self.game.name and self._name.value.strip():
+            self.game.name = self._name.value
+        self._host.play(self.game)
 
     def _forget_files(self) -> None:
         self._rules = self._deck = self._host.preferences.quiz = None

@@ -123,8 +123,12 @@ class Game:
 
     @property
     def name(self) -> str:
-        """Who is playing, or "" if no name was given."""
+        """Who is playing, or "" if no name was given. You can set it at any time."""
         return self._record.name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._commit(replace(self._record, name=checked_name(name)))
 
     @property
     def seed(self) -> int:

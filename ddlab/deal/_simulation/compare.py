@@ -140,12 +140,8 @@ def _warn_of_twins(role: str, entries: Mapping[str, object]) -> None:
     for name, each in entries.items():
         if not isinstance(each, FunctionType) or each.__kwdefaults__:
             continue
-        parts = (
-            each.__code__,
-            each.__globals__,
-            *(each.__closure__ or ()),
-            *(each.__defaults__ or ()),
-        )
+        cells, defaults = each.__closure__ or (), each.__defaults__ or ()
+        parts = each.__code__, each.__globals__, *cells, *defaults
         first = seen.setdefault(tuple(map(id, parts)), name)
         if entries[first] is not each:
             example = "view" if role == "banker" else "view, offer"

@@ -24,7 +24,7 @@ class Player:
         wagers: The function that says whether they wager, or None. It is asked before `deals`.
         skill: Their chance of passing each challenge of a wager.
         wheels: The function that picks their wheel. It takes an array of offers, and returns an
-            array in which `[k, i]` is the wheel's number for offer `i` after passing `k` challenges.
+            array in which `[k, i]` is the wheel for offer `i` after passing `k` challenges.
         swaps: Whether they take the swap.
         adapted_from: The original player, if `wagering` or `swapping` made this one. Otherwise
             None.
