@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
+from ddlab._core.resources import shipped
+
 _WEBSITES = [
     re.compile(pattern)
     for pattern in (
@@ -18,7 +20,9 @@ _WEBSITES = [
 _MOST_OF_ONE_STUDENT = 4  # A folder with more names, or a lone one with more files, is a group's.
 _ENDINGS = re.compile(r"(\.(json|txt|py|ipynb|zip))+$", re.IGNORECASE)
 _COPY_MARKS = re.compile(r"^copy of |( ?\(\d{1,3}\)|[ -]+copy( \d+)?)+$", re.IGNORECASE)
-_DEFAULT_NAMES = re.compile(r"[ _-]*(deal[ _-]game|(ddlab[ _-])?recent[ _-]games)[ _-]*", re.I)
+_OURS = ["deal-game", "(ddlab-)?recent-games"]  # What ddlab calls files, for every student alike.
+_OURS += [path.stem for path in shipped("notebooks").glob("*.ipynb")]
+_DEFAULT_NAMES = re.compile(f"-*({'|'.join(_OURS)})-*".replace("-", "[ _-]"), re.IGNORECASE)
 # A file or folder that is called only by such words and by numbers is not named after anybody.
 _NOBODY = re.compile(
     r"(?:[\W\d_]|(?:archive|assignment|attachment|attempt|data|ddlab|deal|document|download|entries"
@@ -91,7 +95,7 @@ def _innermost_name(folders: Sequence[str]) -> str:
 
 def _is_name(text: str) -> bool:
     is_student_number = text.isdecimal() and len(text) > len("2000")
-    return is_student_number or not _NOBODY.fullmatch(text)
+    return is_student_number or not _NOBODY.fullmatch(_DEFAULT_NAMES.sub(" ", text))
 
 
 def _halves(stem: str) -> list[str]:

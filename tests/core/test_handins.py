@@ -10,6 +10,7 @@ import ddlab
 from ddlab._core import handins
 from ddlab._core.handins import read_handins
 from ddlab._core.students import students_of
+from tests.support.course import NOTEBOOKS
 from tests.support.handins import written, zipped
 
 MOODLE = "_assignsubmission_file"
@@ -53,6 +54,18 @@ CLASSES = {
         "Monday/white.json": "white",
         "Black/bold.json": "Black",
         "Black/timid.json": "Black",
+    },
+    "the whole course in each folder": {
+        f"{name}/{path.name}": name for name in ("Red", "Blue") for path in NOTEBOOKS
+    },
+    "the course's names, with and without a student's": {
+        "02-offer-curves.ipynb": "02-offer-curves",
+        "02-offer-curves (1).ipynb": "02-offer-curves (1)",
+        "02-offer-curves-Red.ipynb": "Red",
+        "Red_03-deal-or-no-deal.ipynb": "Red",
+        "06-war-by-the-numbers - Blue.ipynb": "Blue",
+        "02-offer-curves/Green.ipynb": "Green",
+        "07-grey.ipynb": "07-grey",
     },
     "one student": {"Red/deal-game.json": "Red", "Red/deal-game (1).json": "Red"},
     "nobody": {"deal-game.json": "deal-game", "deal-game (1).json": "deal-game (1)"},
