@@ -30,7 +30,7 @@ def _leaves_text(text: str, cases: int) -> list[str]:
 
 def _not_whole(_arguments: Arguments, schedule: list[float]) -> str | None:
     if any(isinstance(count, float) for count in schedule):
-        return "gave floats, which cannot slice a list. Use int() on each word, not float()."
+        return "gave floats, which cannot slice a list.\nUse int() on each word, not float()."
     return None
 
 

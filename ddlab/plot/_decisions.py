@@ -83,16 +83,18 @@ def decisions(
             label=label,
         )
     ax.axhline(1, color=style.GREY, lw=0.8, zorder=0.8)
+    show = {id(players.us): "US", id(players.uk): "UK"}.get(id(player))
+    who = f"a contestant of the {show} show" if show else "the fitted player"
     if (curve <= top).any():
         shape = "k-" if len(curve) > 1 else "k_"
         ax.plot(
             curve.index, curve, shape, lw=2, ms=14, mew=2, label="fitted: as likely to deal as not"
         )
-        note = (
-            "With typical amounts left, the fitted player takes most offers above the black line."
-        )
+        note = f"With typical amounts left, {who} takes most offers above the black line."
+        if (curve > top).any():
+            note += " In the other rounds, the line is above the chart."
     elif not note:
-        note = "The fitted player usually refuses every offer on this chart, so there is no line."
+        note = f"There is no line, since {who} usually refuses every offer on this chart."
     rounds = range(rows["round"].min(), rows["round"].max() + 1)
     ax.set(xlim=(rounds[0] - 0.6, rounds[-1] + 0.6), ylim=(0, top))
     style.whole_ticks(ax.xaxis)

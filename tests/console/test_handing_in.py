@@ -70,6 +70,6 @@ def test_a_board_file_in_the_folder_is_pointed_out(run):
     assert "--board" not in run("deal", 16)
     deal.Rules.standard(16).save("Data16.txt")
     for output in run("deal", 16), run("deal --board 16"):
-        assert "ddlab deal --board Data16.txt" in output
+        assert "the option --board Data16.txt" in output
     for board in "18", "Data16.txt":
         assert "This folder has" not in run(f"deal --board {board}")

@@ -238,3 +238,15 @@ def test_a_name_and_advice_outlast_a_save(tmp_path):
 def test_a_bad_name_is_explained(name, cause):
     with pytest.raises(ValueError, match=cause):
         deal.Game(name=name)
+
+
+def test_boards_that_look_alike_are_told_apart_and_the_commonest_is_suggested(tmp_path):
+    for seed, name in enumerate([26, "us", "us"]):
+        game = to_offer(deal.Game(deal.Rules.standard(name), seed=seed))
+        game.deal()
+        game.save(tmp_path / f"seat {seed}.json")
+    with pytest.warns(UserWarning) as said:
+        deal.read_games(tmp_path)
+    us, other = "deal.Rules.standard('us')", "deal.Rules.standard(26)"
+    assert f"2 games on {us}; 1 game on {other}." in str(said[0].message)
+    assert str(said[0].message).endswith(f"rules={us}).")

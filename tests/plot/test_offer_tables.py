@@ -172,3 +172,11 @@ def test_a_freak_offer_is_kept_at_the_top_edge():
 def test_a_player_that_was_not_fitted_is_refused():
     with pytest.raises(DdlabError, match=r"players\.fit"):
         drawn(plot.decisions, table(), deal.players.never)
+
+
+def test_the_caption_says_whose_line_it_is_and_where_it_leaves_the_chart():
+    runs = deal.simulate(deal.Rules.standard("us"), banker=deal.bankers.us, games=1, seed=1)
+    said = " ".join(
+        caption(drawn(plot.decisions, runs.replay(0).decisions(), deal.players.us)).split()
+    )
+    assert "a contestant of the US show" in said and "the line is above the chart" in said

@@ -15,6 +15,7 @@ from ddlab._widgets.start.recent import Entry, Recent
 from ddlab._widgets.start.recent_panel import RecentPanel
 from ddlab._widgets.war import card_pictures
 from ddlab.deal._board.rules import describe
+from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.wording import swap_warning
 from ddlab.war._full.rules import has_chance
 
@@ -135,9 +136,12 @@ class StartScreen(Screen):
         self._host.preferences.adviser = self._adviser.value
 
     def _go_back(self) -> None:
-        if isinstance(self.game, deal.Game) and not self.game.name and self._name.value.strip():
-            self.game.name = self._name.value
-        self._host.play(self.game)
+        game = self.game
+        is_nameless = isinstance(game, deal.Game) and not game.name
+        name = checked_name(self._name.value) if is_nameless else ""
+        self._host.play(game)
+        if name:
+            game.name = name  # Only now does its board watch it, and so save the change.
 
     def _forget_files(self) -> None:
         self._rules = self._deck = self._host.preferences.quiz = None

@@ -10,8 +10,9 @@ from ddlab._core import checks
 from ddlab._core.errors import BadFile, warn
 from ddlab._core.files import FilePath
 from ddlab._core.handins import read_handins
+from ddlab._core.money import money
 from ddlab._core.words import counted
-from ddlab.deal._board.rules import Rules, describe
+from ddlab.deal._board.rules import STANDARD_BOARDS, Rules, describe
 from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
 from ddlab.deal._engine.record import PERSON, decisions_of
 from ddlab.deal._handins.found import Found, games_in
@@ -107,8 +108,16 @@ def _board(rules: Rules) -> Rules:
     return Rules(rules.amounts, rules.schedule, currency=rules.currency)
 
 
+def _in_code(rules: Rules) -> str:
+    """How to ask for this board, if it is a standard one."""
+    same = (name for name in STANDARD_BOARDS if _board(Rules.standard(name)) == _board(rules))
+    name = next(same, "")
+    return name and f"deal.Rules.standard({name if name.isdecimal() else repr(name)})"
+
+
 def _in_words(rules: Rules) -> str:
-    return f"{describe(rules)}, opening {', '.join(map(str, rules.schedule))}"
+    lowest, counts = money(rules.amounts[0], rules.currency), ", ".join(map(str, rules.schedule))
+    return _in_code(rules) or f"{describe(rules)}, lowest {lowest}, opening {counts}"
 
 
 def _shared_board(games: list[Found]) -> Rules | None:
@@ -121,9 +130,10 @@ def _shared_board(games: list[Found]) -> Rules | None:
         f"{counted(count, 'game')} on {_in_words(board)}"
         for board, count in boards.most_common(_MOST_BOARDS_NAMED)
     )
+    commonest = _in_code(boards.most_common(1)[0][0]) or "deal.Rules.read('board.txt')"
     warn(
         f"These games were played on {len(boards)} different boards, so their rounds and offers "
         f"do not compare. The commonest are: {listed}. To read one board's games, name it, as in "
-        "read_games(path, rules=deal.Rules.standard(26))."
+        f"read_games(path, rules={commonest})."
     )
     return None

@@ -69,7 +69,7 @@ def _raised(
     call = "banker(view)" if role == "banker" else "player(view, offer)"
     mend = f"It is called as {call}. " if isinstance(error, TypeError) else ""
     return DdlabError(
-        f"The {role} {name} raised {type(error).__name__} ({error}) "
+        f"{_subject(role, name)} raised {type(error).__name__} ({error}) "
         f"{_place(view, offer)}. {mend}Call it with that view to find the fault."
     )
 
@@ -80,7 +80,11 @@ def _returned(
     what = "nothing (is a `return` missing?)" if answer is None else brief(answer)
     if callable(answer):
         what, mend = "a function", f"Call it to make the {role}, with its settings in brackets."
-    return DdlabError(f"The {role} {name} returned {what} {_place(view, offer)}. {mend}")
+    return DdlabError(f"{_subject(role, name)} returned {what} {_place(view, offer)}. {mend}")
+
+
+def _subject(role: str, name: str) -> str:
+    return f"The {role}" if name == role else f"The {role} {name}"
 
 
 def _place(view: View, offer: float | None) -> str:

@@ -17,7 +17,7 @@ MANUAL = (Path(__file__).parents[3] / "docs/front-ends.md").read_text(encoding="
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     (cell,) = re.findall(r"(?s)## On a projector.*?```python\n(.*?)```", MANUAL)
-    (line,) = re.findall(r"(?m)^voila (.*)", MANUAL)
+    (line,) = re.findall(r"(?m)^!voila (.*)", MANUAL)
     home = tmp_path_factory.mktemp("voila")
     jupyter.write_notebook(home / "board.ipynb", [cell])
     where = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={jupyter.free_port()}"]

@@ -28,7 +28,7 @@ a, b = random.Random(), np.random.default_rng()
 def player(view, offer):
     return random.random() + np.random.rand() + a.random() + b.random() > 2.3"""
 FAULTS = {
-    "raises": (HEAD + "return 1 / 0", "raises.py, line 2: The player player raised ZeroDivision"),
+    "raises": (HEAD + "return 1 / 0", "raises.py, line 2: The player raised ZeroDivision"),
     "syntax": ("\ndef player(view, offer)\n", "syntax.py, line 2: it will not parse"),
     "exits": (GOOD + "exit()", "exits.py, line 3: It called exit()"),
     "dies": ("import os\n" + HEAD + "os._exit(7)", "(code 7)"),
