@@ -176,7 +176,6 @@ def test_a_player_that_was_not_fitted_is_refused():
 
 def test_the_caption_says_whose_line_it_is_and_where_it_leaves_the_chart():
     runs = deal.simulate(deal.Rules.standard("us"), banker=deal.bankers.us, games=1, seed=1)
-    said = " ".join(
-        caption(drawn(plot.decisions, runs.replay(0).decisions(), deal.players.us)).split()
-    )
+    ax = drawn(plot.decisions, runs.replay(0).decisions(), deal.players.us)
+    said = " ".join(caption(ax).split())
     assert "a contestant of the US show" in said and "the line is above the chart" in said
