@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -260,6 +261,11 @@ def offer_stages(rules: Rules) -> list[Stage]:
 def offers_swap(rules: Rules) -> bool:
     """Whether refusing the last offer leads to the swap."""
     return rules.swap and rules.rounds > 1 and offer_stages(rules)[-1].cases_left == 2
+
+
+@functools.cache
+def standard_boards() -> dict[str, Rules]:
+    return {name: Rules.standard(name) for name in STANDARD_BOARDS}
 
 
 def describe(rules: Rules) -> str:

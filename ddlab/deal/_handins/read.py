@@ -12,7 +12,7 @@ from ddlab._core.files import FilePath
 from ddlab._core.handins import read_handins
 from ddlab._core.money import money
 from ddlab._core.words import counted
-from ddlab.deal._board.rules import STANDARD_BOARDS, Rules, describe
+from ddlab.deal._board.rules import Rules, describe, standard_boards
 from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
 from ddlab.deal._engine.record import PERSON, decisions_of
 from ddlab.deal._handins.found import Found, games_in
@@ -110,8 +110,8 @@ def _board(rules: Rules) -> Rules:
 
 def _in_code(rules: Rules) -> str:
     """How to ask for this board, if it is a standard one."""
-    same = (name for name in STANDARD_BOARDS if _board(Rules.standard(name)) == _board(rules))
-    name = next(same, "")
+    board = _board(rules)
+    name = next((name for name, each in standard_boards().items() if each == board), "")
     return name and f"deal.Rules.standard({name if name.isdecimal() else repr(name)})"
 
 

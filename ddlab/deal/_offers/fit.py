@@ -11,7 +11,7 @@ from ddlab._core.errors import DdlabError
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import rounds_of
+from ddlab.deal._offers.views import board_of, rounds_of
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.imitation import SLICES, scattered
 
@@ -25,7 +25,7 @@ def cross_validated(
 ) -> FittedBanker:
     """`fit` makes a banker from some offers and the show's last round with an offer."""
     offers = checked_offers(offers)
-    games, last = pd.factorize(offers["game"])[0], rounds_of(offers) - 1
+    games, last = pd.factorize(offers["game"])[0], rounds_of(offers, board_of(offers, None)) - 1
     if games.max() == 0:
         raise DdlabError("A fit needs at least two games, so that one can be left out to test it.")
     banker, views = fit(offers, last), _views(offers, last)

@@ -75,7 +75,7 @@ def score(
     least = int(offers["round"].max()) + 1
     board = board_of(offers, rules)
     if rounds is None:
-        rounds = rules.rounds if rules else rounds_of(offers)
+        rounds = rules.rounds if rules else rounds_of(offers, board)
     rounds = checks.whole_number("rounds", rounds, least)
     errors = pd.Series(relative_errors(banker, offers, rounds, board))
     groups: dict[Any, Any] = {**dict(list(errors.groupby(offers["round"]))), "all": errors}

@@ -1,6 +1,5 @@
 """The views that real contestants had, as far as a table of offers can tell."""
 
-import functools
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -10,7 +9,7 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, warn
 from ddlab.deal._board.amounts import mean_of
-from ddlab.deal._board.rules import STANDARD_BOARDS, Rules, offer_stages
+from ddlab.deal._board.rules import Rules, offer_stages, standard_boards
 from ddlab.deal._model.view import ARGUMENTS, HISTORY, LUCK, View
 
 _NO_BOARD = "which the offers do not settle (give rules=)"
@@ -49,11 +48,10 @@ for _name in (*HISTORY, *LUCK, "board_mean", "opens_next"):
 
 
 def views_of(offers: pd.DataFrame, rounds: int, rules: Rules | None) -> Iterator[RealView]:
-    """A view for each row of `checked_offers`."""
+    """A view for each row of `checked_offers`. `rules` is what `board_of` gives."""
     rows = list(zip(offers["game"], offers["round"], offers["remaining"], strict=True))
     left = {(game, round): sorted(remaining) for game, round, remaining in rows}
     made = dict(zip([row[:2] for row in rows], offers["offer"], strict=True))
-    rules = rules or _only_board_that_fits(offers)
     opens = dict(enumerate(rules.schedule)) if rules else _usual_openings(offers)
     for game, round, remaining in rows:
         earlier = [(game, each) for each in range(1, round) if (game, each) in made]
@@ -81,9 +79,9 @@ def board_of(offers: pd.DataFrame, rules: Rules | None) -> Rules | None:
     return kept if isinstance(kept, Rules) else _only_board_that_fits(offers)
 
 
-def rounds_of(offers: pd.DataFrame) -> int:
+def rounds_of(offers: pd.DataFrame, board: Rules | None) -> int:
     """How long the show is. Its table may stop early, as when everyone dealt."""
-    board, seen = board_of(offers, None), int(offers["round"].max())
+    seen = int(offers["round"].max())
     if not board or board.rounds <= seen + 1:
         return seen + 1
     warn(
@@ -103,13 +101,8 @@ def _only_board_that_fits(offers: pd.DataFrame) -> Rules | None:
             for round, remaining in zip(offers["round"], offers["remaining"], strict=True)
         )
 
-    fitting = list(filter(fits, _standard_boards()))
+    fitting = list(filter(fits, standard_boards().values()))
     return fitting[0] if len(fitting) == 1 else None
-
-
-@functools.cache
-def _standard_boards() -> list[Rules]:
-    return [Rules.standard(name) for name in STANDARD_BOARDS]
 
 
 def _usual_openings(offers: pd.DataFrame) -> dict[int, int]:
