@@ -4,8 +4,6 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from typing import Any
 
-import ipywidgets
-
 
 def view_bundle(widget: Any) -> dict[str, Any]:
     """What a front end needs to show the widget. Version 7 has no method that gives it."""
@@ -29,4 +27,6 @@ def _accept_any_scripts(widget: Any) -> None:
 
 
 if _has_scripts_of_version_8():
+    import ipywidgets  # Only here, since `import ddlab` in a notebook loads this module.
+
     ipywidgets.Widget.on_widget_constructed(_accept_any_scripts)
