@@ -1,10 +1,11 @@
 """What a release promises, read through public names alone.
 
-`python -m tests.pins.observe` adds what is new to `released.json` and `saves/`. It never changes
-a pin that is already there.
+`python -m tests.pins.observe` adds what is new to `released.json`, `saves/` and `files/`. It never
+changes a pin that is already there.
 """
 
 import contextlib
+import functools
 import hashlib
 import inspect
 import io
@@ -12,86 +13,163 @@ import json
 import math
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
 
 import ddlab
-from ddlab import deal, exercises, plot, war
+from ddlab import deal, exercises, war
 from ddlab._console.main import main
 from ddlab.deal import bankers, players, utilities
+from tests import reference
+from tests.support.screens import Screen
 
 HERE = Path(__file__).parent
 SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
 UK = deal.Rules.standard("uk", swap=True, twist=True)
-MODULES = [ddlab, deal, bankers, players, utilities, war, plot, exercises]
+PACKS = war.Pack(ranks=8), war.Pack(jokers=2), war.Pack(suits=8)
+# The defaults of a study are choices of method, which may improve.
+STUDIES = {"deal.compare", "deal.design"}
+# Shown by the manual, but only for the sake of older programs.
+RETIRING = {"deal.compare": "keep_games", "exercises": "my_offer"}
 
 
 # Names
 
 
-def parameters(thing):
-    """Each parameter's name and kind, and its default where that is a plain value."""
-    if not callable(thing) or (inspect.isclass(thing) and issubclass(thing, Exception)):
-        return None
-
-    def default(value):
-        if value is inspect.Parameter.empty:
-            return "required"
-        return getattr(value, "__name__", None) or repr(value)
-
-    found = inspect.signature(thing).parameters.values()
-    return [f"{each.name} {each.kind.name} {default(each.default)}" for each in found]
+def parameters(thing, *, defaults=True):
+    """Such as ["path", "*", "cases=None"]. A default that is not a plain value is "..."."""
+    found = []
+    for each in inspect.signature(thing).parameters.values():
+        if each.kind is each.KEYWORD_ONLY and "*" not in found:
+            found.append("*")
+        is_plain = defaults and isinstance(each.default, int | float | str | tuple | None)
+        default = f"={each.default!r}" if is_plain else "=..."
+        found.append(each.name + ("" if each.default is each.empty else default))
+    return found
 
 
+@functools.cache
 def received():
-    """One of each kind of object that a user is handed."""
+    """One of each kind of object that a user is handed, by the name of its class."""
     best = deal.solve(SMALL)
     with contextlib.redirect_stdout(io.StringIO()):
         board = ddlab.play()
     board.close()
+    game, cards, full = played(WAGERED), war.Game(), war.FullGame()
+    entries = {"Bold": players.never, "Hasty": players.in_round(1)}
     return {
-        "deal.Rules": SMALL,
+        "ddlab.BadFile": ddlab.BadFile("cause"),
+        "ddlab.Board": board,
+        "ddlab.ExecutorFailed": failure(),
+        "deal.Advice": best.advice(deal.Game(SMALL).view),
+        "deal.Banker": bankers.rho(),
+        "deal.Challenge": game.challenge,
+        "deal.Design": deal.design(SMALL, games=9),
+        "deal.FittedBanker": bankers.fit(offers_table()),
+        "deal.FittedPlayer": players.fit(decisions_table()),
         "deal.Game": deal.Game(),
-        "deal.View": deal.Game().view,
-        "a challenge": played(WAGERED).challenge,
-        "deal.simulate": deal.simulate(games=2),
-        "deal.solve": best,
-        "advice": best.advice(deal.Game(SMALL).view),
-        "deal.design": deal.design(SMALL, games=9),
-        "bankers.fit": bankers.fit(offers_table()),
+        "deal.GameRecord": game.record,
+        "deal.Move": game.moves[0],
+        "deal.Player": players.swapping(),
+        "deal.Population": players.mixed(),
+        "deal.Question": deal.Question(1, "Why?", "So.", ("No.",), ""),
+        "deal.Results": deal.simulate(games=2),
+        "deal.Rules": SMALL,
+        "deal.Solution": best,
+        "deal.Tournament": deal.tournament(entries, rules=SMALL, games=100, seed=1),
+        "deal.View": game.view,
+        "war.Battle": full.finish().record.battles[0],
         "war.Card": war.Card(0),
         "war.Deck": war.Deck(),
+        "war.FullGame": full,
+        "war.FullRecord": full.record,
+        "war.FullResults": war.simulate_full(games=2),
+        "war.Game": cards,
+        "war.Pack": war.Pack(),
+        "war.Play": cards.step(),
+        "war.Record": cards.record,
+        "war.Results": war.simulate(games=2),
         "war.Rules": war.Rules(),
-        "war.Game": war.Game(),
-        "a play": war.Game().step(),
-        "war.FullGame": war.FullGame(),
-        "war.simulate": war.simulate(games=2),
-        "war.simulate_full": war.simulate_full(games=2),
-        "war.check_shuffle": war.check_shuffle(random.shuffle, cards=3, trials=30),
-        "exercises.check": exercises.check("banker_offer", None),
-        "ddlab.play": board,
-        "ddlab.BadFile": ddlab.BadFile("cause"),
+        "war.ShuffleCheck": war.check_shuffle(random.shuffle, cards=3, trials=30),
+        "exercises.Verdict": exercises.check("banker_offer", None),
     }
+
+
+def failure():
+    (closed := ThreadPoolExecutor()).shutdown()
+    try:
+        return war.simulate(executor=closed)
+    except ddlab.ExecutorFailed as error:
+        return error
+
+
+def look_up(name):
+    """What a name such as "deal.Game.load" stands for. A member is that of a real object."""
+    owner, _, member = name.rpartition(".")
+    if owner in received():
+        assert isinstance(received()[owner], look_up(owner))
+        return getattr(received()[owner], member)
+    return functools.reduce(getattr, name.removeprefix("ddlab.").split("."), ddlab)
 
 
 def names():
-    found = {
-        f"{module.__name__}.{name}": parameters(getattr(module, name))
-        for module in MODULES
-        for name in module.__all__
-    }
-    for label, thing in received().items():
-        for name in dir(thing):
-            if not name.startswith("_") and not hasattr(ValueError, name):
-                member = getattr(thing, name)
-                found[f"{label}: {name}"] = parameters(member) if inspect.ismethod(member) else None
-    for command in [], ["deal"], ["war"]:
+    """The names on the API page, with the parameters of those that a user calls."""
+    found = {}
+    for module in reference.MODULES:
+        for name, thing in reference.public(module).items():
+            found[name] = None
+            if reference.parameters(thing) is not None:
+                listed = parameters(thing, defaults=name not in STUDIES)
+                found[name] = [each for each in listed if each != f"{RETIRING.get(name)}=..."]
+            if inspect.isclass(thing):
+                found |= dict(members(name, thing))
+    return found
+
+
+def members(name, kind):
+    parts = reference.sections(kind)
+    # A game's rules keep the options that they were made with.
+    attributes = parts.get("Args" if name.endswith(".Rules") else "Attributes", "")
+    for member in re.findall(r"\w+", " ".join(reference.entries(attributes))):
+        yield f"{name}.{member}", None
+    for member, declared in reference.members(kind).items():
+        is_method = callable(declared)
+        yield f"{name}.{member}", parameters(look_up(f"{name}.{member}")) if is_method else None
+
+
+def flags():
+    """The options that --help shows for each command."""
+    for command in [], ["deal"], ["war"], ["mark"]:
         with contextlib.redirect_stdout(io.StringIO()) as shown, contextlib.suppress(SystemExit):
             main([*command, "--help"])
-        for flag in re.findall(r"(?m)^ +(--[a-z-]+)", shown.getvalue()):
-            found[" ".join(["ddlab", *command, flag])] = None
-    return found
+        yield " ".join(["ddlab", *command]), re.findall(r"(?m)^ +(--[a-z-]+)", shown.getvalue())
+
+
+def exercise_names():
+    for path in sorted((HERE.parent.parent / "notebooks").glob("*.ipynb")):
+        asked = re.findall(r'exercises\.check\(\\"(\w+)', path.read_text(encoding="utf-8"))
+        yield from (name for name in asked if name != RETIRING["exercises"])
+
+
+def columns():
+    """The columns of the tables whose figures are not pinned under `results`."""
+    contest, fitted = received()["deal.Tournament"], received()["deal.FittedPlayer"]
+    tables = {
+        "deal.aversion_bounds": deal.aversion_bounds(decisions_table(), rules=SMALL),
+        "deal.compare": deal.compare(SMALL, games=9),
+        "deal.read_games": deal.read_games(HERE / "saves/over-dealt.json"),
+        "deal.read_offers": deal.read_offers(decisions_table()),
+        "deal.FittedPlayer.parameters": fitted.parameters,
+        "deal.FittedPlayer.shares": fitted.shares,
+        "deal.Game.decisions": load("over-dealt").decisions(),
+        "deal.Solution.policy": received()["deal.Solution"].policy(),
+        "deal.Tournament.failures": contest.failures,
+        "deal.Tournament.gaps": contest.gaps,
+        "deal.Tournament.leaderboard": contest.leaderboard,
+    }
+    return {name: list(table.columns) for name, table in tables.items()}
 
 
 # Seeded results
@@ -130,6 +208,16 @@ def offers_table():
     return pd.DataFrame(rows, columns=["game", "round", "remaining", "offer"])
 
 
+def decisions_table():
+    runs = deal.simulate(SMALL, banker=bankers.fair, player=by_luck, games=30, seed=6)
+    tables = [runs.replay(row).decisions().assign(game=row) for row in range(len(runs))]
+    return pd.concat(tables, ignore_index=True)
+
+
+def by_luck(view, offer):
+    return view.luck < view.round / 6
+
+
 def deal_simulations():
     best = deal.solve(deal.Rules.standard(16), utility=utilities.log(), skill=0.6)
     wagers = players.wagering(players.mixed(), skill=0.5, when=lambda view, offer: view.luck < 0.1)
@@ -159,9 +247,11 @@ def deal_simulations():
 
 def deal_studies():
     sides = {"bankers": [bankers.us, with_amounts], "players": [players.mixed(), with_if]}
-    yield "deal.compare", nearly(deal.compare(**sides, games=1_500, seed=3).drop(columns="path"))
+    table = deal.compare(**sides, games=1_500, seed=3)
+    yield "deal.compare", nearly(table.drop(columns=["path", "note"]))
     found = deal.design(deal.Rules.standard(16), least_rounds=3, step=0.1, games=500, seed=4)
-    yield "deal.design", {"shares": found.shares, **nearly(found.report.drop(columns="path"))}
+    report = found.report.drop(columns=["path", "note"])
+    yield "deal.design", {"shares": found.shares, **nearly(report)}
     yield "deal.design: curve", nearly(found.curve.drop(columns="shares"))
     best = deal.solve(deal.Rules.standard(16), banker=bankers.us, utility=math.sqrt, skill=0.3)
     advice = best.advice(to_offer(deal.Game(best.rules, banker=bankers.us, seed=5)).view)
@@ -176,6 +266,25 @@ def deal_studies():
     shares, rho = bankers.fit(offers), bankers.fit(offers, model="rho")
     yield "bankers.fit", {**shares.parameters, "error": [shares.error]}
     yield "bankers.fit rho", {name: [round(v, 4)] for name, v in rho.parameters.items()}
+    yield (
+        "deal.score_player",
+        nearly(deal.score_player(by_luck, decisions_table())[["dealt", "predicted"]]),
+    )
+    scores = received()["deal.Tournament"].leaderboard.sort_values("name")
+    yield "deal.tournament", nearly(scores[["name", "winnings", "mean_rounds"]])
+
+
+def deal_luck():
+    for number in 0, 5:
+        views = [to_offer(game := deal.Game(seed=8, number=number)).view]
+        game.no_deal()
+        views.append(to_offer(game).view)
+        seen = {name: [getattr(view, name) for view in views] for name in ("luck", "game_luck")}
+        yield f"deal.Game number {number}", {"opened": [*game.opened.values()], **seen}
+
+
+def cards_of(cards):
+    return [str(card) for card in cards]
 
 
 def war_simulations():
@@ -193,6 +302,11 @@ def war_simulations():
             hands=([14] * 4, [*range(2, 14)] * 4), games=300, seed=1
         ),
     }
+    for pack in PACKS:
+        label = f"of {len(pack)} cards"
+        yield f"war.Deck {label}", {"cards": cards_of(war.Deck.shuffled(3, number=2, pack=pack))}
+        simulations[f"war.simulate {label}"] = war.simulate(games=300, seed=1, pack=pack)
+        simulations[f"war.simulate_full {label}"] = war.simulate_full(games=30, seed=1, pack=pack)
     for options in (
         {},
         *({"pickup": pickup} for pickup in ("winner", "seat", "alternate", "high")),
@@ -200,6 +314,8 @@ def war_simulations():
         {"face_down": 0},
         {"face_down": 1, "reshuffle": True},
         {"max_rounds": 100},
+        {"pickup": "low"},
+        {"pickup": ("high", "random")},
     ):
         rules = war.Rules(**{"max_rounds": 5_000, **options})
         simulations[f"war.simulate_full {options}"] = war.simulate_full(rules, games=300, seed=1)
@@ -211,7 +327,7 @@ def war_simulations():
 
 
 def results():
-    return dict([*deal_simulations(), *deal_studies(), *war_simulations()])
+    return dict([*deal_simulations(), *deal_studies(), *deal_luck(), *war_simulations()])
 
 
 # Saved games
@@ -233,6 +349,8 @@ def next_move(game):
         )
     elif game.phase == "wager":
         game.spin("bold")
+    elif game.phase == "call":
+        game.make_offer(game.view.low)
     elif game.phase == "offer":
         game.no_deal()
     elif game.phase == "swap":
@@ -295,11 +413,130 @@ def saves():
         yield name, course_of(load(name))
 
 
+# Other files, in a folder for each release that wrote them
+
+BOARDS = {
+    "board-plain.txt": ([1, 2, 3], [1, 1], "", ""),
+    "board-titled.txt": ([0, 1, 2, 3, 4, 5], [2, 2, 1], "", "Top 6 prizes"),
+    "board-pounds.csv": ([0.01, 0.5, 750, 250_000], [2, 1], "£", "Year 9, set 2"),
+    "board-kroner.txt": ([0.125, 5, 1234.5], [1, 1], "kr", ""),
+    "board-cases-line.txt": ([1, 5, 9], [1, 1], "$", "2024"),
+    "board-sweets.txt": ([1, 5, 10, 50], [2, 1], "sweets", "Friday"),
+}
+RECENT = "ddlab-games.json"
+
+
+def after(steps, game):
+    for _ in range(steps):
+        if getattr(game, "picking", None):
+            game.pick_up(game.pot[::-1])
+        else:
+            game.step()
+    return game
+
+
+def things_to_save():
+    for name, (amounts, schedule, currency, title) in BOARDS.items():
+        yield name, deal.Rules(amounts, schedule, currency=currency, title=title)
+    yield "deck-usual.txt", war.Deck.shuffled(3)
+    for pack in PACKS:
+        yield f"deck-of-{len(pack)}.txt", war.Deck.shuffled(3, pack=pack)
+
+    named, advised = played(WAGERED), to_offer(deal.Game(banker=bankers.us, seed=4))
+    named.name = "Zoë, seat 4"
+    advised.note_advice()
+    advised.deal()
+    person = to_offer(deal.Game(SMALL, banker="person", seed=5))
+    person.make_offer(123.45)
+    person.no_deal()
+    yield "deal-named.json", named
+    yield "deal-advised.json", advised
+    yield "deal-person.json", to_offer(person)
+
+    yield "war-usual.json", after(9, war.Game(seed=3))
+    yield "war-jokers.json", after(9, war.Game(seed=3, pack=war.Pack(jokers=2)))
+    yield "full-usual.json", after(30, war.FullGame(seed=3, number=2))
+    yield "full-over.json", war.FullGame(seed=3).finish()
+    yield "full-hands.json", after(2, war.FullGame.from_hands([14, 2, 9], ["9H", "3C"], seed=3))
+    yield "full-pack.json", after(30, war.FullGame(seed=3, pack=war.Pack(ranks=8)))
+    for name, options in {
+        "options": {"face_down": 1, "reshuffle": True, "short": "match"},
+        "low": {"pickup": "low"},
+        "pair": {"pickup": ("high", "random")},
+        "person": {"pickup": "person"},
+    }.items():
+        rules = war.Rules(max_rounds=200, **options)
+        yield f"full-{name}.json", after(31, war.FullGame(rules=rules, seed=3))
+
+
+def opened(path):
+    kind = path.name.split("-")[0]
+    readers = {"board": deal.Rules.read, "deck": war.Deck.read, "deal": deal.Game.load}
+    return (readers | {"war": war.Game.load, "full": war.FullGame.load})[kind](path)
+
+
+def contents(thing):
+    """All that a file must keep of a board, a deck or a game. A game is played to its end."""
+    if isinstance(thing, deal.Rules):
+        return [[*thing.amounts], [*thing.schedule], thing.currency, thing.title]
+    if isinstance(thing, war.Deck):
+        return [" ".join(cards_of(thing)), " ".join(cards_of(thing.pack.cards))]
+    if isinstance(thing, deal.Game):
+        return [thing.name, thing.record.advised, *contents(thing.rules), *course_of(thing)]
+    now = [thing.seed, thing.plays, cards_of(thing.pot), thing.outcome]
+    while thing.outcome is None:
+        after(1, thing)
+    return [*now, thing.outcome, exactly(thing.history().astype(object).map(str))]
+
+
+@contextlib.contextmanager
+def start_screen(*files):
+    """The start screen, after each of these files has been opened on it."""
+    with contextlib.redirect_stdout(io.StringIO()):
+        screen = Screen(ddlab.play(autosave=False))
+    try:
+        for path in files:
+            screen.upload(path.name, path.read_bytes())
+            if screen.has("Menu"):
+                screen.click("Menu")
+        yield screen
+    finally:
+        screen.board.close()
+
+
+def write_files(folder):
+    folder.mkdir(parents=True)
+    for name, thing in things_to_save():
+        thing.save(folder / name)
+    games = "deal-named.json", "deal-advised.json", "war-jokers.json", "full-pair.json"
+    with start_screen(*(folder / name for name in games)) as screen:
+        (folder / RECENT).write_text(screen.download("Download all"), encoding="utf-8")
+
+
+def files():
+    """What was saved in each file, taken from the thing itself and not from reading it back."""
+    if not (folder := HERE / "files" / ddlab.__version__).exists():
+        write_files(folder)
+    return {name: contents(thing) for name, thing in things_to_save()}
+
+
+def everything():
+    return {
+        "names": names(),
+        "flags": dict(flags()),
+        "exercises": dict.fromkeys(exercise_names()),
+        "columns": columns(),
+        "results": results(),
+        "saves": dict(saves()),
+        "files": files(),
+    }
+
+
 if __name__ == "__main__":
     path = HERE / "released.json"
     old = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     sections = []
-    for section, now in {"names": names(), "results": results(), "saves": dict(saves())}.items():
+    for section, now in everything().items():
         pins = now | old.get(section, {})
         lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(pins[key])}" for key in pins)
         sections.append(f'"{section}": {{\n{lines}\n}}')
