@@ -12,15 +12,17 @@ MAY_IMPORT = {
     "_core": set(),
     "deal": {"_core"},
     "war": {"_core"},
-    "plot": {"_core", "deal", "war"},
+    "plot": {"_core", "deal", "war", "_classroom"},
     "exercises": {"_core", "deal", "war"},
+    "_classroom": {"_core", "deal", "exercises"},
     "_widgets": {"_core", "deal", "war", "plot"},
-    "_console": {"_core", "deal", "war", "exercises"},
+    "_console": {"_core", "deal", "war", "exercises", "_classroom"},
 }
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "ddlab").rglob("*.py")
 }
+FRONTS = {"ddlab", "ddlab.deal"}  # These name what users call, and load some of it on first use.
 
 
 def nodes(module):
@@ -46,7 +48,7 @@ def modules_of(layer):
 
 @pytest.mark.parametrize("layer", MAY_IMPORT)
 def test_imports_run_one_way(layer):
-    for module in modules_of(layer):
+    for module in set(modules_of(layer)) - FRONTS:
         used = {name.split(".")[1] for name in imports(module) if name.startswith("ddlab.")}
         assert used <= MAY_IMPORT[layer] | {layer}, module
 
@@ -59,14 +61,14 @@ def folder_of(module):
 @pytest.mark.parametrize("unit", [str, folder_of], ids=["modules", "folders"])
 def test_imports_make_no_circle(unit):
     needs = defaultdict(set)
-    for module in PATHS.keys() - {"ddlab"}:  # The top module names the rest, and loads none.
+    for module in PATHS.keys() - FRONTS:
         needs[unit(module)] |= {unit(name) for name in imports(module) if name in PATHS}
         needs[unit(module)].discard(unit(module))
     order = list(graphlib.TopologicalSorter(needs).static_order())  # This raises on a circle.
     assert order.index(unit("ddlab._core.errors")) < order.index(unit("ddlab._widgets.play"))
 
 
-@pytest.mark.parametrize("layer", ["deal", "war", "_widgets"])
+@pytest.mark.parametrize("layer", ["deal", "war", "_classroom", "_widgets"])
 def test_a_folder_holds_about_ten_modules_at_most(layer):
     for folder in {PATHS[module].parent for module in modules_of(layer)}:
         assert len([*folder.glob("*.py")]) <= 12, folder

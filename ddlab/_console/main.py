@@ -129,7 +129,7 @@ def _play_war(options: argparse.Namespace) -> None:
 
 
 def _mark(options: argparse.Namespace) -> None:
-    from ddlab._console.marking.program import mark_class
+    from ddlab._classroom.marking.program import mark_class
 
     mark_class(options)
 

@@ -5,6 +5,9 @@ runs = deal.simulate(banker=deal.bankers.us, player=deal.players.share(0.7), see
 best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(10_000))
 """
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from ddlab.deal import bankers, players, utilities
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._contestants.fitted import FittedPlayer
@@ -12,7 +15,6 @@ from ddlab.deal._contestants.score import score_player
 from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import GameRecord, Move
-from ddlab.deal._handins.read import read_games
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.reading.read import read_offers
 from ddlab.deal._offers.score import score
@@ -24,10 +26,13 @@ from ddlab.deal._solver.solution import Advice, Solution
 from ddlab.deal._solver.solve import solve
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.player import Player, Population
-from ddlab.deal._tournament.contest import Tournament
-from ddlab.deal._tournament.tournament import tournament
 from ddlab.deal._wager.challenges import Challenge
 from ddlab.deal._wager.quiz import Question
+
+if TYPE_CHECKING:
+    from ddlab._classroom.games.read import read_games
+    from ddlab._classroom.tournament.contest import Tournament
+    from ddlab._classroom.tournament.tournament import tournament
 
 __all__ = [
     "Advice",
@@ -61,3 +66,20 @@ __all__ = [
     "tournament",
     "utilities",
 ]
+
+# The classroom stands on this package, so its names are loaded on first use.
+_CLASSROOM = {
+    "read_games": "ddlab._classroom.games.read",
+    "Tournament": "ddlab._classroom.tournament.contest",
+    "tournament": "ddlab._classroom.tournament.tournament",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _CLASSROOM:
+        return getattr(importlib.import_module(_CLASSROOM[name]), name)
+    raise AttributeError(f"module 'ddlab.deal' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

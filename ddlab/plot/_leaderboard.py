@@ -5,10 +5,10 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 
+from ddlab._classroom.tournament.contest import Tournament
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._core.money import money, rounded
-from ddlab.deal._tournament.contest import Tournament
 from ddlab.plot import _style as style
 
 _BENCHMARK_LINES = ((style.GREEN, "--"), (style.PURPLE, ":"))

@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from ddlab._classroom.tournament.heat import Finish, Heat, finish_of
 from ddlab._core.errors import DdlabError
 from ddlab._core.functions.generators import undisturbed
 from ddlab.deal._design.design import design
 from ddlab.deal._simulation.simulate import simulate
 from ddlab.deal._solver.solve import solve
 from ddlab.deal._strategy.utility import UtilityFunction
-from ddlab.deal._tournament.heat import Finish, Heat, finish_of
 
 OPTIMAL = "optimal play"
 _MOST_CASES_ASKED_ONE_BY_ONE = 20

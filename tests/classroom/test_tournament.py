@@ -17,7 +17,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from ddlab import DdlabError, deal, plot
-from ddlab.deal._tournament import supervisor
+from ddlab._classroom.tournament import supervisor
 
 RULES = deal.Rules([1, 20, 100, 400, 1000, 5000], [2, 1, 1, 1])
 OPTIONS = {"rules": RULES, "games": 400, "seed": 3, "seconds": 300, "progress": False}
@@ -43,7 +43,7 @@ FAULTS = {
         "claims a skill",
     ),
     "damages": (
-        "from ddlab import deal\nfrom ddlab.deal._tournament import runner\n"
+        "from ddlab import deal\nfrom ddlab._classroom.tournament import runner\n"
         "runner.simulate = lambda *_, **__: deal.simulate(games=5)\n" + GOOD,
         "came back damaged",
     ),

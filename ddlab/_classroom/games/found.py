@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ddlab._classroom.handins import HandIn
+from ddlab._classroom.students import Student, students_of
 from ddlab._core import files, saves
 from ddlab._core.errors import BadFile
-from ddlab._core.handins import HandIn
-from ddlab._core.students import Student, students_of
 from ddlab.deal._engine.game import played_through
 from ddlab.deal._engine.saved import Saved, read_saved
 

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from ddlab._classroom.students import students_of
 from ddlab._core import files
 from ddlab._core.errors import BadFile
 from ddlab._core.files import FilePath
-from ddlab._core.students import students_of
 
 MOST_FILES = 20_000
 MOST_BYTES_IN_ALL = 500_000_000  # Of a zip, and of all that is read from a zip or a folder.

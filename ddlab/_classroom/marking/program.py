@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 
-from ddlab._console.marking.notebook import (
+from ddlab._classroom.handins import HandIn, read_handins
+from ddlab._classroom.marking.notebook import (
     MOST_BYTES,
     Limits,
     best,
@@ -19,7 +20,6 @@ from ddlab._console.marking.notebook import (
 )
 from ddlab._core import checks, files
 from ddlab._core.errors import BadFile, DdlabError
-from ddlab._core.handins import HandIn, read_handins
 from ddlab._core.tables import csv_text
 from ddlab._core.words import counted
 from ddlab.exercises import _BY_NAME

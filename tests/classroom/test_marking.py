@@ -6,8 +6,8 @@ import shutil
 import nbformat
 import pytest
 
+from ddlab._classroom.marking.notebook import checked_in, defined_in
 from ddlab._console.main import main
-from ddlab._console.marking.notebook import checked_in, defined_in
 from ddlab.exercises import _BY_NAME
 from tests.support import course
 

@@ -18,10 +18,10 @@ from collections.abc import Generator
 from multiprocessing.connection import wait
 from typing import IO, Any, Self
 
+from ddlab._classroom.tournament import runner
+from ddlab._classroom.tournament.heat import Failure, Finish, Heat
 from ddlab._core.errors import DdlabError
 from ddlab._core.words import counted
-from ddlab.deal._tournament import runner
-from ddlab.deal._tournament.heat import Failure, Finish, Heat
 
 # A fork has ddlab loaded already. Windows has none, and on macOS it is not safe.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"

@@ -6,17 +6,17 @@ from collections import Counter
 
 import pandas as pd
 
+from ddlab._classroom.games.found import Found, games_in
+from ddlab._classroom.games.repeats import without_repeats
+from ddlab._classroom.handins import read_handins
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, warn
 from ddlab._core.files import FilePath
-from ddlab._core.handins import read_handins
 from ddlab._core.money import money
 from ddlab._core.words import counted
 from ddlab.deal._board.rules import Rules, describe, standard_boards
 from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
 from ddlab.deal._engine.record import PERSON, decisions_of
-from ddlab.deal._handins.found import Found, games_in
-from ddlab.deal._handins.repeats import without_repeats
 
 _MOST_BOARDS_NAMED = 5
 

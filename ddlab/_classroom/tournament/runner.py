@@ -20,13 +20,13 @@ from typing import Any, NoReturn
 import numpy as np
 
 import ddlab
+from ddlab._classroom.tournament.heat import Failure, Finish, Heat, finish_of, global_generator
+from ddlab._classroom.tournament.loading import explained, load
 from ddlab._core.errors import DdlabError
 from ddlab.deal._model.view import View
 from ddlab.deal._simulation.simulate import simulate
 from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.player import as_population
-from ddlab.deal._tournament.heat import Failure, Finish, Heat, finish_of, global_generator
-from ddlab.deal._tournament.loading import explained, load
 
 READY, LOADED = "ready", "loaded"
 _MOST_OUTPUT = 1_000_000

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from ddlab._classroom.tournament.heat import Finish
 from ddlab._core.arrays import Flags, Floats
 from ddlab._core.estimates import Estimate
 from ddlab.deal._strategy.utility import Utility
-from ddlab.deal._tournament.heat import Finish
 
 _LEVEL = 0.05
 _ROUNDING = 1e-12  # Means closer than this share of their size are tied.

@@ -7,9 +7,9 @@ import zipfile
 import pytest
 
 import ddlab
-from ddlab._core import handins
-from ddlab._core.handins import read_handins
-from ddlab._core.students import students_of
+from ddlab._classroom import handins
+from ddlab._classroom.handins import read_handins
+from ddlab._classroom.students import students_of
 from tests.support.course import NOTEBOOKS
 from tests.support.handins import written, zipped
 

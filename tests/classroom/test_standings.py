@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 from ddlab import deal
+from ddlab._classroom.tournament.heat import Finish
+from ddlab._classroom.tournament.standings import scored, standings
 from ddlab.deal._strategy.utility import Utility
-from ddlab.deal._tournament.heat import Finish
-from ddlab.deal._tournament.standings import scored, standings
 
 
 def ranked(rows, utility=math.sqrt):

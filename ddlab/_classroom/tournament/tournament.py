@@ -9,6 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ddlab._classroom.tournament import benchmarks
+from ddlab._classroom.tournament.contest import Tournament
+from ddlab._classroom.tournament.entries import gathered
+from ddlab._classroom.tournament.heat import Entry, Failure, Finish, Heat, Role, pickled
+from ddlab._classroom.tournament.standings import FIGURES, Scored, scored, standings
+from ddlab._classroom.tournament.supervisor import Supervisor
 from ddlab._core import checks
 from ddlab._core.batches import MOST_ROWS
 from ddlab._core.chance import resolve_seed
@@ -21,12 +27,6 @@ from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules, describe, resolve_rules
 from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
-from ddlab.deal._tournament import benchmarks
-from ddlab.deal._tournament.contest import Tournament
-from ddlab.deal._tournament.entries import gathered
-from ddlab.deal._tournament.heat import Entry, Failure, Finish, Heat, Role, pickled
-from ddlab.deal._tournament.standings import FIGURES, Scored, scored, standings
-from ddlab.deal._tournament.supervisor import Supervisor
 from ddlab.deal._wager.wheels import SLOTS
 
 _ROLES: tuple[Role, ...] = ("player", "banker")

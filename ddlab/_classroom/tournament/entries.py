@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from ddlab._classroom.handins import HandIn, read_handins
+from ddlab._classroom.tournament.heat import Entry, Failure, Role, pickled
+from ddlab._classroom.tournament.loading import code_cells, defines
 from ddlab._core import checks, files
 from ddlab._core.errors import BadFile, DdlabError, brief
-from ddlab._core.handins import HandIn, read_handins
-from ddlab.deal._tournament.heat import Entry, Failure, Role, pickled
-from ddlab.deal._tournament.loading import code_cells, defines
 
 MOST_ENTRIES = 1_000
 _MOST_BYTES = 30_000_000  # A notebook keeps its charts and boards.

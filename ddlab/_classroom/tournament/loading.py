@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
+from ddlab._classroom.tournament.dependencies import Statement, needed_for
+from ddlab._classroom.tournament.heat import Entry, Role
 from ddlab._core.errors import DdlabError
-from ddlab.deal._tournament.dependencies import Statement, needed_for
-from ddlab.deal._tournament.heat import Entry, Role
 
 _HEADS = {"player": "def player(view, offer):", "banker": "def banker(view):"}
 _PYTHON_CELL_MAGIC = re.compile(r"\A\s*%%(?:time|capture|writefile|prun)\b.*")

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from ddlab import DdlabError
-from ddlab.deal._tournament.heat import Entry
-from ddlab.deal._tournament.loading import explained, load
+from ddlab._classroom.tournament.heat import Entry
+from ddlab._classroom.tournament.loading import explained, load
 
 PLAYER = "def player():\n    return limit"
 TRAP = "trap()"  # Whatever calls this must not run.

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
 
+from ddlab._classroom.games.found import Found
 from ddlab._core.errors import BadFile
-from ddlab.deal._handins.found import Found
 
 
 def without_repeats(games: list[Found], skipped: list[BadFile]) -> list[Found]:
