@@ -60,8 +60,9 @@ def test_a_game_worked_by_hand(read):
     game.open(2)
     game.no_deal()
     table = read({"deal-game.json": saved_text(game.record)})
-    assert list(table.columns)[-3:] == ["player", "banker", "advised"]
-    assert table.to_numpy().tolist() == [
+    assert list(table.columns)[-4:] == ["player", "banker", "advised", "winnings"]
+    assert table["winnings"].tolist() == [185, 185]
+    assert table.iloc[:, :-1].to_numpy().tolist() == [
         [
             "Red, game 1",
             1,

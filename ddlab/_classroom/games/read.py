@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 
@@ -16,6 +17,7 @@ from ddlab._core.money import money
 from ddlab._core.words import counted
 from ddlab.deal._board.rules import Rules, describe, standard_boards
 from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
+from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import PERSON, decisions_of
 
 _MOST_BOARDS_NAMED = 5
@@ -24,8 +26,11 @@ _MOST_BOARDS_NAMED = 5
 def read_games(path: FilePath, *, rules: Rules | None = None) -> pd.DataFrame:
     """Read a class's saved games into one table, with a row for each offer that was decided on.
 
-    The table has the columns of `read_offers`, and also `player`, `banker` and `advised`. The
-    player's name comes from the saved game, or else from its folder or file. A game that one
+    The table has the columns of `read_offers`, and also `player`, `banker`, `advised` and
+    `winnings`. The winnings stand on every row of their game, and are empty (NaN) if it is
+    unfinished or the student was the banker.
+
+    The player's name comes from the saved game, or else from its folder or file. A game that one
     student handed in twice counts once. No banker's code is needed, and none is run. A warning
     counts what cannot be used, and the table's `attrs["skipped"]` gives each cause.
 
@@ -96,11 +101,16 @@ def _table(games: list[Found]) -> pd.DataFrame:
     played: Counter[str] = Counter()
     for game in games:
         played[game.player] += 1
-        own = decision_rows(game.saved.record, f"{game.player}, game {played[game.player]}")
-        rows += [row._replace(decision=None) for row in own] if _student_was_banker(game) else own
-        extras += [(game.player, game.saved.banker_name, game.saved.record.advised)] * len(own)
-    more = pd.DataFrame(extras, columns=["player", "banker", "advised"])
-    return offers_table(rows).join(more.astype({"advised": "boolean"}))
+        record = game.saved.record
+        own = decision_rows(record, f"{game.player}, game {played[game.player]}")
+        if _student_was_banker(game):
+            own, won = [row._replace(decision=None) for row in own], None
+        else:
+            won = Game.from_record(replace(record, banker=PERSON)).winnings  # Asks no banker.
+        rows += own
+        extras += [(game.player, game.saved.banker_name, record.advised, won)] * len(own)
+    more = pd.DataFrame(extras, columns=["player", "banker", "advised", "winnings"])
+    return offers_table(rows).join(more.astype({"advised": "boolean", "winnings": float}))
 
 
 def _board(rules: Rules) -> Rules:
