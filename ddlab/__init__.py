@@ -25,11 +25,13 @@ __all__ = [
     "lab",
     "play",
     "plot",
+    "save_csv",
     "war",
 ]
 
 if TYPE_CHECKING:
     from ddlab import deal, exercises, plot, war
+    from ddlab._core.tables import save_csv
     from ddlab._widgets.common.cells import Board
     from ddlab._widgets.lab.lab import lab
     from ddlab._widgets.lab.own import from_lab
@@ -43,6 +45,7 @@ _HOMES = {
     "from_lab": "ddlab._widgets.lab.own",
     "lab": "ddlab._widgets.lab.lab",
     "play": "ddlab._widgets.play",
+    "save_csv": "ddlab._core.tables",
 }
 
 

@@ -171,7 +171,7 @@ def _ending_shares(show: Show, *, wagers_apart: bool) -> dict[int | str, float]:
             shares["wager"] = show.summary()["estimate"]["wagered"]
     else:
         ended = show.endings()
-        wagered = (ended["decision"].str.strip().str.lower() == "wager") & wagers_apart
+        wagered = (ended["decision"] == "wager") & wagers_apart
         dealt = ended["dealt"] & ~wagered
         rounds = range(1, show.last_offer_round + 1)
         shares = {round: (dealt & (ended["round"] == round)).mean() for round in rounds}

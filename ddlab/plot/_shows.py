@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ddlab._core.errors import DdlabError
+from ddlab._core.errors import DdlabError, brief
 from ddlab._core.money import DEFAULT_SIGN, money
 from ddlab.deal._board.rules import Rules, describe, offer_stages
 from ddlab.deal._contestants.decisions import decisions_in
@@ -56,6 +56,25 @@ class RealShow:
             )
         return ended
 
+    def winnings(self) -> pd.Series[float]:
+        """What each game won, or NaN where that is not known."""
+        if "winnings" not in self.table:
+            raise DdlabError(
+                'This table has no column "winnings". Read saved games with deal.read_games, or '
+                "add the column, with what each game won on every row of that game."
+            )
+        games = self.table.drop_duplicates(["game", "winnings"]).set_index("game")["winnings"]
+        won = pd.to_numeric(games, errors="coerce").astype(float)
+        unclear = games.index.duplicated() | (games.notna() & ~won.between(0, np.inf, "left"))
+        if unclear.any():
+            raise DdlabError(
+                f"The winnings of game {brief(games.index[unclear].tolist()[0])} are unclear. Give "
+                "each game a name of its own, and the same number, 0 or more, on all its rows."
+            )
+        if won.isna().all():
+            raise DdlabError("No game in this table has winnings. Ask for finished games.")
+        return won
+
     def could_be_from(self, rules: Rules) -> bool:
         sizes = {stage.round: stage.cases_left for stage in offer_stages(rules)}
         board = Counter(rules.amounts)
@@ -69,9 +88,11 @@ Show = Results | RealShow
 Drawable = Results | pd.DataFrame
 
 
-def named_shows(given: Drawable | Mapping[str, Drawable]) -> list[tuple[str, Show]]:
+def named_shows(
+    given: Drawable | Mapping[str, Drawable], reader: str = "read_offers"
+) -> list[tuple[str, Show]]:
     named: list[tuple[str, Drawable]] = style.by_name(
-        given, (Results, pd.DataFrame), "deal.simulate() or deal.read_offers(…)"
+        given, (Results, pd.DataFrame), f"deal.simulate() or deal.{reader}(…)"
     )
     return [
         (name, each if isinstance(each, Results) else RealShow.of(each)) for name, each in named

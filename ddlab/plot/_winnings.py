@@ -3,29 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ddlab._core.money import money, rounded
+from ddlab._core.money import money, plain, rounded
+from ddlab._core.words import counted
 from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
-from ddlab.plot._shows import boards_note, shared_currency
+from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows, shared_currency
 
 _BANDS_A_DECADE = 3
 _THINNEST_BAR = 1 / 120  # As a share of the scale.
 
 
-def winnings(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -> Axes:
+class _Won(NamedTuple):
+    shares: pd.Series[float]
+    median: float
+    mean: float
+    games: int
+
+
+def winnings(runs: Drawable | Mapping[str, Drawable], *, ax: Axes | None = None) -> Axes:
     """Draw how often each amount was won, with the mean and the median.
 
     The scale goes 1, 10, 100 and so on. If there is room, every amount has its own bar. Otherwise
     nearby amounts are grouped, in three bars for each step of the scale, and 0 keeps its own bar.
+    Each game of a table counts once. Games with empty `winnings` are left out, and counted.
 
     Args:
-        runs: The result of `deal.simulate`, or a dict of such results by name.
+        runs: The result of `deal.simulate` or `deal.read_games`, or a dict of them by name.
         ax: The matplotlib Axes to draw on. The default is a new figure.
 
     Example:
@@ -33,11 +43,11 @@ def winnings(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
         ['median $1,000', 'mean $132,672.29']
     """
-    named: list[tuple[str, Results]] = style.by_name(runs, Results, "deal.simulate()")
-    ax = style.axes(ax, height=4.6)
-    distributions = [each.distribution() for _, each in named]
-    means = [each.summary()["estimate"]["winnings"] for _, each in named]
-    amounts = np.unique(np.concatenate([shares.index for shares in distributions]))
+    named = named_shows(runs, "read_games")
+    found = [_won(each) for _, each in named]
+    ax, in_games = style.axes(ax, height=4.6), isinstance(runs, pd.DataFrame)
+    means = [won.mean for won in found]
+    amounts = np.unique(np.concatenate([won.shares.index for won in found]))
     powers = np.log10(amounts[amounts > 0] if amounts.any() else np.ones(1))
     gap = np.diff(powers).min(initial=1 / _BANDS_A_DECADE)
     one_each = gap / len(named) >= _THINNEST_BAR * (np.ptp(powers) + 1)
@@ -52,19 +62,19 @@ def winnings(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -
         return np.asarray(np.log10(np.maximum(np.asarray(values, float), 10 ** (lowest - 1))))
 
     width = 0.9 * (gap if one_each else 1 / _BANDS_A_DECADE) / len(named)
-    for index, ((name, each), shares) in enumerate(zip(named, distributions, strict=True)):
-        bars = shares.groupby(centres(places(shares.index))).sum()
-        median, mean, currency = _median(shares), means[index], each.rules.currency
+    for index, (name, each) in enumerate(named):
+        shares, median, mean, games = found[index]
+        bars = shares.groupby(centres(places(shares.index))).sum() * (games if in_games else 1)
         colour, shift = style.series_style(index)["color"], (index - (len(named) - 1) / 2) * width
         drawn = ax.bar(bars.index + shift, bars, width, color=colour)
         if isinstance(runs, Mapping):
-            figures = [money(rounded(value), currency) for value in (median, mean)]
+            figures = [_money(rounded(value), each) for value in (median, mean)]
             drawn.set_label(f"{name}: median {figures[0]}, mean {figures[1]}")
             ax.axvline(float(places(mean)), color=colour, ls="--", lw=1.5)
         else:
             marks = ("median", median, "black", ":"), ("mean", mean, style.VERMILION, "--")
             for word, value, colour, dashes in marks:
-                label = f"{word} {money(value, currency)}"
+                label = f"{word} {_money(value, each)}"
                 ax.axvline(float(places(value)), color=colour, ls=dashes, lw=2, label=label)
 
     steps = np.arange(lowest, np.ceil(centres(powers).max()) + 1)
@@ -73,28 +83,49 @@ def winnings(runs: Results | Mapping[str, Results], *, ax: Axes | None = None) -
     ticks |= {} if amounts.all() else {lowest - 1: 0}
     labels = [style.amount(value, shared_currency(named)) for value in ticks.values()]
     ax.set_xticks(list(ticks), labels, parse_math=False)
-    style.percent_ticks(ax.yaxis)
+    (style.whole_ticks if in_games else style.percent_ticks)(ax.yaxis)
     style.legend(ax, loc="upper left")
     ax.margins(y=max(0.2, 0.09 * len(named)))
-    if isinstance(runs, Results):
-        title, reading = f"Winnings in {style.games(runs)}", _in_words(runs)
+    if isinstance(runs, Mapping):
+        title, reading = "Winnings compared", "The dashed lines mark the means."
     else:
-        partial = " (partial)" if any(each.partial for _, each in named) else ""
-        title, reading = f"Winnings compared{partial}", "The dashed lines mark the means."
+        title = f"Winnings in {counted(found[0].games, 'game')}"
+        reading = _in_words(found[0], named[0][1])
+    if any(isinstance(each, Results) and each.partial for _, each in named):
+        title += " (partial)"
     bar = "is one amount" if one_each else "gathers amounts within about a doubling"
     step = f"Each step is {10**stride:,} times the last."
     scale = f"{step} Each bar {bar}."
-    style.caption(ax, reading, scale, boards_note(named))
-    return style.finished(ax, title, "Winnings (log scale)", "Share of games")
+    counts = [_games_note(name, each) for name, each in named if isinstance(each, RealShow)]
+    style.caption(ax, reading, scale, " ".join(counts), boards_note(named))
+    heights = "Games" if in_games else "Share of games"
+    return style.finished(ax, title, "Winnings (log scale)", heights)
 
 
-def _median(shares: pd.Series[float]) -> float:
-    return float(shares.index[int(np.searchsorted(shares.cumsum(), 0.5 - 1e-12))])
+def _won(show: Show) -> _Won:
+    if isinstance(show, RealShow):
+        won = show.winnings().dropna()
+        return _Won(won.value_counts(normalize=True), won.median(), won.mean(), len(won))
+    shares = show.distribution()
+    median = float(shares.index[int(np.searchsorted(shares.cumsum(), 0.5 - 1e-12))])
+    return _Won(shares, median, show.summary()["estimate"]["winnings"], len(show))
 
 
-def _in_words(runs: Results) -> str:
-    shares, mean = runs.distribution(), runs.summary()["estimate"]["winnings"]
-    median = money(_median(shares), runs.rules.currency)
+def _money(amount: float, show: Show) -> str:
+    return money(amount, show.rules.currency) if show.rules else plain(amount, ",")
+
+
+def _games_note(name: str, show: RealShow) -> str:
+    won = show.winnings()
+    known = counted(won.count(), "game")
+    unknown = f"{counted(len(won) - won.count(), 'game')} whose winnings are not known"
+    if not name:  # The title counts the others.
+        return f"This leaves out {unknown}." if won.hasnans else ""
+    return f"{name.strip()}: {known}" + (f", leaving out {unknown}." if won.hasnans else ".")
+
+
+def _in_words(won: _Won, show: Show) -> str:
+    shares, mean, median = won.shares, won.mean, _money(won.median, show)
     if len(shares) == 1:
         return f"Every game won {median}."
     below = shares[shares.index < mean].sum()

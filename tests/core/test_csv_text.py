@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import ddlab
 from ddlab._core.tables import csv_text
 
 
@@ -37,3 +38,42 @@ def test_ordinary_tables_are_written_as_pandas_writes_them():
         }
     )
     assert csv_text(table) == table.to_csv(index=False, lineterminator="\n")
+
+
+PLAYERS = pd.DataFrame({"player": ["=1+1", "Équipe 二"], "won": [-1.5, np.nan]})
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        PLAYERS,
+        PLAYERS.set_axis([7, 3]),
+        PLAYERS.set_index("player"),
+        PLAYERS.set_index("player")["won"],
+        PLAYERS.set_index(["player", "won"]),
+    ],
+)
+def test_a_saved_table_is_marked_as_utf8_and_keeps_its_names_as_text(table, tmp_path):
+    ddlab.save_csv(table, tmp_path / "a.csv")
+    expected = "player,won\n'=1+1,-1.5\nÉquipe 二,\n"
+    assert (tmp_path / "a.csv").read_bytes() == expected.encode("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    ("labels", "expected"),
+    [
+        (pd.Index([3], name="round"), "round,n\n3,1\n"),
+        (pd.Index(["mean"]), "index,n\nmean,1\n"),
+        (pd.Index([3], name="n"), "n,n\n3,1\n"),
+    ],
+)
+def test_labels_of_rows_are_saved(labels, expected, tmp_path):
+    ddlab.save_csv(pd.DataFrame({"n": [1]}, labels), tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text("utf-8-sig") == expected
+
+
+def test_what_is_no_table_is_refused_and_the_file_is_kept(tmp_path):
+    (tmp_path / "a.csv").write_text("kept")
+    with pytest.raises(ddlab.DdlabError, match="table"):
+        ddlab.save_csv([1, 2], tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == "kept"

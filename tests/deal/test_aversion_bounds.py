@@ -67,12 +67,13 @@ def test_a_coin_toss_has_a_closed_form():
 def test_one_persons_games_are_pooled_and_may_contradict_each_other():
     offers = tosses((100, "deal"), (150, "no deal"), (150, "deal"), (100, "no deal"), (9, "wager"))
     found = deal.aversion_bounds(offers.assign(player=[*"aabbb"]), rules=TOSS, wealth=100)
-    assert found.round(3).T.to_dict("list") == {"a": [1, 0, 2, False], "b": [0, 1, 2, True]}
+    rows = found.round(3).astype(object).fillna("empty").T.to_dict("list")
+    assert rows == {"a": ["empty", "empty", 2, False], "b": [0, 1, 2, True]}
 
 
 def test_no_aversion_explains_a_choice_that_is_sure_to_be_worse():
     found = deal.aversion_bounds(tosses((301, "no deal"), (0, "deal")), rules=TOSS)
-    assert not found["consistent"].any()
+    assert not found["consistent"].any() and found[["low", "high"]].isna().all(axis=None)
 
 
 def test_an_unknown_banker_is_expected_to_rise_from_the_present_share():

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ddlab._core.errors import DdlabError, brief
+from ddlab._core.errors import DdlabError
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.table import checked_offers
 from ddlab.deal._offers.views import RealView, board_of, views_of
-
-_ENDS_THE_GAME = {"deal": True, "wager": True, "no deal": False}
 
 
 @dataclass(frozen=True)
@@ -43,17 +41,12 @@ def decisions_in(offers: pd.DataFrame, rules: Rules | None) -> Decisions:
     board = board_of(offers, rules)
     if board:
         _check_board(table, board)
-    if "decision" not in table or table["decision"].isna().all():
+    rows = table.dropna(subset="decision")
+    if rows.empty:
         raise DdlabError(
             'These offers have no decisions. Add a column "decision" that says deal or no deal.'
         )
-    words = table["decision"].dropna().astype(str).str.strip().str.lower()
-    if unknown := sorted(set(words) - _ENDS_THE_GAME.keys()):
-        raise DdlabError(
-            f'A decision is {brief(unknown[0])}. Use "deal", "no deal" or "wager", or read the '
-            "table with deal.read_offers."
-        )
-    rows = table.loc[words.index].assign(dealt=words.map(_ENDS_THE_GAME).astype(bool))
+    rows = rows.assign(dealt=rows["decision"] != "no deal")
     rows = rows[rows.groupby("game")["dealt"].cumsum() == rows["dealt"]]  # None before this one.
     return Decisions(table, rows.assign(person=_people(rows)), board)
 

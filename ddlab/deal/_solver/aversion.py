@@ -134,7 +134,8 @@ def aversion_bounds(
     The result has a row for each `player`, or for each game if no players are named. Their aversion
     lies from `low` to `high`: a perfect player with any such
     `utilities.crra(aversion, wealth=wealth)` would make the same `decisions`. An end is infinite if
-    no decision limits it. If no aversion fits, `consistent` is False. Wagers are ignored.
+    no decision limits it. If no aversion fits, `consistent` is False, and `low` and `high` are
+    empty (NaN). Wagers are ignored.
 
     Args:
         offers: A table from `deal.read_offers`, with decisions.
@@ -164,7 +165,7 @@ def aversion_bounds(
     if banker is not None:
         check_strategy("banker", banker)
     wealth = usual_wealth(board) if wealth is None else checks.positive("wealth", wealth)
-    if "decision" not in offers or not offers["decision"].isin(["deal", "no deal"]).any():
+    if not offers["decision"].isin(["deal", "no deal"]).any():
         raise DdlabError("These offers have no decisions. Add a column of deal or no deal.")
     names = offers["player"].fillna(offers["game"]) if "player" in offers else offers["game"]
     people = {
@@ -183,7 +184,8 @@ def _tabulating(people: dict[Any, list[_Decision]], wealth: float) -> Task[pd.Da
     rows = []
     for decisions in people.values():
         found = _bounds(decisions, wealth)
-        rows.append((*found, len(decisions), found.consistent))
+        low, high = found if found.consistent else (math.nan, math.nan)
+        rows.append((low, high, len(decisions), found.consistent))
         yield len(rows) / len(people)
     columns = ["low", "high", "decisions", "consistent"]
     return pd.DataFrame(rows, index=pd.Index(list(people), name="player"), columns=columns)
@@ -205,7 +207,7 @@ def _decisions(
     ]
     banker = banker or _ready_made(views)
     for (view, offer), (*_, answer) in zip(views, rows, strict=True):
-        if isinstance(answer, str) and answer in ("deal", "no deal"):
+        if answer in ("deal", "no deal"):
             expected = banker or _rising_from(offer / view.mean, view)
             yield _Decision(view.remaining, stages[view.round :], expected, offer, answer == "deal")
 

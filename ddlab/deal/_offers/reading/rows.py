@@ -9,15 +9,7 @@ from ddlab._core.errors import BadFile, brief
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._offers.reading.grids import Cell, Record, as_text
 from ddlab.deal._offers.reading.headings import Headings
-
-_UNKNOWN = "", "na", "n/a", "#n/a", "nan", "none", "null", "unknown", "?"
-_DECISIONS = {
-    **dict.fromkeys(["deal", "d", "yes", "y", "true", "1", "1.0", "accept", "accepted"], "deal"),
-    **dict.fromkeys(["nodeal", "nd", "no", "n", "false", "0", "0.0"], "no deal"),
-    **dict.fromkeys(["reject", "rejected", "refuse", "refused", "decline", "declined"], "no deal"),
-    "wager": "wager",
-    **dict.fromkeys(_UNKNOWN),
-}
+from ddlab.deal._offers.table import DECISIONS, decision_word
 
 
 class Unusable(Exception):
@@ -70,21 +62,21 @@ class Rows:
         return record.at(places[0]) if places else ""
 
     def decision(self, row: Row) -> str | None:
-        if (word := self._decision_word(row)) not in _DECISIONS:
+        if (word := self._decision_word(row)) not in DECISIONS:
             written = brief(as_text(self.cell(row.record, "decision")))
             raise Unusable(f"the decision is {written}. Use deal or no deal, or wager.")
-        return _DECISIONS[word]
+        return DECISIONS[word]
 
     def last_rounds(self) -> dict[str, int]:
         """The round of each game's deal or wager, even if that row is of no other use."""
         ends: dict[str, int] = {}
         for row in self.usable:
-            if _DECISIONS.get(self._decision_word(row)) in ("deal", "wager"):
+            if DECISIONS.get(self._decision_word(row)) in ("deal", "wager"):
                 ends[row.game] = min(row.round, ends.get(row.game, row.round))
         return ends
 
     def _decision_word(self, row: Row) -> str:
-        return re.sub(r"[\s_!-]", "", as_text(self.cell(row.record, "decision")).lower())
+        return decision_word(as_text(self.cell(row.record, "decision")))
 
     def _check_width(self, record: Record) -> None:
         grid = self.headings.grid
