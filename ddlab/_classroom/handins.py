@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from ddlab._classroom.students import students_of
+from ddlab._classroom.websites import RECEIPTS
 from ddlab._core import files
 from ddlab._core.errors import BadFile
 from ddlab._core.files import FilePath
@@ -26,13 +26,11 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, No
 class HandIn(NamedTuple):
     path: str  # Inside the folder or zip, with "/" between its parts.
     content: bytes
-    student: str
-    named_by: str  # "website", "folder", "file", or "none" if `student` is just the file's name.
 
 
 class HandIns(NamedTuple):
     files: list[HandIn]  # In order of their paths.
-    skipped: list[BadFile]  # What systems leave behind, such as __MACOSX, is not even listed.
+    skipped: list[BadFile]  # Receipts and what systems leave, such as __MACOSX, are not listed.
 
 
 def read_handins(
@@ -55,13 +53,7 @@ def read_handins(
     except _TooMuchError as error:
         cause = f"it holds more than the limit of {error}. Read the class in smaller parts."
         raise BadFile(cause, str(path)) from None
-    found = sorted(walk.found)
-    students = students_of([place for place, _ in found])
-    handed_in = [
-        HandIn(place, content, student.name, student.source)
-        for (place, content), student in zip(found, students, strict=True)
-    ]
-    return HandIns(handed_in, sorted(walk.skipped, key=lambda error: error.file))
+    return HandIns(sorted(walk.found), sorted(walk.skipped, key=lambda error: error.file))
 
 
 class _TooMuchError(Exception):
@@ -70,7 +62,7 @@ class _TooMuchError(Exception):
 
 class _Walk:
     def __init__(self, endings: tuple[str, ...], most_bytes: int) -> None:
-        self.found: list[tuple[str, bytes]] = []
+        self.found: list[HandIn] = []
         self.skipped: list[BadFile] = []
         self._endings, self._most_bytes = endings, most_bytes
         self._files = self._bytes = 0
@@ -104,7 +96,8 @@ class _Walk:
 
     def file(self, place: str, read: Callable[[int], bytes], depth: int) -> None:
         parts = place.split("/")
-        if _CLUTTER.intersection(parts) or parts[-1].startswith("._"):
+        name = parts[-1]
+        if _CLUTTER.intersection(parts) or name.startswith("._") or RECEIPTS.fullmatch(name):
             return
         try:
             if any(part.startswith(".") and part.strip(".") for part in parts):
@@ -112,7 +105,7 @@ class _Walk:
             if _is_zip(place):
                 self.zip(self._read(read, MOST_BYTES_IN_ALL), place, f"{place}/", depth + 1)
             elif not self._endings or place.lower().endswith(self._endings):
-                self.found.append((place, self._read(read, self._most_bytes)))
+                self.found.append(HandIn(place, self._read(read, self._most_bytes)))
             else:
                 raise BadFile(f"it is not a {' or '.join(self._endings)} file.")
         except BadFile as error:
@@ -164,4 +157,4 @@ def _name_in_zip(member: zipfile.ZipInfo) -> str:
 
 
 def _readable(name: str) -> str:
-    return files.visible(name.encode(errors="replace").decode())
+    return files.visible(name.encode(errors="backslashreplace").decode())

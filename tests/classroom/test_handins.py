@@ -1,4 +1,4 @@
-"""Walking a folder or a zip, and finding whose each file is."""
+"""Walking a folder or a zip."""
 
 import io
 import os
@@ -9,73 +9,7 @@ import pytest
 import ddlab
 from ddlab._classroom import handins
 from ddlab._classroom.handins import read_handins
-from ddlab._classroom.students import students_of
-from tests.support.course import NOTEBOOKS
 from tests.support.handins import written, zipped
-
-MOODLE = "_assignsubmission_file"
-CLASSES = {
-    "Moodle": {
-        f"Student One_1234{MOODLE}_/deal-game.json": "Student One",
-        f"Student One_1234{MOODLE}_/saves.zip/old/other.json": "Student One",
-        f"Élève O'Two_99{MOODLE}_deal-game (1).json": "Élève O'Two",
-    },
-    "Moodle, with namesakes": {
-        f"Same Name_1{MOODLE}/a.json": "Same Name (1)",
-        f"Same Name_2{MOODLE}/a.json": "Same Name (2)",
-    },
-    "Canvas": {
-        "onestudent_12345_678901_deal-game.json": "onestudent",
-        "twostudent_LATE_12346_678902_deal-game-1.json": "twostudent",
-    },
-    "Blackboard": {"Week_3 game_sone1_attempt_2026-03-14-09-05-33_deal-game.json": "sone1"},
-    "Brightspace": {"123-456 - Student One - Mar 14, 2026 905 AM/a.json": "Student One"},
-    "Classroom": {
-        "Risk/Student One - Banker task.ipynb": "Student One",
-        "Risk/Student Two - Banker task.ipynb": "Student Two",
-        "Risk/deal-game (1) - Student Three.json": "Student Three",
-    },
-    "folders": {
-        "Stats/Section A/Red/deal-game.json": "Red",
-        "Stats/Section B/Blue/saves/week 2/first.json": "Blue",
-        "Stats/Section B/Green.zip/deal-game.json": "Green",
-        "Stats/20260017/deal-game.json": "20260017",
-    },
-    "files": {
-        "Stats/red.json": "red",
-        "Stats/red (1).json.txt": "red",
-        "Stats/Copy of blue.json": "blue",
-        "Stats/green_deal-game.json": "green",
-        "Stats/seat 12.json": "seat 12",
-        "Stats/deal-game.json": "deal-game",
-    },
-    "groups": {
-        **{f"Tutor One/{name}.json": name for name in ("red", "blue", "green", "pink", "grey")},
-        "Monday/white.json": "white",
-        "Black/bold.json": "Black",
-        "Black/timid.json": "Black",
-    },
-    "the whole course in each folder": {
-        f"{name}/{path.name}": name for name in ("Red", "Blue") for path in NOTEBOOKS
-    },
-    "the course's names, with and without a student's": {
-        "02-offer-curves.ipynb": "02-offer-curves",
-        "02-offer-curves (1).ipynb": "02-offer-curves (1)",
-        "02-offer-curves-Red.ipynb": "Red",
-        "Red_03-deal-or-no-deal.ipynb": "Red",
-        "06-war-by-the-numbers - Blue.ipynb": "Blue",
-        "02-offer-curves/Green.ipynb": "Green",
-        "07-grey.ipynb": "07-grey",
-    },
-    "one student": {"Red/deal-game.json": "Red", "Red/deal-game (1).json": "Red"},
-    "nobody": {"deal-game.json": "deal-game", "deal-game (1).json": "deal-game (1)"},
-}
-
-
-@pytest.mark.parametrize("kind", CLASSES)
-def test_students_are_named_by_their_paths(kind):
-    paths = list(CLASSES[kind])
-    assert [student.name for student in students_of(paths)] == list(CLASSES[kind].values())
 
 
 def causes(found):
@@ -94,12 +28,14 @@ def test_a_folder_and_its_zip_read_alike(tmp_path, as_zip):
         "Blue.zip": zipped({"a.PY": b"blue", "__MACOSX/._a.PY": b""}),
         "Green.zip": b"PK cut short",
         ".DS_Store": b"",
+        "index.html": b"",
+        "Game 1_red_attempt_2026-10-01-10-11-12.txt": b"",
     }
     path = written(tmp_path, {"class.zip": zipped(files)} if as_zip else files)
     found = read_handins(path / "class.zip" if as_zip else path, (".py",), most_bytes=10)
     assert found.files == [
-        ("Blue.zip/a.PY", b"blue", "Blue", "folder"),
-        ("Red/a.py", b"red", "Red", "folder"),
+        ("Blue.zip/a.PY", b"blue"),
+        ("Red/a.py", b"red"),
     ]
     words = {"Green.zip": "damaged", "Red/.secret.py": "hidden", "Red/big.py": "limit"}
     words["Red/essay.pdf"] = "not a .py file"
@@ -109,7 +45,7 @@ def test_a_folder_and_its_zip_read_alike(tmp_path, as_zip):
 
 def test_one_file_and_no_file(tmp_path):
     (found,) = read_handins(written(tmp_path, {"red.py": b"1"}) / "red.py").files
-    assert found == ("red.py", b"1", "red", "file")
+    assert found == ("red.py", b"1")
     for name in "missing", "missing.zip":
         with pytest.raises(ddlab.BadFile, match="no such file"):
             read_handins(tmp_path / name)
@@ -118,7 +54,7 @@ def test_one_file_and_no_file(tmp_path):
 def test_names_from_windows_and_macs_read_as_typed(tmp_path):
     unmarked = zipped({"XXXe/a": b"1"}).replace(b"XXXe", "E\u0301e".encode())
     written(tmp_path, {"1.zip": unmarked, "2.zip": zipped({"Red\\a": b"1"})})
-    assert [each.student for each in read_handins(tmp_path).files] == ["Ée", "Red"]
+    assert [each.path for each in read_handins(tmp_path).files] == ["1.zip/Ée/a", "2.zip/Red/a"]
 
 
 def test_damage_in_a_zip_costs_only_that_file(tmp_path):

@@ -13,7 +13,8 @@ from ddlab import BadFile, deal, war
 from ddlab._core import saves
 from ddlab.deal._engine.saved import saved_text
 from tests.support.games import boards, to_offer
-from tests.support.handins import written, zipped
+from tests.support.handins import packed, written
+from tests.support.layouts import BY_HAND, CLASS, LAYOUTS, name_in, path_in
 
 BOARD = deal.Rules([1, 10, 100, 1000, 5000], [1, 1, 1, 1])
 RELEASED = Path(__file__).parent.parent / "pins/saves"
@@ -35,12 +36,15 @@ def save(*answers, **options):
 
 @pytest.fixture
 def read(tmp_path):
-    def from_zip(files, **options):
-        written(tmp_path, {"class.zip": zipped(files)})
+    def from_zip(files, unclear=False, **options):
+        written(tmp_path, {"class.zip": packed(files)})
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
             table = deal.read_games(tmp_path / "class.zip", **options)
-        assert len(caught) == bool(table.attrs["skipped"]) + ("rules" not in table.attrs)
+        doubts = [each for each in caught if "students=" in str(each.message)]
+        assert len(doubts) == unclear
+        others = bool(table.attrs["skipped"]) + ("rules" not in table.attrs)
+        assert len(caught) == len(doubts) + others
         return table
 
     return from_zip
@@ -109,8 +113,8 @@ def test_repeats_count_once_and_different_games_all_count(read):
             "Red/deal-game.json": saved_text(early.record),
             "Red/deal-game (1).json": saved_text(finished.record),
             "Red/deal-game (2).json.txt": saved_text(played_on.record),
-            "Red/other seed.json": save("no_deal", "deal", seed=2),
-            "Red/same seed.json": save("deal"),
+            "Red/deal-game (3).json": save("no_deal", "deal", seed=2),
+            "Red/deal-game (4).json": save("deal"),
             "Blue/deal-game.json": saved_text(finished.record),
             "Green/deal-game.json": save("no_deal"),
         }
@@ -130,23 +134,81 @@ def test_repeats_count_once_and_different_games_all_count(read):
 
 
 @pytest.mark.parametrize(
-    ("names", "players"),
+    ("names", "players", "unclear"),
     [
-        ({"Red/a.json": "Typed"}, ["Typed"]),
-        ({"red.json": "", "red (1).json": "", "blue.json": ""}, ["blue", "red"]),
-        ({"Red/a.json": "Same", "Blue/a.json": "Same"}, ["Same (Blue)", "Same (Red)"]),
-        ({"one.json": "Same Name", "two.json": "same  name"}, ["Same Name"]),
-        ({"Red/a.json": "Typed", "Red/b.json": "", "Blue/a.json": ""}, ["Blue", "Typed"]),
-        ({"X/a.json": "A", "X/b.json": "B", "Y/a.json": "A", "Y/c.json": "C"}, ["A", "B", "C"]),
-        ({"deal-game.json": "A", "deal-game (1).json": "B"}, ["A", "B"]),
-        ({"deal-game.json": "", "deal-game (1).json": ""}, ["deal-game"]),
-        ({"red_101_555_deal-game.json": "", "red_102_556_a.json": ""}, ["red (101)", "red (102)"]),
+        ({"Red/a.json": "Typed"}, ["Typed"], False),
+        ({"red.json": "", "red (1).json": "", "blue.json": ""}, ["blue", "red"], False),
+        ({"Red/a.json": "Same", "Blue/a.json": "Same"}, ["Same (Blue)", "Same (Red)"], True),
+        ({"Red A.json": "Red", "Red B.json": "red"}, ["Red (Red A)", "red (Red B)"], True),
+        ({"late/Red.json": "Typed", "late/Blue.json": ""}, ["Blue", "Typed"], False),
+        ({"Red.json": "Red", "Red (1).json": "Red Fox"}, ["Red Fox"], False),
+        ({"Red.json": "A", "late/Blue.json": "B", "late/Grey.json": "C"}, ["A", "B", "C"], False),
+        ({"Red.json": "A", "late/Blue.json": ""}, ["A", "late/Blue"], True),
+        ({"deal-game.json": "A", "deal-game (1).json": "B"}, ["A", "B"], False),
+        ({"deal-game.json": "A", "deal-game (1).json": ""}, ["A", "deal-game (1)"], True),
+        ({"deal-game.json": "", "deal-game (1).json": ""}, ["deal-game"], False),
+        ({"red_1_5_deal-game.json": "", "red_2_6_a.json": ""}, ["red (1)", "red (2)"], False),
+        ({"red_1_5_a.json": "Blue", "blue_2_6_a.json": "Blue"}, ["blue", "red"], False),
     ],
 )
-def test_who_played_one_seed_alike(read, names, players):
-    table = read({path: save("deal", name=name) for path, name in names.items()})
+def test_who_played_one_seed_alike(read, names, players, unclear):
+    table = read({path: save("deal", name=name) for path, name in names.items()}, unclear)
     assert sorted(table["player"]) == players
     assert len(table.attrs["skipped"]) == len(names) - len(players)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_in_each_layout_a_game_counts_once_for_its_student(read, layout):
+    files = {}
+    for student in CLASS:
+        games = [save("deal", seed=seed) for seed in (1, 10 + student.number)]
+        files[path_in(layout, student, "deal-game.json")] = games[0]
+        files[path_in(layout, student, "ddlab-games.json", 2)] = saves.bundled(games)
+    played = read(files).groupby("player")["game"].nunique()
+    assert played.to_dict() == {name_in(layout, student): 2 for student in CLASS}
+
+
+def test_a_classmates_games_from_a_shared_computer_are_not_credited(read):
+    red, blue, other = (save("deal", name=x, seed=len(x)) for x in ("Red", "Blue", "Grey Seal"))
+    files = {
+        path_in("Moodle", CLASS[0], "ddlab-games.json"): saves.bundled([red, blue, other]),
+        path_in("Moodle", CLASS[1], "deal-game.json"): blue,
+    }
+    assert list(read(files)["player"]) == ["Blue Jay", "Red Fox", "Grey Seal (Red Fox)"]
+
+
+def test_the_teachers_grouping_is_obeyed(read):
+    files = {
+        f"{task}/{name}.json": save("deal", seed=seed, name=typed)
+        for seed, task, typed in [(1, "hw1", "Typed"), (2, "hw2", "")]
+        for name in ("Red", "Blue")
+    }
+    assert read(files, unclear=True)["player"].nunique() == 4
+    assert sorted(read(files, students="file")["player"]) == ["Blue", "Blue", "Red", "Red"]
+
+
+@settings(max_examples=60)
+@given(st.data(), st.sampled_from([*LAYOUTS, *BY_HAND, None, None, None]))
+def test_no_row_holds_two_people_and_no_typed_name_spreads(tmp_path_factory, data, layout):
+    """Each student's offers are their number, so the table shows whose games a player has."""
+    loose = ["deal-game ({n}).json", "late/deal-game ({n}).json", "hw{k}/{s.name}.json"]
+    loose += ["late/{s.name} ({k}).json", "{s.name}/game {k}.json"]
+    files, typists = {}, {}
+    for student in CLASS:
+        for k in range(1, data.draw(st.integers(2, 3))):
+            way = data.draw(st.sampled_from(loose)).format(s=student, k=k, n=len(files))
+            path = path_in(layout, student, f"deal-game ({k}).json", k) if layout else way
+            typed = data.draw(st.sampled_from(["", "Same", f"Typed{student.number}"]))
+            typists[f"Typed{student.number}"] = student.number
+            files[path] = save("deal", name=typed, seed=k, banker=lambda _, s=student: s.number)
+    folder = written(tmp_path_factory.mktemp("class"), {"class.zip": packed(files)})
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        table = deal.read_games(folder / "class.zip")
+    assert len(table) == len(files)
+    for player, offers in table.groupby("player")["offer"]:
+        assert offers.nunique() == 1
+        assert all(number == offers.iloc[0] for name, number in typists.items() if name in player)
 
 
 def test_what_cannot_be_used_is_listed_and_never_counted(read):
@@ -186,7 +248,7 @@ def test_a_file_of_recent_games(read, tmp_path):
         save("deal", banker="person"),
         save("deal", seed=5).replace('"5"', '"6"'),
     ]
-    table = read({"Red/ddlab-recent-games.json": saves.bundled(games)})
+    table = read({"Red/ddlab-games.json": saves.bundled(games)})
     assert table[["player", "banker", "offer"]].to_numpy().tolist() == [
         ["Red", "mine", 3],
         ["Red", "person", 7],

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 
 
 def zipped(files):
@@ -10,6 +11,15 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+def packed(files):
+    """A zip in which a path such as a.zip/b is a file in an inner zip."""
+    outer, inner = {}, defaultdict(dict)
+    for path, content in files.items():
+        name, is_inside, rest = path.partition(".zip/")
+        (inner[f"{name}.zip"] if is_inside else outer)[rest or path] = content
+    return zipped(outer | {name: packed(each) for name, each in inner.items()})
 
 
 def written(folder, files):

@@ -7,9 +7,11 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ddlab._classroom.games.found import Found, games_in
+from ddlab._classroom.games.found import HandedInGame, games_in
+from ddlab._classroom.games.players import Played, doubt_about, names_of, with_players
 from ddlab._classroom.games.repeats import without_repeats
 from ddlab._classroom.handins import read_handins
+from ddlab._classroom.students import Grouping, register
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, warn
 from ddlab._core.files import FilePath
@@ -23,21 +25,26 @@ from ddlab.deal._engine.record import PERSON, decisions_of
 _MOST_BOARDS_NAMED = 5
 
 
-def read_games(path: FilePath, *, rules: Rules | None = None) -> pd.DataFrame:
+def read_games(
+    path: FilePath, *, rules: Rules | None = None, students: Grouping = None
+) -> pd.DataFrame:
     """Read a class's saved games into one table, with a row for each offer that was decided on.
 
     The table has the columns of `read_offers`, and also `player`, `banker`, `advised` and
     `winnings`. The winnings stand on every row of their game, and are empty (NaN) if it is
     unfinished or the student was the banker.
 
-    The player's name comes from the saved game, or else from its folder or file. A game that one
-    student handed in twice counts once. No banker's code is needed, and none is run. A warning
-    counts what cannot be used, and the table's `attrs["skipped"]` gives each cause.
+    A player is named by your course website, or else by the name typed in their games, or else by
+    their folder or file. A game that one student handed in twice counts once. No banker's code is
+    needed, and none is run. A warning counts what cannot be used, and the table's
+    `attrs["skipped"]` gives each cause.
 
     Args:
         path: A folder, a zip, one saved game, or a board's file of recent games.
         rules: The board that the class was to play. Games on other boards are skipped. By default
             all games are read, with a warning if their boards differ.
+        students: "folder" or "file", if that part of each path names its student, or a function
+            from the path to the name. By default, files that may be two people's are kept apart.
 
     Example:
         >>> game = deal.Game(deal.Rules([1, 10, 100], [1, 1]), contents=[1, 10, 100], name="Seat 4")
@@ -53,12 +60,14 @@ def read_games(path: FilePath, *, rules: Rules | None = None) -> pd.DataFrame:
     if rules is not None:
         checks.instance("rules", rules, Rules, "deal.Rules.standard(26)")
     handed_in, skipped = read_handins(path)
-    games = []
-    for game in without_repeats(games_in(handed_in, skipped), skipped):
+    found = list(games_in(handed_in, skipped))
+    who = register(list(dict.fromkeys(game.path for game in found)), students)
+    games: Played = []
+    for person, game in without_repeats(with_players(found, who), skipped):
         if cause := _why_not(game, rules):
             skipped.append(BadFile(cause, game.place))
             continue
-        games.append(game)
+        games.append((person, game))
         if _student_was_banker(game):
             cause = (
                 "its offers are kept, but not its decisions: a person made the offers, as in Be "
@@ -77,12 +86,14 @@ def read_games(path: FilePath, *, rules: Rules | None = None) -> pd.DataFrame:
             f"Read {counted(len(games), 'game')}, but skipped {counted(len(messages), 'item')}. "
             f'The table\'s attrs["skipped"] gives the cause for each. The first is: {messages[0]}'
         )
+    if doubt := doubt_about(games, who):
+        warn(doubt)
     if board := rules or _shared_board(games):
         table.attrs["rules"] = board
     return table
 
 
-def _why_not(game: Found, rules: Rules | None) -> str:
+def _why_not(game: HandedInGame, rules: Rules | None) -> str:
     record = game.saved.record
     if rules and _board(record.rules) != _board(rules):
         return f"it was played on another board than rules= ({_in_words(record.rules)})."
@@ -91,24 +102,24 @@ def _why_not(game: Found, rules: Rules | None) -> str:
     return ""
 
 
-def _student_was_banker(game: Found) -> bool:
+def _student_was_banker(game: HandedInGame) -> bool:
     return not game.saved.is_custom and game.saved.record.banker == PERSON
 
 
-def _table(games: list[Found]) -> pd.DataFrame:
+def _table(games: Played) -> pd.DataFrame:
     rows: list[Row] = []
     extras = []
-    played: Counter[str] = Counter()
-    for game in games:
-        played[game.player] += 1
-        record = game.saved.record
-        own = decision_rows(record, f"{game.player}, game {played[game.player]}")
+    names, played = names_of(games), Counter[str]()
+    for person, game in games:
+        player, record = names[person.key], game.saved.record
+        played[player] += 1
+        own = decision_rows(record, f"{player}, game {played[player]}")
         if _student_was_banker(game):
             own, won = [row._replace(decision=None) for row in own], None
         else:
             won = Game.from_record(replace(record, banker=PERSON)).winnings  # Asks no banker.
         rows += own
-        extras += [(game.player, game.saved.banker_name, record.advised, won)] * len(own)
+        extras += [(player, game.saved.banker_name, record.advised, won)] * len(own)
     more = pd.DataFrame(extras, columns=["player", "banker", "advised", "winnings"])
     return offers_table(rows).join(more.astype({"advised": "boolean", "winnings": float}))
 
@@ -130,9 +141,9 @@ def _in_words(rules: Rules) -> str:
     return _in_code(rules) or f"{describe(rules)}, lowest {lowest}, opening {counts}"
 
 
-def _shared_board(games: list[Found]) -> Rules | None:
+def _shared_board(games: Played) -> Rules | None:
     """The rules that most games had, or None and a warning if their boards differ."""
-    played = Counter(game.saved.record.rules for game in games)
+    played = Counter(game.saved.record.rules for _, game in games)
     boards = Counter(map(_board, played.elements()))
     if len(boards) == 1:
         return played.most_common(1)[0][0]

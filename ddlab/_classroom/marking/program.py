@@ -18,6 +18,7 @@ from ddlab._classroom.marking.notebook import (
     defined_in,
     mark_notebook,
 )
+from ddlab._classroom.students import register
 from ddlab._core import checks, files
 from ddlab._core.errors import BadFile, DdlabError
 from ddlab._core.tables import csv_text
@@ -35,7 +36,7 @@ def mark_class(options: argparse.Namespace) -> None:
         threading.Event(),
     )
     _check_destination(options.csv)
-    notebooks, marks = _read(options.folder)
+    notebooks, marks, names = _read(options.folder)
     exercises = _exercises_in([cell for _, cells in notebooks for cell in cells], options.folder)
     print(f"Running {counted(len(notebooks), 'notebook')}.", flush=True)
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_KERNELS))
@@ -43,10 +44,10 @@ def mark_class(options: argparse.Namespace) -> None:
     try:
         for number, ((file, _), run) in enumerate(zip(notebooks, runs, strict=True), 1):
             found = run.result()
-            marks[file.student].append(found.marks)
+            marks[names[file.path]].append(found.marks)
             score = f"{[*found.marks.values()].count('correct')} correct"
             said = "; ".join([score, *found.remarks])
-            print(f"{number}/{len(runs)} {file.student} ({file.path}): {said}", flush=True)
+            print(f"{number}/{len(runs)} {names[file.path]} ({file.path}): {said}", flush=True)
     except BaseException:
         print(f"Stopping. {options.csv} is left as it was.", flush=True)
         raise
@@ -66,19 +67,20 @@ def _check_destination(name: str) -> None:
         raise DdlabError(f"The marks cannot go to {name}. Name a file such as --csv marks.csv.")
 
 
-def _read(folder: str) -> tuple[list[tuple[HandIn, list[str]]], Marks]:
+def _read(folder: str) -> tuple[list[tuple[HandIn, list[str]]], Marks, dict[str, str]]:
     handed_in = read_handins(folder, (".ipynb", ".ipynb.txt", ".ipynb.json"), most_bytes=MOST_BYTES)
     notebooks, skipped = [], handed_in.skipped
+    names = register([file.path for file in handed_in.files], None).names
     marks: Marks = defaultdict(list)
     for file in handed_in.files:
-        marks[file.student] = []
+        marks[names[file.path]] = []
         try:
             notebooks.append((file, code_cells(file.content, file.path)))
         except BadFile as error:
             skipped.append(error)
     for each in skipped:
         print(f"Skipped {each}")
-    return notebooks, marks
+    return notebooks, marks, names
 
 
 def _exercises_in(cells: list[str], folder: str) -> list[str]:

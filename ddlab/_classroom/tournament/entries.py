@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ddlab._classroom.handins import HandIn, read_handins
+from ddlab._classroom.students import register
 from ddlab._classroom.tournament.heat import Entry, Failure, Role, pickled
 from ddlab._classroom.tournament.loading import code_cells, defines
 from ddlab._core import checks, files
@@ -54,14 +55,18 @@ def _from_files(path: files.FilePath, role: Role) -> Named:
     if not handed_in.files:
         first = "".join(f" The first that was skipped is {each}" for each in handed_in.skipped[:1])
         raise BadFile(f"it holds no .py file or notebook. Check the name.{first}", str(path))
+    names = register([file.path for file in handed_in.files], None).names
     read = [(file, *_from_file(file, role)) for file in handed_in.files]
     # Beside a student's entry, their other notebooks are not failed entries.
-    entered = {file.student for file, _, is_entry in read if is_entry}
-    kept = [(f, entry) for f, entry, is_entry in read if is_entry or f.student not in entered]
+    entered = {names[file.path] for file, _, is_entry in read if is_entry}
+    kept = [(f, entry) for f, entry, is_entry in read if is_entry or names[f.path] not in entered]
     checks.listed("entries", kept, MOST_ENTRIES)
-    counts = Counter(file.student for file, _ in kept)
+    counts = Counter(names[file.path] for file, _ in kept)
     return [
-        *((f.student + f" ({_name(f)})" * (counts[f.student] > 1), entry) for f, entry in kept),
+        *(
+            (names[f.path] + f" ({_name(f)})" * (counts[names[f.path]] > 1), entry)
+            for f, entry in kept
+        ),
         *((each.file, Failure(f"It was skipped: {each.cause}")) for each in handed_in.skipped),
     ]
 
