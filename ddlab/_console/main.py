@@ -109,6 +109,11 @@ def _add_mark(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("folder", metavar="FOLDER", help="a folder or zip of notebooks")
     parser.add_argument("--csv", metavar="FILE", required=True, help="where the marks go")
+    parser.add_argument(
+        "--students",
+        choices=("folder", "file"),
+        help="whether each folder or each file is one student's, where the paths leave it open",
+    )
     for flag, default, what in ("--cell-seconds", 60, "cell"), ("--seconds", 600, "notebook"):
         limit = f"the time limit for one {what} ({default})"
         parser.add_argument(flag, type=int, default=default, metavar="N", help=limit)

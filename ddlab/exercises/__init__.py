@@ -26,19 +26,18 @@ from ddlab.exercises._verdict import Verdict
 
 __all__ = ["Verdict", "check", "hint", "solution"]
 
+_LESSONS = (
+    _01_build_the_game,
+    _02_offer_curves,
+    _03_deal_or_no_deal,
+    _04_be_the_banker,
+    _05_cards_and_shuffles,
+    _06_war_by_the_numbers,
+    _07_does_war_ever_end,
+    _08_how_people_really_decide,
+)
 _BY_NAME: dict[str, Exercise] = {
-    exercise.name: exercise
-    for notebook in (
-        _01_build_the_game,
-        _02_offer_curves,
-        _03_deal_or_no_deal,
-        _04_be_the_banker,
-        _05_cards_and_shuffles,
-        _06_war_by_the_numbers,
-        _07_does_war_ever_end,
-        _08_how_people_really_decide,
-    )
-    for exercise in notebook.EXERCISES
+    exercise.name: exercise for lesson in _LESSONS for exercise in lesson.EXERCISES
 }
 
 

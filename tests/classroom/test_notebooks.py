@@ -1,113 +1,121 @@
-"""Which of a notebook's statements run. Here they run in this process, since they are harmless."""
+"""Notebooks as entries: all of one is run, as Jupyter would run it."""
 
-import pickle
-import sys
+import json
 
 import pytest
 
-from ddlab import DdlabError
-from ddlab._classroom.tournament.heat import Entry
-from ddlab._classroom.tournament.loading import explained, load
+from ddlab import deal
+from ddlab._classroom.running import supervisor
+from tests.support import course
 
-PLAYER = "def player():\n    return limit"
-TRAP = "trap()"  # Whatever calls this must not run.
-
-
-@pytest.fixture(autouse=True)
-def trap(monkeypatch):
-    monkeypatch.setattr("builtins.trap", lambda *_: pytest.fail("It ran."), raising=False)
-    monkeypatch.setitem(sys.modules, "entry", None)
-
-
-def loaded(*cells):
-    return load(Entry("notebook", pickle.dumps(cells)), "player", lambda: None)
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        ["limit = 1", PLAYER, "limit = 7"],
-        ["limit = 3", "limit += 4", PLAYER],
-        ["a = 7", "limit = a", "a = 2", PLAYER],
-        ["limit = 0\nfor k in range(8):\n    limit = k", PLAYER],
-        ["limit = 7\nif len(''):\n    limit = 1", PLAYER],
-        ["t = {}", "t[1] = 7", "def player(): return t[1]"],
-        ["t = []", "def player(): return sum(t)", "t.append(3)", "t.extend([4])"],
-        ["t = [[1]]", "row = t[0]", "row[0] = 7", "def player(): return t[0][0]"],
-        ["t = {0: []}", "for r in t.values(): r.append(7)", "def player(): return t[0][0]"],
-        ["limit = 0", "def tune():\n    global limit\n    limit = 7", "tune()", PLAYER],
-        ["t = {}", "def fill(d): d[1] = 7", "fill(t)", "def player(): return t[1]"],
-        ["t = {}", "def f(): t[1] = 7", "def g(): f()", "g()", "def player(): return t[1]"],
+RULES = deal.Rules([1, 20, 100, 400, 1000, 5000], [2, 1, 1, 1])
+OPTIONS = {"rules": RULES, "games": 400, "seed": 3, "seconds": 300, "progress": False}
+PLAYER = "def player(view, offer):\n    return offer > limit"
+DRAFT = "def player(view, offer):\n    return True"
+IN_PLACE = [
+    "import numpy as np\nlimits = np.full(9, 1000.0)",
+    "np.multiply(limits, 0.3, out=limits)",
+    "def player(view, offer):\n    return offer > limits[view.round]",
+]
+# Each of these deals above 300. With it is a part of its note, or nothing if it has none.
+WORKING = {
+    "in place": (IN_PLACE, ""),
+    "set later": (["limit = 1", PLAYER, "limit = 300"], ""),
+    "timed": (["%%time\nlimit = 100", "%time limit += 200", PLAYER], ""),
+    "indented": (["  limit = 300", PLAYER], ""),
+    "awaits": (["import asyncio\nlimit = await asyncio.sleep(0, 300)", PLAYER], ""),
+    "own module": (["%%writefile mine.py\nlimit = 300", "from mine import limit", PLAYER], ""),
+    "main": (["if __name__ == '__main__':\n    limit = 300", PLAYER], ""),
+    "chatty": (["limit = 300\nprint('é' * 2_000_000)\nexit()", "!echo a\nlimit?", PLAYER], ""),
+    "draws": (
         [
-            "class P:\n    def train(self): self.x = 7\n    def __call__(self): return self.x",
-            "player = P()",
-            "player.train()",
+            "%matplotlib tk\nimport matplotlib.pyplot as plt\nplt.plot([1])\nplt.show()",
+            "import ddlab\nddlab.play(ddlab.deal.Game())",
+            "limit = 300 + len(plt.get_fignums())",
+            PLAYER,
         ],
-        ["t = [[]]", "def f():\n  for r in t: r.append(7)", "f()", "player = t[0].pop"],
-        ["def f(): return a", "a = 7", "limit = f()", "a = 1", PLAYER],
-        ["def f(): return a", "a = 1", "player = f", "a = 7"],
-        ["a = 7", "limit = [a for _ in 'x'][0]", "a = 1", PLAYER],
-        ["from math import *", "def player(): return floor(7.5)"],
-        ["import math", "def player(): return 1", "def player(): return math.isqrt(49)"],
-        ["import functools", "@functools.cache\ndef player(n=7): return n"],
-    ],
-)
-def test_the_strategy_is_what_running_everything_would_give(cells):
-    everything = {}
-    exec("\n".join(cells), everything)
-    player, note = loaded(TRAP, *cells, TRAP)
-    assert (player(), note) == (everything["player"](), "") == (7, "")
+        "",
+    ),
+    "mended": (["def player(", "limit = 300", PLAYER], "Code cell 1, line 1: it will not parse"),
+    "raises": (["limit = 300", PLAYER, "limit = oops"], "Code cell 3, line 1: It raised NameErr"),
+    "hushed": (["limit = 300", "%%capture\nlimit = oops", PLAYER], "It raised NameError"),
+    "tried out": (
+        ["limit = 300", f"\n\n{PLAYER}\nplayer()"],
+        "Code cell 2, line 3: It raised TypeErr",
+    ),
+    "asks": (["limit = 300", "limit = input()", PLAYER], "Code cell 2, line 1: It asked for input"),
+    "crashes": (["limit = 300", "import os; os._exit(1)", PLAYER], "Code cell 2 crashed Python"),
+    "many faults": (["limit = 300", *["1 / 0"] * 5, PLAYER], "zero). 3 more cells failed."),
+    "loops over": (
+        [DRAFT, "for player in [lambda view, offer: offer > 300]: pass"],
+        "Code cell 2 gave `player` a new value",
+    ),
+}
+BROKEN = {
+    "no parse": (
+        [DRAFT, "%time 1\ndef player()\n    return 1"],
+        "Code cell 2, line 2: it will not",
+    ),
+    "no value": ([DRAFT, "player = max(\n    oops)"], "Code cell 2, line 2: It raised NameError"),
+    "not reached": ([DRAFT, "1 / 0\n" + PLAYER], "Code cell 2, line 1: It raised ZeroDivision"),
+    "one cell": ([f"{DRAFT}\n1 / 0\n{PLAYER}"], "Code cell 1, line 3: It raised ZeroDivision"),
+    "left out": ([DRAFT, PLAYER + "\nimport os; os._exit(1)"], "Code cell 2 crashed Python"),
+    "none": (["x = 1"], "defines no `player`"),
+}
 
 
-@pytest.mark.parametrize(
-    "other",
-    [
-        "runs = trap(player)",
-        "limit = trap()\nlimit = 7",
-        "for player in [1, 2]:\n    trap(player)",
-        "for k in [1]:\n    table = trap(player, limit)\n    table['x'] = k",
-        "ordered = np.sort(trap())",
-        "game = trap()",
-        "import no_such_package, math",
-        "%matplotlib inline\n!pip install x\nplayer?\nfiles = !ls\n%timeit trap()",
-        "%%bash\nlimit=3",
-        "%%timeit\nlimit = trap()",
-        "this is not ( Python",
-        "await trap()",
-    ],
-)
-def test_other_cells_cost_nothing(other):
-    uses = "def player():\n    game = np.abs(limit)\n    return game"
-    player, note = loaded("import numpy as np\nlimit = 7", uses, other)
-    assert (player(), note) == (7, "")
+def contest_of(folder, notebooks, **options):
+    for name, cells in notebooks.items():
+        cells = [{"cell_type": "code", "source": each} for each in cells]
+        (folder / f"{name}.ipynb").write_text(json.dumps({"cells": cells}))
+    found = deal.tournament(folder, **OPTIONS | options)
+    return found.leaderboard.set_index("name"), dict(found.failures.to_numpy())
 
 
-@pytest.mark.parametrize(
-    "cell",
-    [
-        "%%time\nlimit = 7",
-        "%time limit = 7",
-        "%matplotlib inline\nlimit = 7",
-        "  limit = 7",
-        "1 / 0\nlimit = 7",
-        "import no_such_package, math\nlimit = math.isqrt(49)",
-    ],
-)
-def test_what_is_needed_is_found_among_magics_and_faults(cell):
-    assert loaded(cell, PLAYER)[0]() == 7
+def winnings(limit):
+    runs = deal.simulate(RULES, player=lambda view, offer: offer > limit, games=400, seed=3)
+    return runs.games["winnings"].mean()
 
 
-def test_a_needed_statement_that_fails_is_left_out_with_a_note():
-    player, note = loaded("limit = 7", PLAYER, "\nlimit = oops")
-    assert player() == 7 and "Code cell 3, line 2: It raised NameError" in note
-    player, note = loaded("limit = 7", PLAYER, "limit = (")
-    assert player() == 7 and "Code cell 3, line 1: it will not parse" in note
+@pytest.fixture(scope="module")
+def contest(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    (folder / "twin.py").write_text("\n".join(IN_PLACE))
+    return contest_of(folder, {name: cells for name, (cells, _) in (WORKING | BROKEN).items()})
 
 
-def test_an_earlier_draft_never_stands_in_for_a_broken_strategy():
-    with pytest.raises(DdlabError, match="Code cell 2, line 1: It raised NameError"):
-        loaded(PLAYER, "player = oops")
-    with pytest.raises(SyntaxError) as caught:
-        loaded(PLAYER, "%time 1\ndef player()\n    return 1")
-    assert explained(caught.value, Entry("notebook", b"")).startswith("Code cell 2, line 2: it wi")
-    assert loaded("def player(", "limit = 7", PLAYER)[0]() == 7
+@pytest.mark.parametrize("name", WORKING)
+def test_the_strategy_is_the_one_that_the_whole_notebook_ends_with(contest, name):
+    board, causes = contest
+    assert causes.get(name) is None
+    assert board["winnings"][name] == board["winnings"]["twin"] == winnings(300) != winnings(1000)
+    note, expected = board["note"][name], WORKING[name][1]
+    assert expected in note if expected else note == ""
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_an_earlier_draft_never_stands_in_for_a_broken_strategy(contest, name):
+    assert BROKEN[name][1] in contest[1][name]
+
+
+def test_a_cell_has_half_of_a_notebooks_time(tmp_path):
+    endless = "while True: print('x' * 99)"
+    notebooks = {"once": ["limit = 300", endless, PLAYER], "twice": [DRAFT, endless, endless]}
+    board, causes = contest_of(tmp_path, notebooks, load_seconds=4)
+    assert board["winnings"]["once"] == winnings(300)
+    assert board["note"]["once"] == "Code cell 2 ran for over 2 seconds, and was left out."
+    assert "ran out of time (4 seconds) in code cell 3" in causes["twice"]
+
+
+def test_without_fork_a_notebook_runs_the_same(tmp_path, monkeypatch):
+    monkeypatch.setattr(supervisor, "START_METHOD", "spawn")
+    board, _ = contest_of(tmp_path, {"one": ["import os; os._exit(1)", *IN_PLACE]})
+    assert board["winnings"]["one"] == winnings(300) and "crashed" in board["note"]["one"]
+
+
+def test_a_notebook_of_the_course_is_an_entry(tmp_path):
+    (path,) = (each for each in course.NOTEBOOKS if each.name.startswith("08"))
+    cells = course.code(course.read(path))
+    filled_in = [cell.replace("offer >= 100_000", "offer > 300") for cell in cells]
+    board, causes = contest_of(tmp_path, {"one": filled_in}, load_seconds=1_000)
+    assert not causes and board["note"]["one"] == "" and board["winnings"]["one"] == winnings(300)

@@ -8,14 +8,16 @@ import pytest
 from scipy import stats
 
 from ddlab import deal
-from ddlab._classroom.tournament.heat import Finish
+from ddlab._classroom.tournament.playing import GamesPlayed
 from ddlab._classroom.tournament.standings import scored, standings
 from ddlab.deal._strategy.utility import Utility
 
 
 def ranked(rows, utility=math.sqrt):
     worth = utility and Utility(utility)
-    return standings({k: scored(Finish(row, 1, 1), worth, (0, 1e6)) for k, row in rows.items()})
+    return standings(
+        {k: scored(GamesPlayed(row, 1, 1), worth, (0, 1e6)) for k, row in rows.items()}
+    )
 
 
 def test_gaps_are_paired_t_tests_with_holms_method():
@@ -58,5 +60,5 @@ def test_intervals_cover_the_exact_certainty_equivalent():
     best, worth = deal.solve(rules, utility=math.sqrt), Utility(math.sqrt)
     runs = deal.simulate(rules, player=best.player, games=500_000, seed=1)
     samples = runs.games["winnings"].to_numpy().reshape(500, -1)
-    ends = [scored(Finish(each, 1, 1), worth, rules.amounts).figures[1:3] for each in samples]
+    ends = [scored(GamesPlayed(each, 1, 1), worth, rules.amounts).figures[1:3] for each in samples]
     assert 0.925 < np.mean([low < best.certainty_equivalent < high for low, high in ends]) < 0.975

@@ -17,7 +17,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from ddlab import DdlabError, deal, plot
-from ddlab._classroom.tournament import supervisor
+from ddlab._classroom.running import supervisor
 
 RULES = deal.Rules([1, 20, 100, 400, 1000, 5000], [2, 1, 1, 1])
 OPTIONS = {"rules": RULES, "games": 400, "seed": 3, "seconds": 300, "progress": False}
@@ -43,8 +43,8 @@ FAULTS = {
         "claims a skill",
     ),
     "damages": (
-        "from ddlab import deal\nfrom ddlab._classroom.tournament import runner\n"
-        "runner.simulate = lambda *_, **__: deal.simulate(games=5)\n" + GOOD,
+        "from ddlab import deal\nfrom ddlab._classroom.tournament import playing\n"
+        "playing.simulate = lambda *_, **__: deal.simulate(games=5)\n" + GOOD,
         "came back damaged",
     ),
 }
@@ -56,6 +56,10 @@ def notebook(*cells):
     return json.dumps({"cells": [{"cell_type": "code", "source": [each]} for each in cells]})
 
 
+def student_of(path):
+    return path.split("/")[0].split(".")[0]
+
+
 @pytest.fixture(scope="module")
 def contest(tmp_path_factory):
     files = {f"{name}.py": code for name, (code, _) in FAULTS.items()} | {
@@ -64,7 +68,7 @@ def contest(tmp_path_factory):
         + HEAD
         + "return True",
         "good.py": (GOOD + "if __name__ == '__main__':\n    input()").encode("utf-16"),
-        "Zoë/work.ipynb": notebook("%matplotlib inline\nwhile True: pass", GOOD, "1 / 0"),
+        "Zoë/work.ipynb": notebook("%matplotlib inline", GOOD, "1 / 0"),
         "Zoë/other.ipynb": notebook("x = 1"),
         "=1+1.py": HEAD + "return False",
         "dice.py": DICE,
@@ -77,7 +81,7 @@ def contest(tmp_path_factory):
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
             archive.writestr(name, content)
-    return deal.tournament(path, utility=math.sqrt, **OPTIONS)
+    return deal.tournament(path, utility=math.sqrt, students=student_of, **OPTIONS)
 
 
 def causes(contest):
@@ -99,7 +103,7 @@ def test_each_fault_has_its_cause(contest, name):
 
 
 def test_the_rest_score_what_a_simulation_gives(contest):
-    assert causes(contest).keys() - FAULTS.keys() == {"torn", "essay.docx"}
+    assert causes(contest).keys() - FAULTS.keys() == {"torn", "essay.docx", "Zoë/other.ipynb"}
     found = scores(contest)
     assert found["good"] == found["Zoë"] == worth(lambda view, offer: offer > 0.5 * view.mean)
     assert found["=1+1"] == worth(deal.players.never)
@@ -134,6 +138,45 @@ def test_the_chart_draws_the_leaderboards_numbers(contest):
     assert [rule.get_ydata()[0] for rule in rules] == real.tolist() != []
     assert optimal.get_xdata()[0] == board["optimal"][0]
     assert "first 2 of 6" in plot.leaderboard(contest, top=2, ax=ax).get_title()
+
+
+def contest_of(folder, files):
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(content)
+    return deal.tournament(folder, utility=math.sqrt, **OPTIONS)
+
+
+def test_a_broken_entry_in_a_folder_of_several_students_is_listed(tmp_path):
+    files = {"Ann.py": GOOD, "late/Bob.py": GOOD, "late/Cy.py": "def playr(view, offer): pass"}
+    with pytest.warns(UserWarning, match="students=") as warned:
+        found = contest_of(tmp_path, files)
+    ((name, cause),) = causes(found).items()
+    assert "Cy" in name and "defines no `player`" in cause
+    assert len(found.leaderboard) == 2 and len(warned) == 1
+
+
+def test_the_latest_resubmission_is_played_and_every_file_is_listed(tmp_path):
+    def teams(name, version, file):
+        return f"Submitted files/{name}/Play/Version {version}/{file}"
+
+    never = HEAD + "return False"
+    files = {
+        teams("Ann", 9, "a.py"): GOOD,
+        teams("Ann", 10, "a.py"): never,
+        teams("Bob", 1, "a.ipynb"): notebook(GOOD),
+        teams("Bob", 2, "a.ipynb"): '{"cells": [',
+        teams("Cy", 1, "a.py"): GOOD,
+        teams("Cy", 1, "b.py"): never,
+    }
+    found = contest_of(tmp_path, files)
+    first, latest, good, torn, one, other = files
+    assert scores(found).keys().sort_values().tolist() == ["Ann", f"Cy ({one})", f"Cy ({other})"]
+    assert scores(found)["Ann"] == worth(deal.players.never) != scores(found)[f"Cy ({one})"]
+    assert latest in found.leaderboard.set_index("name")["note"]["Ann"]
+    assert causes(found).keys() == {first, good, "Bob"}
+    assert latest in causes(found)[first] and torn in causes(found)[good]
+    assert "not a whole notebook" in causes(found)["Bob"]
 
 
 def test_bankers_are_ranked_by_payout_if_their_shows_last():
@@ -225,6 +268,8 @@ def test_an_unguarded_script_that_is_stopped_leaves_no_process(tmp_path, signal,
         ({"least_rounds": 2}, "for bankers"),
         ({"utility": lambda x: -x}, "increases with money"),
         ({"seconds": 0}, "above 0"),
+        ({"load_seconds": 0}, "load_seconds must be"),
+        ({"students": "file"}, "for a folder or zip"),
         ({"games": 5}, "from 100"),
     ],
 )

@@ -7,10 +7,10 @@ from html import escape
 
 import pandas as pd
 
-from ddlab._core.files import FilePath, write_text
+from ddlab._core.files import FilePath
 from ddlab._core.money import money, rounded
 from ddlab._core.results import Report
-from ddlab._core.tables import csv_text
+from ddlab._core.tables import save_csv
 from ddlab.deal._board.rules import Rules
 
 _SHOWN = ["rank", "score", "low", "high", "mean_rounds", "could rank"]
@@ -69,7 +69,7 @@ class Tournament(Report):
         """
         kinds = {name: object for name in self.leaderboard if name != "name"}  # Ranks stay whole.
         table = pd.concat([self.leaderboard.astype(kinds), self.failures], ignore_index=True)
-        write_text(path, f"\ufeff{csv_text(table)}")  # The mark tells Excel that this is UTF-8.
+        save_csv(table, path)
 
     def _report(self) -> tuple[str, pd.DataFrame]:
         lines = [self.title, *self.notes]

@@ -1,65 +1,95 @@
-"""Runs an entry's code to get its strategy. This happens only in the entry's own process."""
+"""Gets an entry's strategy from its code. The code runs only in the entry's own process."""
 
-import ast
-import copy
-import json
+import io
 import pickle
+import random
 import re
 import sys
-import textwrap
 import traceback
-from collections.abc import Callable, Iterator
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
 
-from ddlab._classroom.tournament.dependencies import Statement, needed_for
-from ddlab._classroom.tournament.heat import Entry, Role
+import numpy as np
+
+from ddlab._classroom.running.child import Reporter
+from ddlab._classroom.running.code import Notebook, Script, StudentCode
 from ddlab._core.errors import DdlabError
+from ddlab._core.words import counted
 
+Role = Literal["player", "banker"]
+ASKED_FOR_INPUT = "It asked for input, and nobody is there to type. Take out input()."
 _HEADS = {"player": "def player(view, offer):", "banker": "def banker(view):"}
-_PYTHON_CELL_MAGIC = re.compile(r"\A\s*%%(?:time|capture|writefile|prun)\b.*")
-_TIMED_LINE = re.compile(r"(?m)^([ \t]*(?:\w+ *= *)?)%time +")
-_MAGIC_LINE = re.compile(r"(?m)^([ \t]*)(?:(?:\w+ *= *)?(?:%[a-z]|!(?!=)|\?).*|[\w.]+\?\??[ \t]*)$")
+_MOST_CELLS_EXPLAINED = 2
 
 
-def defines(role: Role, text: str) -> bool:
-    """Whether this code, which may not parse, seems to define the strategy."""
-    return bool(re.search(rf"(?m)^(?:def +{role}\b|{role} *=(?!=))", text))
+def last_definition(role: Role, text: str) -> int:
+    """The last line of this code, which may not parse, that seems to define the strategy; or 0."""
+    definition = re.compile(rf"\s*(def|class) +{role}\b|(%time +)?{role} *(:[^=]+)?=(?!=)")
+    lines = enumerate(text.lstrip().split("\n"), 1)  # IPython counts from the first with text.
+    return max((number for number, line in lines if definition.match(line)), default=0)
 
 
-def code_cells(text: str) -> list[str]:
-    try:
-        cells = [each for each in json.loads(text)["cells"] if each["cell_type"] == "code"]
-        return ["".join(each["source"]) for each in cells]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise DdlabError("The notebook is damaged. Open it in Jupyter and save it again.") from None
+def missing(role: Role) -> str:
+    return f"It defines no `{role}`. Start one with `{_HEADS[role]}`."
 
 
-def load(entry: Entry, role: Role, reseed: Callable[[], None]) -> tuple[Any, str]:
-    """The strategy, and a note of anything that went wrong without stopping it."""
-    if entry.kind == "function":
-        reseed()
-        return pickle.loads(entry.content), ""
-    if entry.kind == "script":
-        names, note = _fresh_names(reseed), ""
-        exec(compile(entry.content.decode(), f"<{entry.file}>", "exec"), names)
-    else:
-        names, note = _run_notebook(pickle.loads(entry.content), role, reseed)
-    if role not in names:
-        raise DdlabError(f"It defines no `{role}`. Start one with `{_HEADS[role]}`. {note}")
-    return names[role], note
+def from_script_or_pickle(code: Script | bytes, role: Role) -> Any:
+    if isinstance(code, bytes):
+        return pickle.loads(code)
+    module = sys.modules["entry"] = ModuleType("entry")  # Dataclasses look their module up.
+    exec(compile(code.text, f"<{code.file}>", "exec"), vars(module))
+    if role not in vars(module):
+        raise DdlabError(missing(role))
+    return vars(module)[role]
 
 
-def explained(error: BaseException, entry: Entry) -> str:
+def from_notebook(notebook: Notebook, role: Role, reporter: Reporter) -> tuple[Any, str]:
+    """The strategy that the whole notebook ends with, and a note on the cells that failed."""
+    from ddlab._classroom.running.shell import UnattendedShell  # Other entries need no IPython.
+
+    shell = UnattendedShell.start()
+    strategy: Any = None
+    faults, broken, replaced = [], "", ""
+    for number, error in shell.run_notebook(notebook, reporter):
+        earlier, strategy = strategy, shell.user_ns.get(role)
+        if error:
+            faults.append(explained(error, notebook))
+        if line := last_definition(role, notebook.cells[number - 1]):
+            fell_short = error and (strategy is earlier or _stopped_by(line, error, number))
+            broken, replaced = faults[-1] if fell_short else "", ""
+        elif earlier is not None and strategy is not earlier:  # As by `for player in rivals:`.
+            replaced = f"Code cell {number} gave `{role}` a new value, which is the one played."
+    if broken:  # An earlier draft is not what its author meant to enter.
+        raise DdlabError(f"Its last `{role}` is in a cell that failed. {broken}")
+    if (more := len(faults) - _MOST_CELLS_EXPLAINED) > 0:
+        faults[-more:] = [f"{counted(more, 'more cell')} failed."]
+    if strategy is None:
+        raise DdlabError(" ".join([missing(role), *faults]))
+    return strategy, " ".join([replaced, *faults])
+
+
+def _stopped_by(line: int, error: BaseException, cell: int) -> bool:
+    """Whether the error came before the cell had got past this line."""
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = (each.lineno or 0 for each in frames if each.filename == f"<Code cell {cell}>")
+    return next(lines, line + 1) <= line
+
+
+def explained(error: BaseException, code: StudentCode) -> str:
     """What went wrong, with the line of the entry at which it did."""
-    if isinstance(error, SyntaxError) and _is_in(entry, error.filename or ""):
+    own = f"<{code.file}>" if isinstance(code, Script) else "<Code cell "
+    if isinstance(error, SyntaxError) and (error.filename or "").startswith(own):
         place = _place(str(error.filename), error.lineno)
         return f"{place}: it will not parse ({type(error).__name__}: {error.msg})."
     frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
-    places = [_place(each.filename, each.lineno) for each in frames if _is_in(entry, each.filename)]
+    places = [
+        _place(each.filename, each.lineno) for each in frames if each.filename.startswith(own)
+    ]
     what = str(error)
     if isinstance(error, SystemExit):
         what = "It called exit(). Take that out."
+    elif isinstance(error, EOFError) and "reading a line" in what:
+        what = ASKED_FOR_INPUT
     elif not isinstance(error, DdlabError):
         what = f"It raised {type(error).__name__} ({error})."
     if isinstance(error, FileNotFoundError | ModuleNotFoundError):
@@ -69,88 +99,27 @@ def explained(error: BaseException, entry: Entry) -> str:
     return f"{places[-1]}: {what}" if places else what
 
 
-def _is_in(entry: Entry, file: str) -> bool:
-    return file == f"<{entry.file}>" or file.startswith("<Code cell ")
-
-
 def _place(file: str, line: int | None) -> str:
     return f"{file[1:-1]}, line {line}"
 
 
-def _fresh_names(reseed: Callable[[], None]) -> dict[str, Any]:
-    reseed()
-    module = sys.modules["entry"] = ModuleType("entry")  # Dataclasses look their module up.
-    return vars(module)
+def pickled(function: object) -> bytes:
+    """A function in a form that another process can load, even if it was typed in a cell."""
+    import cloudpickle
+
+    class Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: object) -> Any:
+            # `from random import random` must draw from the generator that is seeded there, and
+            # not from a copy of this process's.
+            for module in "random", "numpy.random":
+                if value is global_generator(module):
+                    return global_generator, (module,)
+            return super().reducer_override(value)
+
+    Pickler(stream := io.BytesIO()).dump(function)
+    return stream.getvalue()
 
 
-def _run_notebook(
-    cells: list[str], role: Role, reseed: Callable[[], None]
-) -> tuple[dict[str, Any], str]:
-    """Run only what the strategy depends on. Like a student, go on past a statement that fails."""
-    statements, notes = _statements(cells, role)
-    while True:
-        names = _fresh_names(reseed)
-        try:
-            for running in needed_for(role, statements):
-                exec(running.code, names)
-        except Exception as error:
-            cause = explained(error, Entry("notebook", b""))
-            if role in running.binds or isinstance(error, MemoryError):
-                raise DdlabError(" ".join([cause, *notes])) from None
-            notes.append(f"This was left out: {cause}")
-            statements.remove(running)  # An earlier one may now be needed, so start again.
-        else:
-            return names, " ".join(notes)
-
-
-def _statements(cells: list[str], role: Role) -> tuple[list[Statement], list[str]]:
-    """The statements of the cells that parse, and notes on any others that the strategy needs."""
-    statements: list[Statement] = []
-    broken: dict[str, str] = {}
-    unmended = None
-    for number, cell in enumerate(cells, 1):
-        try:
-            found = list(_parsed(cell, f"<Code cell {number}>"))
-        except SyntaxError as error:
-            broken[cell] = explained(error, Entry("notebook", b""))
-            unmended = error if defines(role, cell) else unmended
-        else:
-            statements += found
-            unmended = None if any(role in each.binds for each in found) else unmended
-    if unmended:  # An earlier draft is not what its author meant to enter.
-        raise unmended
-    used = {name for each in needed_for(role, statements) for name in each.reads | each.reads_later}
-    return statements, [
-        f"This cell was left out: {cause}"
-        for cell, cause in broken.items()
-        if used & set(re.findall(r"(?m)^(?:def |class )?(\w+)(?: *=|\(.*:$|:)", cell))
-    ]
-
-
-def _parsed(cell: str, name: str) -> Iterator[Statement]:
-    try:
-        tree = ast.parse(cell, name)
-    except SyntaxError:
-        tree = ast.parse(_without_magics(cell), name)
-    for whole in tree.body:
-        for node in _one_name_each(whole):
-            yield Statement(node, compile(ast.Module([node], []), name, "exec"))
-
-
-def _without_magics(cell: str) -> str:
-    """Plain Python with the same line numbers."""
-    cell = _PYTHON_CELL_MAGIC.sub(lambda magic: "\n" * magic[0].count("\n"), textwrap.dedent(cell))
-    if cell.lstrip().startswith("%%"):
-        return ""
-    return _MAGIC_LINE.sub(r"\1pass", _TIMED_LINE.sub(r"\1", cell))
-
-
-def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
-    """`import a, b` as two statements, since only one of them may be needed or installed."""
-    if not isinstance(node, ast.Import | ast.ImportFrom):
-        yield node
-        return
-    for name in node.names:
-        single = copy.copy(node)
-        single.names = [name]
-        yield single
+def global_generator(module: str) -> Any:
+    draw: Any = random.random if module == "random" else np.random.random
+    return draw.__self__

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ddlab._classroom.tournament.heat import Finish
+from ddlab._classroom.tournament.playing import GamesPlayed
 from ddlab._core.arrays import Flags, Floats
 from ddlab._core.estimates import Estimate
 from ddlab.deal._strategy.utility import Utility
@@ -24,9 +24,9 @@ class Scored(NamedTuple):
     note: str
 
 
-def scored(finish: Finish, utility: Utility | None, prizes: tuple[float, ...]) -> Scored:
+def scored(played: GamesPlayed, utility: Utility | None, prizes: tuple[float, ...]) -> Scored:
     """A player's certainty equivalent under `utility`, or without one a banker's mean payout."""
-    winnings = finish.winnings
+    winnings = played.winnings
     values = winnings if utility is None else utility(winnings)
     estimate = Estimate.of(values)
     figures = [estimate.mean, *estimate.interval]
@@ -34,8 +34,8 @@ def scored(finish: Finish, utility: Utility | None, prizes: tuple[float, ...]) -
         # A utility only rises, so the ends of an interval for its mean carry over to money.
         span = min(prizes[0], winnings.min()), max(prizes[-1], winnings.max())
         figures = [utility.inverse(value, *map(float, span)) for value in figures]
-    figures += [float(winnings.mean()), finish.mean_rounds, finish.deal_rate]
-    return Scored(figures, -values if utility is None else values, finish.note)
+    figures += [float(winnings.mean()), played.mean_rounds, played.deal_rate]
+    return Scored(figures, -values if utility is None else values, played.note)
 
 
 def standings(entries: Mapping[str, Scored]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -9,12 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ddlab._classroom.running.supervisor import Supervisor
+from ddlab._classroom.students import Grouping
 from ddlab._classroom.tournament import benchmarks
 from ddlab._classroom.tournament.contest import Tournament
-from ddlab._classroom.tournament.entries import gathered
-from ddlab._classroom.tournament.heat import Entry, Failure, Finish, Heat, Role, pickled
+from ddlab._classroom.tournament.entries import Entrant, gathered
+from ddlab._classroom.tournament.loading import Role, pickled
+from ddlab._classroom.tournament.playing import Failure, GamesPlayed, GamesToPlay, play
 from ddlab._classroom.tournament.standings import FIGURES, Scored, scored, standings
-from ddlab._classroom.tournament.supervisor import Supervisor
 from ddlab._core import checks
 from ddlab._core.batches import MOST_ROWS
 from ddlab._core.chance import resolve_seed
@@ -29,6 +31,7 @@ from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
 from ddlab.deal._wager.wheels import SLOTS
 
+Entries = Mapping[str, Callable[..., object]] | FilePath
 _ROLES: tuple[Role, ...] = ("player", "banker")
 _LEAST_GAMES, _MOST_GAMES = 100, 1_000_000
 _SECONDS_FOR_THE_TRIAL = 60  # At least.
@@ -44,8 +47,9 @@ _MONEY_ALONE = (
 
 
 def tournament(
-    entries: Mapping[str, Callable[..., object]] | FilePath,
+    entries: Entries,
     *,
+    students: Grouping = None,
     role: Role = "player",
     against: Callable[..., Any] | None = None,
     utility: UtilityFunction | None = None,
@@ -54,6 +58,7 @@ def tournament(
     games: int = 10_000,
     seed: int | None = None,
     seconds: float = 10,
+    load_seconds: float = 120,
     megabytes: int = 2_000,
     progress: bool = True,
 ) -> Tournament:
@@ -65,7 +70,9 @@ def tournament(
 
     Args:
         entries: A dict from names to functions, or a folder or zip of up to 1,000 .py files and
-            notebooks, each of which defines `player` or `banker`.
+            notebooks, each of which defines `player` or `banker`. A notebook is run whole.
+        students: Whose file is whose, where the paths leave it open: "folder", "file", or a
+            function from a file's path to its student's name.
         role: "player" or "banker". A player's score is the sure sum that is as good as their
             winnings (the certainty equivalent). A banker's is the mean payout.
         against: The opponent. By default players face the classic banker, and bankers face
@@ -75,7 +82,8 @@ def tournament(
         rules: The board. The default is the standard 26 cases.
         games: How many games each entry plays, from 100 to a million.
         seed: A whole number that makes the games, and the entries' own random numbers, repeatable.
-        seconds: The time that an entry has to load and play all its games.
+        seconds: The time that an entry has to play all its games. A .py file loads in it too.
+        load_seconds: The time that a notebook has to run. A cell that takes half is left out.
         megabytes: The memory that an entry may take. Only Linux enforces this.
         progress: Whether to show a progress bar after a second.
 
@@ -91,18 +99,18 @@ def tournament(
     role, rules = checks.one_of("role", role, _ROLES), resolve_rules(rules)
     least_rounds = checks.number("least_rounds", least_rounds, 1, rules.rounds)
     against, worth = _checked_sides(role, against, utility, least_rounds, rules)
-    trial = Heat(
-        Entry("function", pickled(players.never if role == "player" else bankers.classic)),
+    trial = GamesToPlay(
+        pickled(players.never if role == "player" else bankers.classic),
         role,
         _sendable(against),
         rules,
         checks.whole_number("games", games, _LEAST_GAMES, _MOST_GAMES),
         resolve_seed(seed),
-        checks.number("seconds", checks.positive("seconds", seconds), 0, 86_400),
+        _time_limit("seconds", seconds),
         checks.whole_number("megabytes", megabytes, 100, 10**7),
     )
     checks.flag("progress", progress)
-    found = gathered(entries, role)
+    found = gathered(entries, role, students, _time_limit("load_seconds", load_seconds))
     if len(found) * trial.games > MOST_ROWS:
         raise DdlabError(
             f"{len(found):,} entries can play at most {MOST_ROWS // len(found):,} games each, "
@@ -118,11 +126,13 @@ def tournament(
         elif not partial:
             benchmark = benchmarks.for_bankers(trial, against, control, least_rounds, progress)
     figures = {
-        name: scored(each, worth, rules.amounts).figures
-        for name, each in benchmark.finishes.items()
+        name: scored(each, worth, rules.amounts).figures for name, each in benchmark.played.items()
     }
 
-    judged = {name: _judged(each, trial, worth, least_rounds) for name, each in outcomes.items()}
+    judged = {
+        name: _with_note(_judged(each, trial, worth, least_rounds), found[name].note)
+        for name, each in outcomes.items()
+    }
     board, gaps = standings({name: x for name, x in judged.items() if isinstance(x, Scored)})
     if worth:
         board["optimal"] = figures.get(benchmarks.OPTIMAL, [np.nan])[0]
@@ -159,6 +169,10 @@ def _checked_sides(
     return against, worth
 
 
+def _time_limit(name: str, seconds: float) -> float:
+    return checks.number(name, checks.positive(name, seconds), 0, 86_400)
+
+
 def _sendable(against: object) -> bytes:
     try:
         return pickled(against)
@@ -170,40 +184,40 @@ def _sendable(against: object) -> bytes:
 
 
 def _playing(
-    trial: Heat, entries: Mapping[str, Entry | Failure]
-) -> Task[tuple[Finish, dict[str, Finish | Failure]]]:
+    trial: GamesToPlay, entries: Mapping[str, Entrant]
+) -> Task[tuple[GamesPlayed, dict[str, GamesPlayed | Failure]]]:
     """A built-in strategy goes first, so that no entry is blamed for a faulty opponent."""
-    outcomes: dict[str, Finish | Failure] = {
-        name: entry if isinstance(entry, Failure) else _NOT_PLAYED
-        for name, entry in entries.items()
+    outcomes: dict[str, GamesPlayed | Failure] = {
+        name: code if isinstance(code, Failure) else _NOT_PLAYED
+        for name, (code, _) in entries.items()
     }
     with Supervisor() as supervisor:
         seconds = max(trial.seconds, _SECONDS_FOR_THE_TRIAL)
-        control = yield from supervisor.play(trial._replace(seconds=seconds))
+        control = yield from play(supervisor, trial._replace(seconds=seconds))
         if isinstance(control, Failure):
             raise DdlabError(
                 f"against= must be an opponent for a {trial.role}, and it failed against a "
                 f"built-in one. {control.cause}"
             )
         try:
-            for done, (name, entry) in enumerate(entries.items()):
-                if isinstance(entry, Entry):
-                    playing = supervisor.play(trial._replace(entry=entry))
+            for done, (name, (code, _)) in enumerate(entries.items()):
+                if not isinstance(code, Failure):
+                    playing = play(supervisor, trial._replace(code=code))
                     outcomes[name] = yield from part(playing, done, len(entries))
                     yield (done + 1) / len(entries)
         except KeyboardInterrupt:
-            if not any(isinstance(each, Finish) for each in outcomes.values()):
+            if not any(isinstance(each, GamesPlayed) for each in outcomes.values()):
                 raise
     return control, outcomes
 
 
 def _judged(
-    outcome: Finish | Failure, heat: Heat, utility: Utility | None, least_rounds: float
+    outcome: GamesPlayed | Failure, terms: GamesToPlay, utility: Utility | None, least_rounds: float
 ) -> Scored | Failure:
     if isinstance(outcome, Failure):
         return outcome
     possible = (outcome.winnings >= 0) & (outcome.winnings <= SLOTS.max() * LARGEST_OFFER)
-    if possible.shape != (heat.games,) or not possible.all():
+    if possible.shape != (terms.games,) or not possible.all():
         return Failure("Its games came back damaged. Take out any code that changes ddlab.")
     if outcome.mean_rounds < least_rounds:
         return Failure(
@@ -211,12 +225,18 @@ def _judged(
             f"least {least_rounds:g}. Make the early offers less tempting."
         )
     try:
-        return scored(outcome, utility, heat.rules.amounts)
+        return scored(outcome, utility, terms.rules.amounts)
     except DdlabError as error:
         return Failure(str(error))
 
 
-def _title(heat: Heat, against: Any, utility: Utility | None, least_rounds: float) -> str:
+def _with_note(judged: Scored | Failure, note: str) -> Scored | Failure:
+    if isinstance(judged, Failure):
+        return Failure(f"{judged.cause} {note}".strip())
+    return judged._replace(note=f"{note} {judged.note}".strip())
+
+
+def _title(terms: GamesToPlay, against: Any, utility: Utility | None, least_rounds: float) -> str:
     score = (
         f"the certainty equivalent under {utility.name}; higher is better"
         if utility
@@ -224,6 +244,6 @@ def _title(heat: Heat, against: Any, utility: Utility | None, least_rounds: floa
         "lower is better"
     )
     return (
-        f"{heat.role.capitalize()}s against {checks.name_of(against)}: {describe(heat.rules)}; "
-        f"{counted(heat.games, 'game')} each, seed {heat.seed}\nThe score is {score}."
+        f"{terms.role.capitalize()}s against {checks.name_of(against)}: {describe(terms.rules)}; "
+        f"{counted(terms.games, 'game')} each, seed {terms.seed}\nThe score is {score}."
     )

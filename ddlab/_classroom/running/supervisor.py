@@ -1,4 +1,4 @@
-"""A fresh Python that starts a process for each entry, times it and ends it.
+"""A fresh Python that starts a process for each errand, times it and ends it.
 
 The user's own process cannot do this. It has threads, so it cannot fork safely, and `spawn` would
 run a script that has no `__main__` guard all over again.
@@ -14,13 +14,14 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Generator
 from multiprocessing.connection import wait
-from typing import IO, Any, Self
+from typing import IO, Any, NamedTuple, Self
 
-from ddlab._classroom.tournament import runner
-from ddlab._classroom.tournament.heat import Failure, Finish, Heat
+from ddlab._classroom.running import child
+from ddlab._classroom.running.child import Errand, TimedStep
+from ddlab._classroom.running.code import Notebook
 from ddlab._core.errors import DdlabError
+from ddlab._core.tasks import Task
 from ddlab._core.words import counted
 
 # A fork has ddlab loaded already. Windows has none, and on macOS it is not safe.
@@ -36,6 +37,13 @@ _ENVIRONMENT = {
     "DDLAB_GAMES": "off",
     **{f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
 }
+
+
+class ChildReport(NamedTuple):
+    news: list[Any]
+    last_step: TimedStep
+    seconds: float  # Since its first step.
+    exit_code: int | None  # None if it was still alive: finished, or out of time.
 
 
 class Supervisor:
@@ -56,16 +64,16 @@ class Supervisor:
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         assert self._process.stdin and self._process.stdout
-        self._heats, self._has_answered = self._process.stdin, False
-        self._outcomes: queue.SimpleQueue[Finish | Failure] = queue.SimpleQueue()
+        self._errands, self._has_answered = self._process.stdin, False
+        self._reports: queue.SimpleQueue[ChildReport] = queue.SimpleQueue()
         threading.Thread(
-            target=_read_all, args=(self._process.stdout, self._outcomes), daemon=True
+            target=_read_all, args=(self._process.stdout, self._reports), daemon=True
         ).start()
         return self
 
     def __exit__(self, *_: object) -> None:
         with contextlib.suppress(OSError):
-            self._heats.close()  # This tells it to end its entry and itself.
+            self._errands.close()  # This tells it to end its child and itself.
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(30 if self._has_answered else 1)
         self._process.kill()
@@ -73,20 +81,40 @@ class Supervisor:
         self._errors.close()
         self._folder.cleanup()
 
-    def play(self, heat: Heat) -> Generator[float, None, Finish | Failure]:
+    def run(self, errand: Errand) -> Task[tuple[ChildReport, dict[int, str]]]:
+        """The report, and the cells that were left out because they hung or crashed Python.
+
+        After each such cell the notebook starts again, while its time lasts. All news is kept.
+        """
+        news = []
+        while True:
+            report = yield from self._run_once(errand)
+            news += report.news
+            code, (cell, allowed) = errand.code, report.last_step
+            if not isinstance(code, Notebook) or not isinstance(cell, int):
+                break
+            if report.exit_code is None and allowed < code.cell_seconds:
+                break  # It is the notebook's time that ran out, and not the cell's.
+            late = f"ran for over {counted(code.cell_seconds, 'second')}"
+            why = f"{late if report.exit_code is None else 'crashed Python'}, and was left out"
+            left_out, seconds = code.left_out | {cell: why}, code.seconds - report.seconds
+            errand = errand._replace(code=code._replace(left_out=left_out, seconds=seconds))
+        return report._replace(news=news), code.left_out if isinstance(code, Notebook) else {}
+
+    def _run_once(self, errand: Errand) -> Task[ChildReport]:
         with contextlib.suppress(OSError):  # If it has ended, that is reported below.
-            pickle.dump(heat, self._heats)
-            self._heats.flush()
+            pickle.dump(errand, self._errands)
+            self._errands.flush()
         while self._process.poll() is None:
             with contextlib.suppress(queue.Empty):
-                outcome, self._has_answered = self._outcomes.get(timeout=0.1), True
-                return outcome
+                report, self._has_answered = self._reports.get(timeout=0.1), True
+                return report
             yield 0
         self._errors.seek(0)
         last_words = "".join(self._errors.read().decode(errors="replace").splitlines()[-1:])
         raise DdlabError(
-            "The process that runs the entries ended unexpectedly "
-            f"({last_words or f'code {self._process.returncode}'}). Run the tournament again."
+            "The process that runs the students' code ended unexpectedly "
+            f"({last_words or f'code {self._process.returncode}'}). Try again."
         )
 
 
@@ -99,20 +127,20 @@ def _read_all(stream: IO[bytes], into: "queue.SimpleQueue[Any]") -> None:
 
 
 def serve(start_method: str, folder: str) -> None:
-    """The supervisor's own end: answer each heat, until the user's process hangs up or dies."""
+    """The supervisor's own end: run each errand, until the user's process hangs up or dies."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in 0, 1:
         os.dup2(nowhere, stream)
     replies.write(b"\n" + _GREETING)
-    heats: queue.SimpleQueue[Heat] = queue.SimpleQueue()
+    errands: queue.SimpleQueue[Errand] = queue.SimpleQueue()
     starting = threading.Lock()
     running: list[Any] = []
 
     def listen() -> None:
         with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
             while True:
-                heats.put(pickle.load(requests))
+                errands.put(pickle.load(requests))
         with starting:
             for process in running:
                 _end(process)
@@ -121,57 +149,47 @@ def serve(start_method: str, folder: str) -> None:
     threading.Thread(target=listen, daemon=True).start()
     context: Any = multiprocessing.get_context(start_method)
     while True:
-        heat = heats.get()
+        errand = errands.get()
         if start_method == "fork":
-            runner.warm_up(heat)
-        os.dup2(nowhere, 2)  # From here on, anything written there would be an entry's.
+            errand.warm_up()
+        os.dup2(nowhere, 2)  # From here on, anything written there would be a student's.
         ours, theirs = context.Pipe(duplex=False)
-        arguments = heat, tempfile.mkdtemp(dir=folder), theirs
+        arguments = errand, tempfile.mkdtemp(dir=folder), theirs
         with starting, theirs:
-            running.append(context.Process(target=runner.run, args=arguments))
+            running.append(context.Process(target=child.live, args=arguments))
             running[0].start()
         with ours:
-            outcome = _watch(heat, running[0], ours)
+            report = _watch(running[0], ours)
         with starting:
             _end(process := running.pop())
-        pickle.dump(outcome or _ended_early(process.exitcode), replies)
+        pickle.dump(report, replies)
         replies.flush()
         process.close()
 
 
-def _watch(heat: Heat, process: Any, pipe: Any) -> Finish | Failure | None:
-    """What the entry reports within its time; or None if its process ends without a word."""
-    deadline, stage = time.monotonic() + _SECONDS_TO_GET_READY, ""
-    while wait([pipe, process.sentinel], max(deadline - time.monotonic(), 0)):
+def _watch(process: Any, pipe: Any) -> ChildReport:
+    """Listen until the child has finished, has died, or has taken too long over a step."""
+    news, step = [], TimedStep("getting ready", _SECONDS_TO_GET_READY)
+    first, deadline = None, time.monotonic() + step.seconds
+    while (left := deadline - time.monotonic()) > 0:
+        if not wait([pipe, process.sentinel], left):
+            break
         try:
             message = pipe.recv() if pipe.poll() else None
         except Exception:  # It has gone, or what it sent makes no sense here.
             message = None
-        if not isinstance(message, str):
-            process.join(0 if message else 1)  # Its exit code may come a moment later.
-            return message
-        if (stage := message) == runner.READY:
-            deadline = time.monotonic() + heat.seconds
-    late = f"It ran out of time ({counted(heat.seconds, 'second')})"
-    if stage == runner.LOADED:
-        return Failure(
-            f"{late} while playing {counted(heat.games, 'game')}. Look for a loop that never ends, "
-            f"or move slow work out of the {heat.role}, so that it is done once."
-        )
-    return Failure(
-        f"{late} before its first game. Look for a loop that never ends, or do a long search "
-        "beforehand and type in its result."
-    )
+        if message is None:
+            process.join(1)  # Its exit code may come a moment later.
+            break
+        if isinstance(message, TimedStep):
+            step, now = message, time.monotonic()
+            first, deadline = first or now, now + step.seconds
+        else:
+            news.append(message)
+    return ChildReport(news, step, time.monotonic() - first if first else 0, process.exitcode)
 
 
 def _end(process: Any) -> None:
-    runner.end_with_descendants(process.pid)
+    child.end_with_descendants(process.pid)
     process.kill()  # It may not have made its group yet.
     process.join()
-
-
-def _ended_early(code: int) -> Failure:
-    return Failure(
-        f"Its process exited before the games were over (code {code}). Take out any call that "
-        "exits. If there is none, it crashed or ran out of memory."
-    )
