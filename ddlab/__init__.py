@@ -31,7 +31,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from ddlab import deal, exercises, plot, war
-    from ddlab._core.tables import save_csv
+    from ddlab._text.safe_csv import save_csv
     from ddlab._widgets.common.cells import Board
     from ddlab._widgets.lab.lab import lab
     from ddlab._widgets.lab.own import from_lab
@@ -45,7 +45,7 @@ _HOMES = {
     "from_lab": "ddlab._widgets.lab.own",
     "lab": "ddlab._widgets.lab.lab",
     "play": "ddlab._widgets.play",
-    "save_csv": "ddlab._core.tables",
+    "save_csv": "ddlab._text.safe_csv",
 }
 
 

@@ -10,13 +10,14 @@ import pytest
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "_core": set(),
-    "deal": {"_core"},
-    "war": {"_core"},
-    "plot": {"_core", "deal", "war", "_classroom"},
-    "exercises": {"_core", "deal", "war"},
-    "_classroom": {"_core", "deal", "exercises"},
-    "_widgets": {"_core", "deal", "war", "plot"},
-    "_console": {"_core", "deal", "war", "exercises", "_classroom"},
+    "_text": {"_core"},
+    "deal": {"_core", "_text"},
+    "war": {"_core", "_text"},
+    "plot": {"_core", "_text", "deal", "war", "_classroom"},
+    "exercises": {"_core", "_text", "deal", "war"},
+    "_classroom": {"_core", "_text", "deal", "exercises"},
+    "_widgets": {"_core", "_text", "deal", "war", "plot"},
+    "_console": {"_core", "_text", "deal", "war", "exercises", "_classroom"},
 }
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -74,7 +75,7 @@ def test_a_folder_holds_about_ten_modules_at_most(layer):
         assert len([*folder.glob("*.py")]) <= 12, folder
 
 
-@pytest.mark.parametrize("layer", ["_core", "deal", "war"])
+@pytest.mark.parametrize("layer", ["_core", "_text", "deal", "war"])
 def test_engines_never_print_prompt_or_display(layer):
     for module in modules_of(layer):
         libraries = {name.split(".")[0] for name in imports(module)}

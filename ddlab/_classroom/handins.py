@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ddlab._classroom.websites import RECEIPTS
-from ddlab._core import files
 from ddlab._core.errors import BadFile
-from ddlab._core.files import FilePath
+from ddlab._text import files
+from ddlab._text.files import FilePath
 
 MOST_FILES = 20_000
 MOST_BYTES_IN_ALL = 500_000_000  # Of a zip, and of all that is read from a zip or a folder.

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import ddlab
-from ddlab._core import files
 from ddlab._core.errors import BadFile
 from ddlab._core.resources import shipped
+from ddlab._text import files
 
 FOLDER = "ddlab-notebooks"
 Notebook = dict[str, Any]

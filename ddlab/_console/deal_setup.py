@@ -5,9 +5,10 @@ import os
 from pathlib import Path
 
 from ddlab._console import prompts
-from ddlab._core import files, watchers
+from ddlab._core import watchers
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
+from ddlab._text import files
 from ddlab.deal import Game, Rules
 from ddlab.deal._board.rules import STANDARD_BOARDS
 from ddlab.deal._engine.recipes import from_recipe

@@ -14,7 +14,7 @@ from jupyter_core.application import NoStart
 from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 
 from ddlab._console import course, warm_up
-from ddlab._core import files
+from ddlab._text import files
 
 START = "00-start-here.ipynb"
 _LOG_LEVEL = ("--Application.log_level", "--ServerApp.log_level", "--log-level", "--debug")

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from ddlab._core import files
 from ddlab._core.errors import DdlabError, brief
+from ddlab._text import files
 
 T = TypeVar("T")
 YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import ddlab
-from ddlab._core.tables import csv_text
+from ddlab._text.safe_csv import csv_text
 
 
 def read(text, separator=","):

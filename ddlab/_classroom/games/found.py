@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ddlab._classroom.handins import HandIn
-from ddlab._core import files, saves
+from ddlab._core import saves
 from ddlab._core.errors import BadFile
+from ddlab._text import files
 from ddlab.deal._engine.game import played_through
 from ddlab.deal._engine.saved import Saved, read_saved
 

@@ -10,9 +10,9 @@ import pandas as pd
 
 from ddlab._classroom.marking.notebook import UNKNOWN, best
 from ddlab._classroom.running.code import MOST_BYTES, NOTEBOOK_ENDINGS
-from ddlab._core import files
 from ddlab._core.errors import BadFile, DdlabError
-from ddlab._core.tables import csv_text
+from ddlab._text import files
+from ddlab._text.safe_csv import csv_text
 from ddlab.exercises import _BY_NAME
 
 

@@ -3,8 +3,8 @@
 import json
 from typing import NamedTuple
 
-from ddlab._core import files
 from ddlab._core.errors import BadFile
+from ddlab._text import files
 
 NOTEBOOK_ENDINGS = (".ipynb", ".ipynb.txt", ".ipynb.json")  # Browsers add the last two.
 MOST_BYTES = 50_000_000  # A notebook keeps its charts and boards.

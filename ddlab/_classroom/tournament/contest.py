@@ -7,10 +7,10 @@ from html import escape
 
 import pandas as pd
 
-from ddlab._core.files import FilePath
 from ddlab._core.money import money, rounded
 from ddlab._core.results import Report
-from ddlab._core.tables import save_csv
+from ddlab._text.files import FilePath
+from ddlab._text.safe_csv import save_csv
 from ddlab.deal._board.rules import Rules
 
 _SHOWN = ["rank", "score", "low", "high", "mean_rounds", "could rank"]

@@ -17,8 +17,9 @@ from ddlab._classroom.running.code import (
 from ddlab._classroom.students import Grouping, register
 from ddlab._classroom.tournament.loading import Role, last_definition, missing, pickled
 from ddlab._classroom.tournament.playing import Failure
-from ddlab._core import checks, files
+from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError, brief, warn
+from ddlab._text import files
 
 MOST_ENTRIES = 1_000
 _ENDINGS = (".py", ".py.txt", *NOTEBOOK_ENDINGS)

@@ -8,8 +8,8 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ddlab._core import files
 from ddlab._core.errors import BadFile
+from ddlab._text import files
 
 
 class Transfers(anywidget.AnyWidget):

@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 from ddlab._core.errors import DdlabError
-from ddlab._core.tables import csv_text
+from ddlab._text.safe_csv import csv_text
 from ddlab._widgets.common.frame import Frame
 from ddlab._widgets.common.kit import Kit, show, table, tag
 from ddlab._widgets.lab.pictures import pictures

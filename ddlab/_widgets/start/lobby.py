@@ -5,8 +5,8 @@ from contextlib import suppress
 from ddlab import deal, war
 from ddlab._core import saves
 from ddlab._core.errors import BadFile
-from ddlab._core.sheet_text import text_of
 from ddlab._core.words import counted
+from ddlab._text.sheet_text import text_of
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import AnyGame, Preferences
 from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import platformdirs
 
-from ddlab._core import files
 from ddlab._core.errors import DdlabError
+from ddlab._text import files
 
 MOST_GAMES = 50
 _PATTERN = "game-*.json"

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.files import without_comment
 from ddlab._core.money import is_word
-from ddlab._core.tables import only_columns
+from ddlab._text.files import without_comment
+from ddlab._text.old_tables import only_columns
 from ddlab.deal._board.numerals import CURRENCY, THIN_SPACES, Numeral, not_a_number, numeral
 
 MOST_NUMBERS = 1_000  # A board has at most 200. Past this the rest is not worth reading.

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from ddlab._core import checks, files
+from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.files import FilePath
 from ddlab._core.money import LONGEST_WORD, is_word, money
 from ddlab._core.resources import shipped
-from ddlab._core.sheet_text import text_of
+from ddlab._text import files
+from ddlab._text.files import FilePath
+from ddlab._text.sheet_text import text_of
 from ddlab.deal._board.amounts import (
     FEWEST_CASES,
     LARGEST_AMOUNT,

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any, Final, Literal
 
-from ddlab._core import files
 from ddlab._core.chance import Keys, game_keys
 from ddlab._core.errors import DdlabError, brief
+from ddlab._text import files
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import Action
 from ddlab.deal._model.streams import Stream, game_luck

@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ddlab._core import checks, files
+from ddlab._core import checks
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import BadFile, brief
 from ddlab._core.resources import shipped
-from ddlab._core.tables import Row
+from ddlab._text import files
+from ddlab._text.old_tables import Row
 from ddlab.deal._wager.quiz_table import COLUMNS, LEVELS, MOST_WRONG, quiz_rows
 
 _LONGEST_TEXT = 1_000

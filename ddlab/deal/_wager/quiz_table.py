@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.tables import Row, has_header, read_rows
+from ddlab._text.old_tables import Row, has_header, read_rows
 
 LEVELS = ("easy", "medium", "hard")
 COLUMNS = ("level", "question", "right", "wrong1")

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
-from ddlab._core import checks, files
+from ddlab._core import checks
 from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
+from ddlab._text import files
 from ddlab.war._cards.card import DECK_SIZE, RANKS, Card, numbered
 from ddlab.war._cards.deck_file import pack_line, pack_of, parse_deck
 from ddlab.war._cards.pack import MOST_CARDS, Pack, deck_fault, resolve_pack

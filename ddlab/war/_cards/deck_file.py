@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from ddlab._core.errors import BadFile, DdlabError, brief
-from ddlab._core.tables import has_header, only_columns
 from ddlab._core.words import counted
+from ddlab._text.old_tables import has_header, only_columns
 from ddlab.war._cards.card import (
     ACE,
     DECK_SIZE,

@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.files import without_comment
+from ddlab._text.files import without_comment
 from ddlab.war._cards.card import (
     DECK_SIZE,
     RANK_NAMES,

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ddlab._core import checks, files
+from ddlab._core import checks
 from ddlab._core.chance import game_keys, shuffle_copies
 from ddlab._core.errors import BadFile, DdlabError
+from ddlab._text import files
 from ddlab.war._cards.card import JOKER_NUMBER, LOWEST_RANK, Card, numbered
 from ddlab.war._cards.deck import Deck
 from ddlab.war._cards.pack import Pack, resolve_pack

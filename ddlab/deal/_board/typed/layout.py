@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.files import without_comment
+from ddlab._text.files import without_comment
 from ddlab.deal._board.lines import LABEL, MOST_NUMBERS, check_length, is_title, too_long
 from ddlab.deal._board.numerals import CURRENCY
 from ddlab.deal._board.typed.amount import amount, looks_like_an_amount

@@ -11,10 +11,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ddlab._core import checks, files, workbooks
+from ddlab._core import checks
 from ddlab._core.errors import BadFile
-from ddlab._core.files import FilePath
-from ddlab._core.tables import SEPARATORS, csv_records
+from ddlab._text import files
+from ddlab._text import old_workbooks as workbooks
+from ddlab._text.files import FilePath
+from ddlab._text.old_tables import SEPARATORS, csv_records
 
 MOST_BYTES = 20_000_000
 MOST_LINES = 1_000_000

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, brief, warn
-from ddlab._core.files import FilePath
 from ddlab._core.money import money
 from ddlab._core.words import counted
+from ddlab._text.files import FilePath
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._offers.reading.case_rows import offers_by_case

@@ -4,8 +4,8 @@ import re
 from datetime import date
 from decimal import Decimal
 
-from ddlab._core import files
-from ddlab._core.workbooks import is_workbook, read_sheets
+from ddlab._text import files
+from ddlab._text.old_workbooks import is_workbook, read_sheets
 
 
 def text_of(content: bytes, name: str) -> str:

@@ -1,6 +1,5 @@
 """Reads text files however they were saved, and writes them so that nothing can be lost."""
 
-import codecs
 import contextlib
 import os
 import re
@@ -14,20 +13,13 @@ from ddlab._core.errors import BadFile, DdlabError, brief
 MOST_BYTES = 1_000_000
 FilePath = str | os.PathLike[str]
 
-_BYTE_ORDER_MARKS = (  # UTF-32 comes first, because one of its marks starts like UTF-16's.
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a spreadsheet, Word or zip file",
     b"\xd0\xcf\x11\xe0": "an Excel or Word file",
     b"%PDF-": "a PDF file",
     b"{\\rtf": "rich text (RTF)",
 }
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f"))
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Comes along when text is copied from a page.
 # A spreadsheet's #REF! or #N/A stands where a value was lost, and must not pass for a comment.
@@ -68,15 +60,10 @@ def decode(content: bytes, name: str, most: int = MOST_BYTES) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if content.startswith(start):
             raise BadFile(f"it is {kind}. Save it as plain text or CSV.", name)
-    encoding = _marked_encoding(content)
-    try:
-        text = content.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        if encoding:
-            cause = f"it starts as {encoding.upper()} but is damaged. Save it again as UTF-8."
-            raise BadFile(cause, name) from None
-        text = content.decode("cp1252", errors="replace")  # What older Windows programs write.
-    return tidy(text, name, most)
+    from bs4 import UnicodeDammit  # It takes a while to load, and few programs read a file.
+
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    return tidy(text or "", name, most)
 
 
 def tidy(text: str, name: str, most: int = MOST_BYTES) -> str:
@@ -86,12 +73,12 @@ def tidy(text: str, name: str, most: int = MOST_BYTES) -> str:
     check_size(len(text), name, most)
     text = visible(text).rstrip("\x1a")
     if _CONTROL.search(text):
-        raise BadFile("it is not a text file. Save it as plain text or CSV.", name)
+        raise BadFile("it is not a text file, or is damaged. Save it as UTF-8 text or CSV.", name)
     return _CODE_FENCE.sub("", _LINE_END.sub("\n", text))
 
 
 def visible(text: str) -> str:
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
 
 
 def without_comment(line: str) -> str:
@@ -102,17 +89,6 @@ def check_size(size: int, name: str, most: int = MOST_BYTES) -> None:
     if size > most:
         cause = f"it is over the limit of {most / 1e6:g} MB. Check that it is the right file."
         raise BadFile(cause, name)
-
-
-def _marked_encoding(content: bytes) -> str | None:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows itself by a zero in most of the even or the odd bytes.
-    for zeros, encoding in (content[1::2], "utf-16-le"), (content[::2], "utf-16-be"):
-        if zeros.count(0) > len(zeros) / 2 and any(content):
-            return encoding
-    return None
 
 
 def write_text(path: FilePath, text: str) -> None:

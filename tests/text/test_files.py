@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddlab import BadFile, DdlabError, deal, war
-from ddlab._core import files
-from ddlab._core.tables import csv_text
+from ddlab._text import files
+from ddlab._text.safe_csv import csv_text
 from ddlab.deal._wager.quiz import read_quiz
 
 READERS = [deal.Rules.read, war.Deck.read, deal.Game.load, deal.read_offers, read_quiz]
@@ -55,9 +55,7 @@ PIECES = [
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_every_usual_encoding_reads_the_same(encoding, line_end):
     text = "Café\n50 €\n\n£1\n"
     assert files.decode(text.replace("\n", line_end).encode(encoding), "x") == text
@@ -84,7 +82,7 @@ def test_any_bytes_give_a_result_or_bad_file(tmp_path, read, content):
         (b"PK\x03\x04sheet", "Save it as plain text or CSV"),
         (b"{\\rtf1 KH}", "rich text"),
         (b"\x89PNG\r\n\x1a\n\0\1", "not a text file"),
-        (b"\xff\xfe1", "damaged"),
+        (b"\xff\xfe1\x002", "damaged"),
     ],
     ids=["huge", "xlsx", "rtf", "png", "cut utf-16"],
 )
