@@ -11,7 +11,8 @@ from ddlab._core.errors import BadFile, brief
 from ddlab._core.resources import shipped
 from ddlab._text import files
 from ddlab._text.old_tables import Row
-from ddlab.deal._wager.quiz_table import COLUMNS, LEVELS, MOST_WRONG, quiz_rows
+from ddlab._text.sheets import Sheet, likeliest
+from ddlab.deal._wager.quiz_table import COLUMNS, LEVELS, MOST_WRONG, looks_like_quiz, quiz_rows
 
 _LONGEST_TEXT = 1_000
 
@@ -38,6 +39,20 @@ class Question:
     right: str
     wrong: tuple[str, ...]
     explanation: str
+
+
+def is_quiz(sheet: Sheet) -> bool:
+    """True also of a faulty quiz, so that its error can say what to mend."""
+    return looks_like_quiz(_text_of(sheet))
+
+
+def quiz_from(sheets: Sequence[Sheet]) -> tuple[Question, ...]:
+    sheet = likeliest(sheets, is_quiz, "a quiz")
+    return parse_quiz(_text_of(sheet), sheet.name)
+
+
+def _text_of(sheet: Sheet) -> str:
+    return "\n".join(sheet.lines or ["\t".join(row.cells) for row in sheet.grid])
 
 
 def read_quiz(path: files.FilePath) -> tuple[Question, ...]:

@@ -11,8 +11,9 @@ from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._text import files
+from ddlab._text.sheets import Sheet
 from ddlab.war._cards.card import DECK_SIZE, RANKS, Card, numbered
-from ddlab.war._cards.deck_file import pack_line, pack_of, parse_deck
+from ddlab.war._cards.deck_file import pack_line, pack_of, parse_deck, text_of
 from ddlab.war._cards.pack import MOST_CARDS, Pack, deck_fault, resolve_pack
 
 _IN_ORDER = range(DECK_SIZE)  # As a default, it stands for the cards of any pack.
@@ -145,6 +146,10 @@ class _Shuffle:
 def _read(text: str, name: str, pack: Pack | None) -> dict[str, Any]:
     pack = pack_of(text, name, pack)
     return {"cards": parse_deck(text, name, pack), "pack": pack}
+
+
+def deck_from(sheets: Sequence[Sheet], pack: Pack | None) -> Deck:
+    return Deck(**_read(text_of(sheets[0]), sheets[0].name, pack))
 
 
 def deck_from_text(text: str, name: str, pack: Pack | None = None) -> Deck:

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ddlab._core.errors import BadFile, DdlabError, brief
 from ddlab._core.words import counted
 from ddlab._text.old_tables import has_header, only_columns
+from ddlab._text.sheets import Sheet
 from ddlab.war._cards.card import (
     ACE,
     DECK_SIZE,
@@ -31,6 +33,16 @@ _PACK_LINE = re.compile(rf'(?mi)^[ \t"]*# *(?:war\.)?Pack\(((?:{_PACK_SIZE}){{1,
 def pack_line(pack: Pack) -> str:
     """The comment that names a file's pack. The usual pack needs none."""
     return "" if pack == STANDARD else f"# {pack}\n"
+
+
+def text_of(sheet: Sheet) -> str:
+    return "\n".join(sheet.lines or ["\t".join(row.cells) for row in sheet.grid])
+
+
+def named_pack(sheets: Sequence[Sheet]) -> Pack | None:
+    """The pack that the file names, if it names one."""
+    text = text_of(sheets[0])
+    return pack_of(text, sheets[0].name, None) if _PACK_LINE.search(text) else None
 
 
 def pack_of(text: str, name: str, asked: Pack | None) -> Pack:
