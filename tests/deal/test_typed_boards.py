@@ -56,6 +56,15 @@ def test_amounts_alone_read_the_same_however_they_are_typed(text):
         ("1, 5 and 10 house points", (1, 5, 10), "house points"),
         ("Prizes (sweets): 1, 5, 10", (1, 5, 10), "sweets"),
         ("Case,Sweets\n1,4\n2,8\n3,9", (4, 8, 9), "sweets"),
+        ("CHF -.20\nCHF 5.-\nCHF 1'500.–", (0.2, 5, 1500), "CHF"),
+        ("SEK 5\nSEK 1 000", (5, 1000), "SEK"),
+        ("5 NOK, 20 NOK", (5, 20), "NOK"),
+        ("Friday fun\n\n1\n5\n10", (1, 5, 10), ""),
+        ("1, 5,\n10, 20, 50", (1, 5, 10, 20, 50), ""),
+        ("Case,Amount\n1,50\n2,10\n3,1\n4,1", (1, 1, 10, 50), ""),
+        ("Amount,Weight\n1,300\n5,200", (1, 5), ""),
+        ("Prize,Value\nMean machine,5\nPen,1\nMean,3", (1, 5), ""),
+        ("Laag;Hoog\n1;100\n5;500", (1, 5, 100, 500), ""),
         ("Amount,Unit\n1,star\n5,stars", (1, 5), "stars"),
     ],
 )
@@ -83,23 +92,44 @@ def test_a_typed_schedule_is_kept(text):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("Fivve hundred\n10\n20\n30", 1, "'Fivve hundred' is not a number"),
-        ("fifty\n100\n200\n300\n\n2\n2\n1", 1, "'fifty' is not a number"),
-        ("l0 sweets\n20 sweets\n30 sweets", 1, "not a number"),
+        ("Fivve hundred\n10\n20\n30", 1, "'Fivve hundred' may be a prize"),
+        ("fifty\n100\n200\n300\n\n2\n2\n1", 1, "'fifty' may be a prize"),
+        ("l0 sweets\n20 sweets\n30 sweets", 1, "may be a prize"),
         ("- Car\n- £5\n- £10", 1, "'Car' is not a number"),
-        ("10\n20\n500 jackpot", 3, "not a number"),
+        ("10\n20\n500 jackpot", 3, "only some amounts have the word"),
         ("5 sweets\n2 stickers", 2, "mixes sweets and stickers"),
         ("50p\n$2", 2, "mixes"),
-        ("1,00\n1,000\n5,000", 1, "decimal comma"),
-        ("1,500\n0,50", 2, "decimal comma"),
+        ("1,00\n1,000\n5,000", 1, "commas and points differently"),
+        ("1,500\n0,50\n7", 2, "commas and points differently"),
         ("Amount (£000)\n1\n5", 1, "changes what the numbers mean"),
-        ("Amount,How many\n1,3\n5,2", None, "a row of its own"),
+        ("Amount,How many\n1,3\n5,2", 1, "a row of its own"),
         ("Amount,Cases to open\n1,2\n5,2\n10,", 2, "opens 4 of 3"),
         ("£1K\n£5K\n£10K\n£20K\n\n3\n2\n1", 6, "3 rounds are announced and 2 given"),
-        ("£1K\n£5K\n£10K\nRounds:", 3, "without a schedule"),
+        ("£1K\n£5K\n£10K\nRounds:", 4, "'Rounds:' is not a number"),
         ("Amount,Cases to open\n$-,NaN\n$5,1\n$10,", 2, "'NaN' is not a number"),
         ("Amount,Cases to open\n1,\n5,1\n10,", 2, "missing in this row"),
         ("Amount,Note\nfvie pnds,low\n5,middle\n10,top", 2, "not a number"),
+        ("100, 2500, 2 miljoen", 1, "only some amounts have the word 'miljoen'"),
+        ("100, 2500, 2 millones", 1, "only some amounts"),
+        ("10\n20\n3 MLN", 3, "only some amounts"),
+        ("Teddy bear\n£1\n£5", 1, "may be a prize"),
+        ("50c $20\n$5 BIKE", 2, "'BIKE' is not a number. Write its value"),
+        ("50c $20\n$5 PEN", 2, "'PEN' is not a number. Write its value"),
+        ("Case,Amount\n1,5\n2,\n3,70", 3, "an amount is missing"),
+        ("Prize,Value\nPen,5\nBook,20\nBike,", 4, "an amount is missing"),
+        ("Case,Amount,Case,Amount\n1,5,3,70\n2,10,4,", 3, "an amount is missing"),
+        ("Low,High\n1,\n5,", 2, "an amount is missing"),
+        ("1;100\n5;\n10;750", 2, "an amount is missing"),
+        ("1, , 10, 50", 1, "an amount is missing"),
+        ("- 5p\n-\n- £2", 2, "an amount is missing"),
+        ("Low,Hihg\n1,100\n5,500", 1, "the column 'Hihg' may be needed"),
+        ("Amount,Cases to opn\n1,1\n5,1\n10,", 1, "the column 'Cases to opn' may be needed"),
+        ("1,100\n5,500\n10,750", 1, "one amount or several"),
+        ("1 100\n2 2000\n3 5000", 1, "prizes or numbers the cases"),
+        ("100\n250\n2,5000\n70000", 3, "one amount or several"),
+        ("20 8 1 1", 1, "are a schedule"),
+        ("10\n20\n30\n\n4\n2\n2\n1", 5, "4 rounds are announced and 3 given"),
+        ("# cases: 4\n1, 5, 10", 2, "it has 3 amounts, but the line '# cases' says 4"),
         ("5K", None, "2 to 100 amounts"),
     ],
 )
@@ -109,9 +139,10 @@ def test_a_doubtful_board_is_refused(text, line, cause):
     assert raised.value.line == line
 
 
-def test_a_plain_file_keeps_a_title_that_may_be_a_prize_and_warns():
-    with pytest.warns(UserWarning, match="'fifty' is taken as the title"):
-        assert Rules.parse("fifty\n100\n200\n300\n\n1\n1") == Rules([100, 200, 300], [1])
+@pytest.mark.parametrize("title", ["A penny", "fifty", "Top 1 2 3", "2026 prizes", "---"])
+def test_the_bare_title_of_a_board_saved_by_an_earlier_release_is_kept(title):
+    rules = Rules.parse(f"{title}\n£0.50\n£100\n£200\n£300\n\n1\n1\n")
+    assert (rules.amounts, rules.title) == ((0.5, 100, 200, 300), title)
 
 
 def plain_file(amounts, schedule, gap="\n\n"):

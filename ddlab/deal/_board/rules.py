@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import NamedTuple
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.money import LONGEST_WORD, is_word, money
+from ddlab._core.money import LONGEST_WORD, SIGN, is_word, money
 from ddlab._core.resources import shipped
 from ddlab._text import files
 from ddlab._text.files import FilePath
-from ddlab._text.sheet_text import text_of
+from ddlab._text.sheets import Sheet, read_sheets, sheet_of_text
 from ddlab.deal._board.amounts import (
     FEWEST_CASES,
     LARGEST_AMOUNT,
     MOST_CASES,
     mean_of,
 )
-from ddlab.deal._board.file import BoardFile, board_text, parse_board
-from ddlab.deal._board.numerals import CURRENCY
+from ddlab.deal._board.reading.read import read_board
+from ddlab.deal._board.saved import board_text
 
 STANDARD_BOARDS = ("16", "18", "20", "22", "24", "26", "us", "uk")
 
@@ -103,7 +103,7 @@ class Rules:
                 f"stays shut, so it must open from 1 to {len(ascending) - 1}."
             )
         if not isinstance(currency, str) or not (
-            re.fullmatch(f"{CURRENCY}?", currency) or is_word(currency)
+            re.fullmatch(f"{SIGN}?", currency) or is_word(currency)
         ):
             raise DdlabError(
                 f'currency must be a sign like "$" or "€", or a word like "sweets" of up to '
@@ -139,7 +139,7 @@ class Rules:
                 f'There is no standard board {brief(board)}. Choose 16, 18, 20, 22, 24, 26, "us" '
                 'or "uk", or make your own with Rules(amounts=..., schedule=...).'
             )
-        return cls.read(shipped("data") / f"Data{name.upper()}.txt", swap=swap, twist=twist)
+        return replace(_standard(name), swap=swap, twist=twist)
 
     @classmethod
     def read(
@@ -158,8 +158,7 @@ class Rules:
             swap: Whether the last two cases are offered for exchange.
             twist: Whether the Banker's Wager is allowed.
         """
-        rules = rules_from_text(text_of(files.read_bytes(path), str(path)), str(path), cases)
-        return replace(rules, swap=swap, twist=twist)
+        return replace(rules_from(read_sheets(path), cases), swap=swap, twist=twist)
 
     @classmethod
     def parse(
@@ -173,8 +172,7 @@ class Rules:
             swap: Whether the last two cases are offered for exchange.
             twist: Whether the Banker's Wager is allowed.
         """
-        rules = rules_from_text(files.tidy(text, "The text"), "The text", cases)
-        return replace(rules, swap=swap, twist=twist)
+        return replace(rules_from([sheet_of_text(text)], cases), swap=swap, twist=twist)
 
     def save(self, path: FilePath) -> None:
         """Write the board to a file, replacing any there. `swap` and `twist` are not part of it.
@@ -182,8 +180,8 @@ class Rules:
         Args:
             path: The file's name.
         """
-        board = BoardFile(list(self.amounts), list(self.schedule), self.currency, self.title)
-        files.write_text(path, board_text(board, str(path)))
+        text = board_text(self.amounts, self.schedule, self.currency, self.title, str(path))
+        files.write_text(path, text)
 
     @property
     def cases(self) -> int:
@@ -237,10 +235,10 @@ def _default_schedule(ascending: list[float]) -> _DefaultSchedule:
     return _DefaultSchedule(counts)
 
 
-def rules_from_text(text: str, name: str, cases: int | None = None) -> Rules:
+def rules_from(sheets: Sequence[Sheet], cases: int | None = None) -> Rules:
     if cases is not None:
         cases = checks.whole_number("cases", cases, FEWEST_CASES, MOST_CASES)
-    board = parse_board(text, name, cases)
+    board = read_board(sheets, cases)
     return Rules(board.amounts, board.schedule, currency=board.currency, title=board.title)
 
 
@@ -265,6 +263,10 @@ def offers_swap(rules: Rules) -> bool:
 
 
 @functools.cache
+def _standard(name: str) -> Rules:
+    return Rules.parse((shipped("data") / f"Data{name.upper()}.txt").read_text("utf-8"))
+
+
 def standard_boards() -> dict[str, Rules]:
     return {name: Rules.standard(name) for name in STANDARD_BOARDS}
 
