@@ -62,7 +62,7 @@ def decode(content: bytes, name: str, most: int = MOST_BYTES) -> str:
             raise BadFile(f"it is {kind}. Save it as plain text or CSV.", name)
     from bs4 import UnicodeDammit  # It takes a while to load, and few programs read a file.
 
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    text = content and UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
     return tidy(text or "", name, most)
 
 

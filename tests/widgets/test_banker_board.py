@@ -24,7 +24,7 @@ def offer(screen, typed):
     [("25,000", 25_000), ("$ 25 000", 25_000), ("25.000 €", 25_000), ("0,50", 0.5), ("2.5", 2.5)],
 )
 def test_an_offer_is_read_as_a_board_reads_it(typed, amount):
-    board = deal._board.rules.rules_from_text(f"0\n{typed}\n\n1\n1\n", "board")
+    board = deal.Rules.parse(f"0\n{typed}\n\n1\n1\n")
     assert typed_offer(typed) == board.amounts[1] == amount
 
 

@@ -1,28 +1,26 @@
 """The way between the start screen and the boards, which sees to it that no game is lost."""
 
-from contextlib import suppress
+import warnings
 
 from ddlab import deal, war
 from ddlab._core import saves
-from ddlab._core.errors import BadFile
 from ddlab._core.words import counted
-from ddlab._text.sheet_text import text_of
+from ddlab._text import files
+from ddlab._text.sheets import sheets_of
+from ddlab._text.workbook import is_workbook
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import AnyGame, Preferences
 from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game
 from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.board import DealBoard
-from ddlab._widgets.start.deck_upload import uploaded_deck
 from ddlab._widgets.start.recent import Entry, Recent, playable
 from ddlab._widgets.start.screen import StartScreen
 from ddlab._widgets.start.shelf import Shelf
+from ddlab._widgets.start.upload import read_upload
 from ddlab._widgets.war.board import WarBoard
-from ddlab.deal._board.rules import rules_from_text
 from ddlab.deal._engine.recipes import recipe_of
 from ddlab.deal._engine.saved import Saved
 from ddlab.deal._strategy.calling import BankerFunction
-from ddlab.deal._wager.quiz import Question, parse_quiz
-from ddlab.deal._wager.quiz_table import looks_like_quiz
 
 
 class Lobby:
@@ -33,6 +31,9 @@ class Lobby:
         self._own_bankers: list[BankerFunction] = []
 
     def menu(self) -> None:
+        self._show_start()
+
+    def _show_start(self) -> StartScreen:
         left = self._frame.screen.game if self._frame.screen else None
         if self._start is None:
             self._frame.menu = self._start = StartScreen(
@@ -40,6 +41,7 @@ class Lobby:
             )
         self._start.welcome(left)
         self._frame.show(self._start)
+        return self._start
 
     def play(self, game: AnyGame, entry: Entry | None = None) -> None:
         kept = self._recent.adopt(game, entry)
@@ -67,20 +69,18 @@ class Lobby:
         self.play(game, entry)
 
     def open_file(self, name: str, content: bytes) -> None:
-        text = text_of(content, name)
-        is_json = text.lstrip().startswith("{") or name.lower().endswith(".json")
-        if not is_json:
-            found = _set_up_file(text, name, self._pack(), decks_first=self._is_at_war())
-            self.menu()
-            if self._start:
-                self._start.take(found)
+        text = "" if is_workbook(content) else files.decode(content, name)
+        if not (text.lstrip().startswith("{") or name.lower().endswith(".json")):
+            with warnings.catch_warnings(
+                record=True, action="always", category=UserWarning
+            ) as said:
+                sheets = sheets_of(content, name)
+                found = read_upload(sheets, self._pack(), is_at_war=self._is_at_war())
+            (start := self._show_start()).take(found)
+            start.announce(" ".join(str(x.message) for x in said if x.category is UserWarning))
         elif saves.parsed(text, name).get("format") == saves.BUNDLE_FORMAT:
-            count = self._recent.add_bundle(text, name)
-            self.menu()
-            if self._start:
-                self._start.announce(
-                    f"The recent games now include the {counted(count, 'game')} in that file."
-                )
+            games = counted(self._recent.add_bundle(text, name), "game")
+            self._show_start().announce(f"The recent games now include the {games} in that file.")
         else:
             game = saved_game(text, name)
             if isinstance(game, Saved):
@@ -97,41 +97,3 @@ class Lobby:
     def _is_at_war(self) -> bool:
         screen = self._frame.screen
         return screen.is_at_war if isinstance(screen, StartScreen) else isinstance(screen, WarBoard)
-
-
-def _set_up_file(
-    text: str, name: str, pack: war.Pack, *, decks_first: bool
-) -> deal.Rules | tuple[Question, ...] | war.Deck:
-    """Read the file as the chosen game's, or failing that as the other's."""
-
-    def board_or_quiz() -> deal.Rules | tuple[Question, ...]:
-        return parse_quiz(text, name) if looks_like_quiz(text) else rules_from_text(text, name)
-
-    def deck() -> war.Deck:
-        return uploaded_deck(text, name, pack)
-
-    first, second = (deck, board_or_quiz) if decks_first else (board_or_quiz, deck)
-    try:
-        found = first()
-    except BadFile as error:
-        try:
-            found = second()
-        except BadFile:
-            raise error from None
-        if _may_be_a_deck(found, pack):
-            raise error from None
-    if _may_be_a_deck(found, pack):
-        with suppress(BadFile):
-            return deck()
-    return found
-
-
-def _may_be_a_deck(found: object, pack: war.Pack) -> bool:
-    """Cards written as numbers, or with their points, also read as a board with no schedule."""
-    usual = war.Pack()
-    return (
-        isinstance(found, deal.Rules)
-        and bool(found.note)
-        and found.amounts[-1] <= len(usual) + 2
-        and found.cases > min(len(pack), len(usual)) * 3 / 4
-    )

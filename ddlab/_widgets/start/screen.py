@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ddlab import deal, war
+from ddlab._core.money import money
 from ddlab._core.words import counted
 from ddlab._widgets.common import choices
 from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
@@ -13,8 +14,8 @@ from ddlab._widgets.common.kit import Chips, heading, show, tag, typed_seed
 from ddlab._widgets.deal.pictures import briefcase
 from ddlab._widgets.start.recent import Entry, Recent
 from ddlab._widgets.start.recent_panel import RecentPanel
+from ddlab._widgets.start.upload import Upload
 from ddlab._widgets.war import card_pictures
-from ddlab.deal._board.rules import describe
 from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.wording import swap_warning
 from ddlab.war._full.rules import has_chance
@@ -91,7 +92,7 @@ class StartScreen(Screen):
             self._name.value = game.name
         self._recent.refresh()
 
-    def take(self, file: deal.Rules | tuple[deal.Question, ...] | war.Deck) -> None:
+    def take(self, file: Upload) -> None:
         """Have an uploaded board, quiz or deck ready for the next game."""
         if isinstance(file, war.Deck):
             self._deck = file
@@ -108,7 +109,6 @@ class StartScreen(Screen):
         else:
             self._host.preferences.quiz, self._twist.value = file, True
             self._games.choose([DEAL])
-        self.run(lambda: None)
 
     def announce(self, notice: str) -> None:
         self._notice = notice
@@ -224,8 +224,9 @@ class StartScreen(Screen):
 
 def _preview(rules: deal.Rules) -> str:
     """Enough of an uploaded board to notice a slip in its file."""
-    if rules.note:
-        return f"Your board is ready: {describe(rules)}. {rules.note}"
+    lowest, top = (money(rules.amounts[end], rules.currency) for end in (0, -1))
+    title = f"{rules.title}, with " if rules.title else ""
     shut, counts = rules.cases - sum(rules.schedule), ", ".join(map(str, rules.schedule))
     left = f", which leaves {shut} of its {rules.cases} cases shut at the end" if shut > 1 else ""
-    return f"Your board is ready: {describe(rules)}. Its rounds open {counts}{left}."
+    schedule = rules.note or f"Its rounds open {counts}{left}."
+    return f"Your board is ready: {title}{rules.cases} cases, from {lowest} to {top}. {schedule}"

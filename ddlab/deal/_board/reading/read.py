@@ -25,16 +25,18 @@ class BoardFile(NamedTuple):
     title: str
 
 
-def board_likeness(sheet: Sheet) -> int:
-    """2 if it has a heading for prizes or is mostly amounts, 1 if it has any two, or else 0."""
+def _likeness(sheet: Sheet) -> int:
+    """A sheet with two amounts may be a board, the more so if it has their heading or no more."""
     cells = [cell for row in islice(sheet.rows(), 200) for cell in row.cells[:200] if cell]
     amounts = sum(bool(parse_amount(cell)) for cell in cells)
     is_headed = any(re.match(r"(?i)(amount|prize|value)s?\b[^.?]{,20}$", cell) for cell in cells)
-    return 2 if amounts > 1 and (is_headed or amounts > 0.6 * len(cells)) else int(amounts > 1)
+    if amounts < FEWEST_CASES:
+        return 0
+    return 2 if is_headed or amounts > 0.6 * len(cells) else 1
 
 
 def read_board(sheets: Sequence[Sheet], cases: int | None = None) -> BoardFile:
-    sheet = with_title_declared(likeliest(sheets, board_likeness, "a board"))
+    sheet = with_title_declared(likeliest(sheets, _likeness, "a board"))
     name, layout, declared = sheet.name, layout_of(sheet), _declarations(sheet)
     unit = layout.unit or declared.get("counted in", "")
     amounts, values = _amounts(layout.figures, name)
