@@ -55,7 +55,8 @@ class Sheet:
             if not self.lines:
                 yield Table(self, row)
                 continue
-            for separator in (each for each in SEPARATORS if each in row.cells[0]):
+            is_wrapped = row.cells[0].count('"') % 2  # A quoted heading goes on in the next line.
+            for separator in (each for each in SEPARATORS if is_wrapped or each in row.cells[0]):
                 try:
                     header = next(self._records(separator, row.line - 1))
                 except (BadFile, StopIteration):
