@@ -45,6 +45,7 @@ _AMOUNT = re.compile(
     rf"\s*(?P<scale>(?i:(?:{'|'.join(_POWERS)})(?:(?<=\w{{4}})s)?)(?![^\W\d]))?"
     r"\s*(?P<after>[^0-9]*)"
 )
+_PLAIN = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,2})?")
 _ACCOUNTANTS_ZERO = re.compile(rf"({SIGN})\s*[-–]|[-–]\s*({SIGN})")
 
 
@@ -68,6 +69,10 @@ class Amount(NamedTuple):
 
 def parse_amount(cell: str) -> Amount | None:
     text = cell.strip()
+    if _PLAIN.fullmatch(text) and not isinstance(
+        cell, Number
+    ):  # Most cells, at a fifth of the cost.
+        return Amount(text, "", dict.fromkeys("." if "." in text else ".,", float(text)))
     if zero := _ACCOUNTANTS_ZERO.fullmatch(text):
         text = f"{zero[1] or zero[2]}0"
     parts = _AMOUNT.fullmatch(text) if len(text) <= _LONGEST else None
