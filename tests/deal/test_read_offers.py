@@ -2,16 +2,16 @@
 
 import re
 import warnings
-from collections import Counter
 
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from ddlab import BadFile, DdlabError, deal
-from tests.support.games import boards, seeds, to_offer
+from tests.support.games import boards, seeds
+from tests.support.offers import LAYOUTS, as_flags, played
 
 CSV = """game,round,remaining,offer,decision
 A,1,0.5 1000 3000,1200.5,no deal
@@ -50,51 +50,7 @@ def causes(table):
     return "\n".join(table.attrs["skipped"])
 
 
-def played(rules, seed):
-    """The offers of three games, each with the amounts that were opened just before it."""
-    for number in range(3):
-        game, before = deal.Game(rules, seed=seed + number), rules.amounts
-        while to_offer(game).phase == "offer":
-            left = tuple(game.view.remaining)
-            opened = [*(Counter(before) - Counter(left)).elements()]
-            decision = "deal" if game.round == number + 1 else "no deal"
-            yield f"G{number}", game.round, left, round(game.offer, 2), decision, opened
-            if decision == "deal":
-                break
-            game.no_deal()
-            before = left
-
-
-def as_lists(offers, _):
-    yield ["Episode", "Round", "Amounts left", "Banker's offer", "Deal?"]
-    for game, round, left, offer, decision, _ in offers:
-        yield [game, round, " ".join(map(str, left)), offer, decision]
-
-
-def as_flags(offers, rules):
-    yield ["ID", "ROUND", "Deal / No Deal", "Bank Offer", *rules.amounts]
-    for game, round, left, offer, decision, _ in offers:
-        flags = [
-            int(rules.amounts[:k].count(a) < left.count(a)) for k, a in enumerate(rules.amounts)
-        ]
-        yield [game, round, decision, offer, *flags]
-
-
-def as_cases(offers, _):
-    yield ["Case", "Value", "Verdict", "Round", "Contestant"]
-    for game, round, _, offer, decision, opened in offers:
-        yield from ([case, amount, None, round, game] for case, amount in enumerate(opened, 1))
-        yield ["Offer", offer, decision, round, game]
-
-
-def as_cases_beside_offers(offers, _):
-    yield ["Game", "Round", "Amount", "Offer", "Decision"]
-    for game, round, _, offer, decision, opened in offers:
-        for count, amount in enumerate(opened, 1):
-            yield [game, round, amount, offer, decision if count == len(opened) else None]
-
-
-@pytest.mark.parametrize("layout", [as_lists, as_flags, as_cases, as_cases_beside_offers])
+@pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("source", ["csv", "xlsx", "frame"])
 @settings(max_examples=12)
 @given(
@@ -104,6 +60,8 @@ def as_cases_beside_offers(offers, _):
     seeds,
 )
 def test_played_games_come_back(tmp_path, layout, source, rules, seed):
+    # With one offer a game and half of the cases open, 1 could mean either.
+    assume(layout is not as_flags or rules.rounds > 2 or 2 * rules.schedule[0] != rules.cases)
     offers = list(played(rules, seed))
     header, *rows = layout(offers, rules)
     frame, path = pd.DataFrame(rows, columns=header), tmp_path / f"offers.{source}"
@@ -194,12 +152,88 @@ def test_columns_names_other_headings(read):
     assert table[["game", "player"]].to_numpy().tolist() == [["Ann Mon", "Ann"], ["Ann Tue", "Ann"]]
 
 
-def test_a_file_with_the_tables_own_headings_keeps_its_meaning(tmp_path):
-    (path := tmp_path / "a.csv").write_text(
-        "ID,game,round,remaining,offer,Verdict\n1,A,1,1 9,$2.500,D\n2,A,2,1 9,2.5,D"
+def test_columns_carries_further_columns_with_numbers_as_numbers(read):
+    text = (
+        "Name,Round,Remaining,Offer,Age,Won,Class,Seat,Keen\n"
+        'Ann,1,1 9,4,34,"£1,250",7b,007,TRUE\nBo,1,1 9,4,51,,7c,012,'
     )
-    with pytest.warns(UserWarning, match="give columns=.*Verdict"):
-        assert facts(deal.read_offers(path)) == [(1, (1, 9), 2.5, None), (2, (1, 9), 2.5, None)]
+    wanted = {each.lower(): each for each in ("Age", "Won", "Class", "Seat", "Keen", "Name")}
+    expected = {
+        "age": [34, 51],
+        "won": [1250, None],
+        "class": ["7b", "7c"],
+        "seat": ["007", "012"],
+        "keen": pd.array([True, None]),
+        "name": ["Ann", "Bo"],
+    }
+    pd.testing.assert_frame_equal(read(text, columns=wanted).loc[:, "age":], pd.DataFrame(expected))
+
+
+def test_a_slip_among_further_numbers_is_named(tmp_path):
+    (path := tmp_path / "a.csv").write_text("ID,Round,Offer,1,9,Age\nA,1,4,1,1,34\nB,1,4,1,1,5l")
+    with pytest.warns(UserWarning, match="line 3: '5l' is not a number"):
+        assert deal.read_offers(path, columns={"age": "Age"})["age"].tolist() == ["34", "5l"]
+
+
+@pytest.mark.parametrize("key", ["Decision", "decison", "verdict", "gmae", "players", "share"])
+def test_a_slip_for_one_of_our_keys_is_no_further_column(read, key):
+    with pytest.raises(DdlabError, match=f"key '{key}', which is too like"):
+        read(CSV, columns={key: "decision"})
+
+
+def test_a_column_of_decisions_under_another_heading_is_named(tmp_path):
+    (path := tmp_path / "a.csv").write_text(CSV.replace("decision", "decison"))
+    with pytest.warns(UserWarning, match="give columns={.decision.: 'decison'}"):
+        assert deal.read_offers(path)["decision"].isna().all()
+
+
+@pytest.mark.parametrize("words", [("yes", "no"), ("1", "0"), ("No deal", "Deal")])
+def test_yes_under_no_deal_is_a_refusal(read, words):
+    text = "ID,Round,Amounts,Offer,No deal?\nA,1,1 5 9,3,{}\nA,2,1 9,4,{}".format(*words)
+    assert read(text)["decision"].tolist() == ["no deal", "deal"]
+
+
+def test_decisions_in_another_language_are_refused_with_a_line_that_translates_them(tmp_path):
+    text = CSV.replace("no deal", "weiter").replace("deal", "Ja") + "B,1,1 9,4,"
+    (path := tmp_path / "a.csv").write_text(text)
+    with pytest.raises(BadFile, match=r"line 2: .*'weiter'") as caught:
+        deal.read_offers(path)
+    line = caught.value.cause.partition("in: ")[2].rstrip(".")
+    line = line.replace("...", "no deal", 1).replace("...", "deal")
+    table = eval(line, {"deal": deal, "table": pd.read_csv(path)})
+    assert [each[3] for each in facts(table)] == ["no deal", "deal", None]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    ["A,1,3,1,1,1,0,0", "A,1,3,1,1,1,0,0\nA,2,3,1,1,0,0,0\nB,1,3,1,1,0,0,0\nB,2,3,1,1,1,0,0"],
+    ids=["no sign", "both signs"],
+)
+def test_ones_that_may_mean_either_are_refused(read, rows):
+    with pytest.raises(BadFile, match=r"unclear whether 1 marks.*rules="):
+        read(f"ID,Round,Offer,0.5,10,100,1000,5000\n{rows}")
+
+
+@pytest.mark.parametrize("marks", ["1,1,1,0,0", "0,0,0,1,1"])
+def test_the_board_tells_what_the_ones_mean(read, marks):
+    table = read(f"ID,Round,Offer,0.5,10,100,1000,5000\nA,1,3,{marks}", rules=BOARD)
+    assert facts(table) == [(1, (0.5, 10, 100), 3, None)]
+
+
+@pytest.mark.parametrize("heading", ["2 milion", "two million", "Z000", "", "1 car"])
+def test_a_heading_beside_the_amounts_is_never_passed_over(read, heading):
+    with pytest.raises(BadFile, match=f"line 1: the heading of column 6, '{heading}', is not"):
+        read(f"ID,Round,Offer,1,5,{heading}\nA,1,3,1,1,1")
+
+
+def test_a_column_of_ones_that_is_no_prize_can_be_named(read):
+    table = read("ID,Round,Offer,Female,1,5\nA,1,3,1,1,1", columns={"female": "Female"})
+    assert facts(table) == [(1, (1, 5), 3, None)] and table["female"][0] == 1
+
+
+def test_a_row_can_be_set_aside_as_a_comment(read):
+    table = read("game,round,remaining,offer\n# A,1,1 9,2\n#2,1,1 9,3")
+    assert table["game"].tolist() == ["#2"] and not causes(table)
 
 
 @pytest.mark.parametrize("ending", ["deal", "wager"])
@@ -299,7 +333,7 @@ def test_the_first_sheet_of_offers_is_read_and_the_others_are_named(tmp_path):
         for row in ["ID", "Round", "Offer", 1, 9], ["A", 1, offer, 1, 1]:
             sheet.append(row)
     book.save(path := tmp_path / "shows.xlsx")
-    with pytest.warns(UserWarning, match="sheet US: only the first sheet"):
+    with pytest.warns(UserWarning, match="sheet NL is read, but not .*sheet US"):
         assert facts(deal.read_offers(path)) == [(1, (1, 9), 3, None)]
 
 
@@ -347,3 +381,9 @@ def test_an_offer_above_every_amount_left_is_kept_with_a_warning(tmp_path):
     with pytest.warns(UserWarning, match="line 3: this offer is above the highest amount left"):
         offers = deal.read_offers(path)
     assert offers["offer"].tolist() == [1200.5, 15000] and not offers.attrs["skipped"]
+
+
+def test_an_amount_that_comes_back_is_kept_with_a_warning(tmp_path):
+    (path := tmp_path / "slip.csv").write_text(CSV.replace("0.5 3000", "0.5 30000"))
+    with pytest.warns(UserWarning, match="line 3: this row has an amount that was gone"):
+        assert len(deal.read_offers(path)) == 2

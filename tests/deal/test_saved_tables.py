@@ -9,7 +9,7 @@ import ddlab
 from ddlab import deal
 from tests.support.games import boards, to_offer
 
-NAMES = ["Équipe 二", "#1", 'Red, "the bold"; too', "=1+1"]
+NAMES = ["Équipe 二", "#1", 'Red, "the bold"; too', "=1+1", "# 1", "007"]
 
 
 @pytest.mark.filterwarnings("error")
@@ -24,5 +24,7 @@ def test_read_offers_reads_a_saved_class_back(tmp_path_factory, rules, seed, las
     game.save(folder / "game.json")
     table = deal.read_games(folder / "game.json")
     ddlab.save_csv(table, folder / "class.csv")
-    expected = table.loc[:, :"player"].replace("^=", "'=", regex=True)
-    pd.testing.assert_frame_equal(deal.read_offers(folder / "class.csv"), expected)
+    table.to_csv(folder / "pandas.csv")
+    table.to_csv(folder / "semicolons.csv", sep=";", decimal=",", index=False)
+    for saved in "class.csv", "pandas.csv", "semicolons.csv":
+        pd.testing.assert_frame_equal(deal.read_offers(folder / saved), table)

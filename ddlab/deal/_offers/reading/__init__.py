@@ -1,3 +1,1 @@
-"""Reads offers as they are published: `grids` gets the cells, `headings` finds the columns, and
-`offer_rows` or `case_rows` makes offers of the rows. `read` puts these together.
-"""
+"""Reads a table of offers. `read` puts the steps together."""

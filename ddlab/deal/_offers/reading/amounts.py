@@ -2,92 +2,77 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Sequence
 
 from ddlab._core.errors import brief
-from ddlab.deal._board.amounts import LARGEST_AMOUNT, MOST_CASES
-from ddlab.deal._board.numerals import CURRENCY, Numeral, decimal_mark, not_a_number
-from ddlab.deal._offers.reading.grids import Cell, as_text
-from ddlab.deal._offers.reading.prizes import prize
-from ddlab.deal._offers.reading.rows import Rows, Unusable
+from ddlab._core.money import is_word
+from ddlab._core.words import singular
+from ddlab._text.amounts import Amount, decimal_mark, parse_amount, why_no_amount
+from ddlab._text.cells import Number
+from ddlab.deal._board.amounts import LARGEST_AMOUNT
 
-_ONLY_A_SIGN = re.compile(f"{CURRENCY}?")
-_CLEAR_MAJORITY = 0.8  # With less agreement than this, a column has no style to go by.
+Cells = Sequence[tuple[int, str]]
+CLEAR_MAJORITY = 0.8  # With less agreement than this, the rows settle nothing.
+
+
+class Unusable(Exception):
+    """A row cannot be used. The message gives the cause and the mend."""
+
+
+def prize(cell: str, unit: str) -> Amount | None:
+    """Money, such as 50p or £5K, or a count of the board's `unit`. "1 car" is neither."""
+    amount = parse_amount(cell)
+    if amount and is_word(amount.currency):
+        return amount if singular(amount.currency.lower()) == singular(unit.lower()) else None
+    return amount
 
 
 class Amounts:
-    """Reads each of `cells`, which come with their lines. `points_group`: 1.000 is a thousand."""
+    """Reads `cells`, which come with their lines. `mark` is their decimal mark, if it is known.
+
+    `points_group` says that 1.000 is likely to be a thousand.
+    """
 
     def __init__(
-        self, cells: Iterable[tuple[Cell, int]], rows: Rows, *, points_group: bool = False
+        self, cells: Cells, name: str, unit: str, mark: str = "", *, points_group: bool = False
     ) -> None:
-        self._own = rows.headings.own
-        found: dict[str, Numeral | None] = {}  # The same few amounts fill thousands of cells.
-        uses: Counter[str] = Counter()
-        for cell, line in cells:
-            if isinstance(cell, str):
-                uses[cell] += 1
-                if cell not in found:
-                    found[cell] = prize(cell, line, rows.unit)
-        numerals = {text: each for text, each in found.items() if each}
+        # The same few amounts fill thousands of cells, so each is parsed once.
+        lines = {cell: line for line, cell in reversed(cells)}
+        self._amounts: dict[str, Amount] = {}
         votes: Counter[str] = Counter()
-        for text, each in numerals.items():
-            if leaning := self._leaning(each):
-                votes[leaning] += uses[text]
-        mark = max(votes, key=votes.__getitem__, default=".")
-        self._slips = set()
-        if len(votes) > 1 and votes[mark] >= _CLEAR_MAJORITY * votes.total():
-            self._slips = {
-                t for t, each in numerals.items() if self._leaning(each) not in ("", mark)
-            }
-        else:
-            # Where the styles clash, each number is held to its own, so that the clash is named.
-            styled = (
-                map(self._in_its_style, numerals.values()) if len(votes) > 1 else numerals.values()
-            )
-            mark = decimal_mark(list(styled), rows.name, points_group=points_group)
-        self._values = {
-            t: each.values[mark] for t, each in numerals.items() if t not in self._slips
-        }
+        for cell, uses in Counter(cell for _, cell in cells).items():
+            if amount := prize(cell, unit):
+                self._amounts[cell] = amount = _settled(amount, mark, points_group)
+                if len(amount.values) == 1:
+                    votes[min(amount.values)] += uses
+        self._mark = max(votes, key=votes.__getitem__, default=".")
+        if len(votes) < 2 or votes[self._mark] < CLEAR_MAJORITY * votes.total():
+            amounts = [(lines[cell], amount) for cell, amount in self._amounts.items()]
+            self._mark = decimal_mark(amounts, name, points_group=points_group)
 
-    def _leaning(self, written: Numeral) -> str:
-        """The decimal mark that it speaks for, if any. Nobody means £27 by £27.000."""
-        values = written.values
-        if len(values) == 1 or (written.currency and not self._own and values["."] != values[","]):
-            return max(values, key=values.__getitem__)
-        return ""
-
-    def _in_its_style(self, written: Numeral) -> Numeral:
-        mark = self._leaning(written)
-        return replace(written, values={mark: written.values[mark]}) if mark else written
-
-    def value(self, cell: Cell) -> float:
-        if cell == "":
-            raise Unusable("an amount is missing. Fill it in.")
-        if cell in self._slips:
+    def number(self, cell: str) -> float:
+        if not (amount := self._amounts.get(cell)):
+            raise Unusable(why_no_amount(cell))
+        if isinstance(cell, Number):  # Two that are shown alike may differ.
+            return cell.value
+        if self._mark not in amount.values:
             raise Unusable(
                 f"{brief(cell)} uses commas and points differently from the other numbers. "
                 "Write all numbers the same way."
             )
-        value = cell if isinstance(cell, float) else self._values.get(as_text(cell))
-        if value is None:
-            raise Unusable(not_a_number(as_text(cell), "", 0).cause)
-        if not 0 <= value <= LARGEST_AMOUNT:
-            mend = f"Use amounts from 0 to {LARGEST_AMOUNT:,}."
-            raise Unusable(f"{brief(as_text(cell))} is out of range. {mend}")
+        return amount.values[self._mark]
+
+    def value(self, cell: str) -> float:
+        if not 0 <= (value := self.number(cell)) <= LARGEST_AMOUNT:
+            raise Unusable(f"{value:g} is out of range. Use amounts from 0 to {LARGEST_AMOUNT:,}.")
         return value
 
 
-def listed(cell: Cell) -> tuple[Cell, ...]:
-    """The amounts that a cell lists, or none if it is not a list of 2 to 100."""
-    # Signs and spaced thousands add words, but a cell with far too many is refused unread.
-    if isinstance(cell, str) and len(cell.split()) <= 10 * MOST_CASES:
-        text = re.sub(rf"(?<![0-9])({CURRENCY}) +(?=[0-9])", r"\1", cell.strip("[]()"))
-        texts = [each.rstrip(",") for each in re.split(r"[ \t\n;|]+", text)]
-        if len(texts) == 1:
-            texts = text.split(",")
-        cell = tuple(each for each in texts if not _ONLY_A_SIGN.fullmatch(each))
-    if isinstance(cell, tuple) and 2 <= len(cell) <= MOST_CASES and "000" not in cell:
-        return cell
-    return ()
+def _settled(amount: Amount, mark: str, points_group: bool) -> Amount:
+    """With one value in place of two, where the other cannot be meant: £27.000 is never £27."""
+    values = amount.values
+    if len(set(values.values())) == 1:
+        return amount
+    if amount.currency or (not mark and points_group and re.search(r"\.\d\d0$", amount.text)):
+        mark = max(values, key=values.__getitem__)
+    return amount._replace(values={mark: values[mark]}) if mark else amount

@@ -1,96 +1,126 @@
 """The two layouts with a row for each offer: a list of amounts, or a 0/1 column for each."""
 
+import re
 from collections.abc import Callable, Iterator
-from itertools import compress, pairwise
+from itertools import pairwise
 
-from ddlab._core.errors import BadFile, brief
+from ddlab._core.errors import brief
+from ddlab._core.money import SIGN
 from ddlab.deal._board.amounts import MOST_CASES
-from ddlab.deal._offers.reading.amounts import Amounts, listed
-from ddlab.deal._offers.reading.grids import as_text
-from ddlab.deal._offers.reading.rows import Offer, Row, Rows, Unusable
+from ddlab.deal._board.rules import Rules
+from ddlab.deal._offers.board import cases_left
+from ddlab.deal._offers.reading.amounts import CLEAR_MAJORITY, Amounts, Unusable
+from ddlab.deal._offers.reading.rows import Entry, Offer, Rows
 
-Remaining = Callable[[Row], list[float]]
-_FLAGS = {
-    **dict.fromkeys(["true", "yes", "y", "x"], True),
-    **dict.fromkeys(["false", "no", "n"], False),
+Remaining = Callable[[Entry], list[float]]
+_MARKS = {
+    **dict.fromkeys(["1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x"], True),
+    **dict.fromkeys(["0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"], False),
 }
 
 
-def offers_by_row(rows: Rows) -> Iterator[Offer]:
+def offers_by_row(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
+    lists = {entry.row.line: _items(entry.remaining) for entry in rows.entries}
     # Beside 0/1 columns, one called Remaining may only count the cases.
-    has_lists = any(listed(rows.cell(row.record, "remaining")) for row in rows.usable)
-    remaining = _flagged(rows) if rows.headings.amounts and not has_lists else _listed(rows)
-    offers = column_of_amounts(rows, "offer")
-    for row in rows.usable:
-        with rows.skipping(row.line):
-            left = tuple(sorted(remaining(row)))
-            yield Offer(row, left, offers.value(rows.cell(row.record, "offer")), rows.decision(row))
+    is_marked = rows.columns.prizes and not any(lists.values())
+    remaining = _marked(rows, rules) if is_marked else _listed(rows, lists)
+    offers = rows.amounts([(entry.row.line, entry.offer) for entry in rows.entries])
+    for entry in rows.entries:
+        try:
+            left = tuple(sorted(remaining(entry)))
+            yield Offer(entry, left, offers.value(entry.offer), rows.decision(entry))
+        except Unusable as problem:
+            rows.skip(entry, problem)
 
 
-def column_of_amounts(rows: Rows, purpose: str) -> Amounts:
-    # A spreadsheet that separates cells with semicolons does so because it has decimal commas.
-    cells = ((rows.cell(row.record, purpose), row.line) for row in rows.usable)
-    return Amounts(cells, rows, points_group=rows.headings.grid.separator == ";")
+def _items(cell: str) -> list[str]:
+    """The amounts that a cell lists, or none if it is not a list of 2 to 100."""
+    words = re.split(r",?[ \t\n;|]+", cell.strip("[]()"), maxsplit=10 * MOST_CASES)
+    if len(words) == 1:
+        words = words[0].split(",")
+    items = [word for word in words if word[-1:].isdigit() or not re.fullmatch(f"{SIGN}?", word)]
+    is_cut_at_thousands = any(re.match(r"0\d\d", item) for item in items)
+    return items if 2 <= len(items) <= MOST_CASES and not is_cut_at_thousands else []
 
 
-def _listed(rows: Rows) -> Remaining:
-    # A spreadsheet rewrites the offers in its own style but leaves the lists alone.
-    lists = {row.line: listed(rows.cell(row.record, "remaining")) for row in rows.usable}
-    amounts = Amounts(((cell, line) for line, cells in lists.items() for cell in cells), rows)
+def _listed(rows: Rows, lists: dict[int, list[str]]) -> Remaining:
+    # A spreadsheet rewrites the offers in its own style, but leaves the lists alone.
+    cells = [(line, item) for line, items in lists.items() for item in items]
+    amounts = Amounts(cells, rows.name, rows.columns.unit)
 
-    def remaining(row: Row) -> list[float]:
-        if not lists[row.line]:
+    def remaining(entry: Entry) -> list[float]:
+        if not (items := lists[entry.row.line]):
             raise Unusable(
                 f"remaining must list 2 to {MOST_CASES} amounts, with spaces only between them."
             )
-        return [amounts.value(cell) for cell in lists[row.line]]
+        return list(map(amounts.value, items))
 
     return remaining
 
 
-def _flagged(rows: Rows) -> Remaining:
-    board = _amounts_in_headings(rows)
-    marks = {
-        row.line: [as_text(row.record.at(place)).lower() for place in rows.headings.amounts]
-        for row in rows.usable
-    }
-    flags = {mark: _flag(mark) for mark in set().union(*marks.values())}
-    if False not in flags.values():  # A blank is a zero only where no zeros are written.
-        flags[""] = False
-    # An opened case never shuts again, so marks that grow in number are on the opened cases.
-    counts = sorted(
-        (row.game, row.round, sum(bool(flags[mark]) for mark in marks[row.line]))
-        for row in rows.usable
-    )
-    steps = [
-        (b[2] > a[2]) - (b[2] < a[2]) for a, b in pairwise(counts) if a[0] == b[0] and a[1] < b[1]
-    ]
-    in_play = sum(steps) <= 0
+def _marked(rows: Rows, rules: Rules | None) -> Remaining:
+    board, places = _board(rows), rows.columns.prizes
+    cells = {each.row.line: list(map(each.row.at, places)) for each in rows.entries}
+    meanings = {cell: _MARKS.get(cell.lower()) for cell in set().union(*cells.values())}
+    if False not in meanings.values():  # A blank is a zero only where no zeros are written.
+        meanings[""] = False
+    marks = {line: list(map(meanings.get, row)) for line, row in cells.items()}
+    in_play = _ones_are_in_play(rows, marks, rules)
 
-    def remaining(row: Row) -> list[float]:
-        for amount, mark in zip(board, marks[row.line], strict=True):
-            if flags[mark] is None:
-                raise Unusable(f"the column for {amount:,.15g} has {brief(mark)}. Use 0 or 1.")
-        left = list(compress(board, (flags[mark] == in_play for mark in marks[row.line])))
-        if len(left) < 2:
+    def remaining(entry: Entry) -> list[float]:
+        row = marks[entry.row.line]
+        if None in row:
+            amount, cell = board[row.index(None)], cells[entry.row.line][row.index(None)]
+            raise Unusable(f"the column for {amount:,.15g} has {brief(cell)}. Use 0 or 1.")
+        if row.count(in_play) < 2:
             raise Unusable("fewer than 2 amounts are left. Mark the player's own amount too.")
-        return left
+        return [amount for amount, mark in zip(board, row, strict=True) if mark == in_play]
 
     return remaining
 
 
-def _flag(mark: str) -> bool | None:
+def _board(rows: Rows) -> list[float]:
+    """The amounts in the headings. To pass over a mistyped one would change every mean."""
+    columns, places = rows.columns, rows.columns.prizes
+    if len(places) > MOST_CASES:
+        raise columns.refusal(f"over {MOST_CASES} headings are amounts. Remove some columns.")
+    for place in columns.unused():
+        heading, cells = columns.headings[place], {each.row.at(place) for each in rows.entries}
+        may_be_one = places[0] - 1 <= place <= places[-1] + 1 or columns.names[place][:1].isdigit()
+        if may_be_one and any(cells) and all(cell.lower() in {"", *_MARKS} for cell in cells):
+            raise columns.refusal(
+                f"the heading of column {place + 1}, {brief(str(heading))}, is not an amount. "
+                "Write its value in digits. If it is no prize, remove the column, or keep it "
+                'with columns={"a name": "Its heading"}.'
+            )
+    amounts = rows.amounts([(columns.table.header.line, columns.headings[each]) for each in places])
     try:
-        return {0.0: False, 1.0: True}.get(float(mark.replace(",", ".")))
-    except ValueError:
-        return _FLAGS.get(mark)
-
-
-def _amounts_in_headings(rows: Rows) -> list[float]:
-    grid = rows.headings.grid
-    cells = [(grid.header.at(place), grid.header.line) for place in rows.headings.amounts]
-    amounts = Amounts(cells, rows, points_group=grid.separator == ";")
-    try:
-        return [amounts.value(cell) for cell, _ in cells]
+        return [amounts.value(columns.headings[each]) for each in places]
     except Unusable as problem:
-        raise BadFile(f"in the headings, {problem}", rows.name, grid.header.line) from None
+        raise columns.refusal(f"in the headings, {problem}") from None
+
+
+def _ones_are_in_play(rows: Rows, marks: dict[int, list[bool | None]], rules: Rules | None) -> bool:
+    """Whether 1 marks the amounts in play, and not those opened. The table must show which."""
+    ones = sorted(
+        (entry.game, entry.round, row.count(True))
+        for entry in rows.entries
+        if None not in (row := marks[entry.row.line])
+    )
+    votes = []
+    for (game, round, count), (next_game, next_round, next_count) in pairwise(ones):
+        if game == next_game and round < next_round and count != next_count:
+            votes.append(count > next_count)  # An opened case never shuts again.
+    for _, round, count in ones:
+        zeros = len(rows.columns.prizes) - count
+        if rules and count != zeros and cases_left(rules, round) in (count, zeros):
+            votes.append(cases_left(rules, round) == count)
+        elif zeros < 2:  # An offer needs two amounts.
+            votes.append(True)
+    for sense in True, False:
+        if not ones or votes.count(sense) >= CLEAR_MAJORITY * max(len(votes), 1):
+            return sense
+    raise rows.columns.refusal(
+        "it is unclear whether 1 marks the amounts in play, or those opened. Give the board that "
+        "was played as rules=, or list the amounts in play in a column called remaining."
+    )

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, brief, warn
-from ddlab._core.money import money
 from ddlab._core.words import counted
 from ddlab._text.files import FilePath
+from ddlab._text.sheets import Row, Sheet, Table, likeliest, read_sheets
 from ddlab.deal._board.amounts import mean_of
-from ddlab.deal._board.rules import Rules, offer_stages
+from ddlab.deal._board.rules import Rules
+from ddlab.deal._offers.board import misfit, stranger
 from ddlab.deal._offers.reading.case_rows import offers_by_case
-from ddlab.deal._offers.reading.grids import FRAME_NAME, as_text, grids_of
-from ddlab.deal._offers.reading.headings import checked_columns, find_headings
+from ddlab.deal._offers.reading.columns import Chosen, Columns, checked_columns
+from ddlab.deal._offers.reading.frames import table_of_frame
+from ddlab.deal._offers.reading.further import further_column
 from ddlab.deal._offers.reading.offer_rows import offers_by_row
-from ddlab.deal._offers.reading.rows import Offer, Rows, Unusable
+from ddlab.deal._offers.reading.rows import Offer, Rows, as_typed
+from ddlab.deal._offers.table import decision_word
+
+MOST_BYTES = 20_000_000
 
 
 def read_offers(
@@ -41,7 +46,8 @@ def read_offers(
             do not fit it are skipped.
         columns: Your headings, where they are not the usual ones, such as `{"offer": "Bid"}`. The
             keys are game, round, remaining, offer, decision, amount, case and player. A game may
-            be named by several columns, as in `{"game": ["Player", "Date"]}`.
+            be named by several columns, as in `{"game": ["Player", "Date"]}`. Any other key, as
+            in `{"age": "Age"}`, carries a further column into the table.
 
     Example:
         >>> with open("offers.csv", "w") as file:
@@ -53,48 +59,39 @@ def read_offers(
     if rules is not None:
         checks.instance("rules", rules, Rules, 'deal.Rules.standard("uk")')
     chosen = checked_columns({} if columns is None else columns)
-    name = FRAME_NAME if isinstance(path, pd.DataFrame) else str(path)
-    headings, *other_sheets = find_headings(grids_of(path), chosen, name)
-    rows = Rows(headings, rules.currency if rules else "")
-    by_case = not headings.amounts and "remaining" not in headings.places
-    found = offers_by_case(rows, rules) if by_case else offers_by_row(rows)
+    rows = Rows(_columns_of(path, chosen, rules.currency if rules else ""))
+    found = (offers_by_case if rows.columns.by_case else offers_by_row)(rows, rules)
     offers = _without_repeats(_fitting(found, rules, rows) if rules else found, rows)
-    offers = _without_late_decisions(offers, rows, keep_offers=not by_case)
-
+    _check_decisions(offers, rows)
+    offers = _without_late_decisions(offers, rows)
     if not offers:
-        line, cause = min(rows.skipped.items())
+        line, cause = min(rows.skipped.items(), default=(None, "it has no offers."))
         raise BadFile(f"{cause} No other row gives an offer either.", rows.name, line)
     table = _table(offers, rows)
     table.attrs["skipped"] = _report(rows, len(offers))
     _warn_of_slips(offers, rows)
-    for other in other_sheets:
-        message = (
-            f"{other.grid.name}: only the first sheet of offers is read. For this one, give "
-            "read_offers the result of pandas.read_excel(path, sheet_name=...)."
-        )
-        table.attrs["skipped"].append(message)
-        warn(message)
     if rules:
         table.attrs["rules"] = rules
     return table
 
 
+def _columns_of(source: FilePath | pd.DataFrame, chosen: Chosen, unit: str) -> Columns:
+    def best_in(sheet: Sheet) -> Columns:
+        tables = [*sheet.tables(), Table(sheet, Row(0, []))]
+        tried = (Columns(table, chosen, unit) for table in tables)
+        return min(tried, key=lambda columns: len(columns.lacking()))
+
+    if isinstance(source, pd.DataFrame):
+        return Columns(table_of_frame(source), chosen, unit)
+    sheets = sorted(read_sheets(source, MOST_BYTES), key=lambda each: len(best_in(each).lacking()))
+    return best_in(likeliest(sheets, lambda sheet: not best_in(sheet).lacking(), "offers"))
+
+
 def _fitting(offers: Iterable[Offer], rules: Rules, rows: Rows) -> Iterator[Offer]:
-    cases_left = {stage.round: stage.cases_left for stage in offer_stages(rules)}
-    board = Counter(rules.amounts)
     for offer in offers:
-        round, left = offer.row.round, len(offer.remaining)
-        with rows.skipping(offer.row.line):
-            if strangers := Counter(offer.remaining) - board:
-                amount = money(min(strangers), rules.currency)
-                raise Unusable(f"the board has no case left for {amount}. Check it, and rules=.")
-            if round not in cases_left:
-                raise Unusable(f"the board has no offer in round {round}. Check rules=.")
-            if left != cases_left[round]:
-                raise Unusable(
-                    f"round {round} has {counted(left, 'case')} left, where the board has "
-                    f"{cases_left[round]}. Check the game's cases, and the schedule in rules=."
-                )
+        if cause := misfit(rules, offer.entry.round, offer.remaining):
+            rows.skip(offer.entry, f"{cause}. Check the game's cases, and rules=.")
+        else:
             yield offer
 
 
@@ -102,55 +99,94 @@ def _without_repeats(offers: Iterable[Offer], rows: Rows) -> list[Offer]:
     """Of copies, the first is kept. Of rows that disagree, nothing tells which is right."""
     by_round: dict[tuple[str, int], list[Offer]] = {}
     for offer in offers:
-        by_round.setdefault((offer.row.game, offer.row.round), []).append(offer)
+        by_round.setdefault((offer.entry.game, offer.entry.round), []).append(offer)
     kept = []
     for (game, round), same in by_round.items():
         if all(each[1:] == same[0][1:] for each in same):
             kept.append(same.pop(0))
         for each in same:
-            rows.skipped[each.row.line] = (
+            cause = (
                 f"game {brief(game)} has round {round} twice. Remove one of the rows, or tell the "
                 'games apart with columns={"game": ["One heading", "Another"]}.'
             )
+            rows.skip(each.entry, cause)
     return kept
 
 
-def _without_late_decisions(offers: list[Offer], rows: Rows, *, keep_offers: bool) -> list[Offer]:
+def _check_decisions(offers: list[Offer], rows: Rows) -> None:
+    """To read only the few decisions that are understood, or none, would mislead."""
+    columns, strange = rows.columns, rows.strange_decisions
+    if len(strange) > sum(bool(offer.decision) for offer in offers):
+        words = dict.fromkeys(list(dict.fromkeys(strange.values()))[:6], "...")
+        cause = (
+            f"its decisions, such as {brief(strange[min(strange)])}, are not deal or no deal. Read "
+            'the table with pandas, and put "deal" or "no deal" for the dots in: '
+            f"deal.read_offers(table.replace({words}))."
+        )
+        raise BadFile(cause, rows.name, min(strange))
+    for place in [] if "decision" in columns.places else columns.unused():
+        cells = {offer.entry.row.at(place) for offer in offers}
+        if {"deal", "nodeal", "nd"}.intersection(map(decision_word, cells)):
+            mend = f'columns={{"decision": {brief(str(columns.headings[place]))}}}'
+            warn(f"{rows.name} has no column called decision. To read its decisions, give {mend}.")
+
+
+def _without_late_decisions(offers: list[Offer], rows: Rows) -> list[Offer]:
     """A show plays on after a deal, to see what would have happened. Nothing is decided then."""
     ends, kept = rows.last_rounds(), []
     for offer in offers:
-        row = offer.row
-        if row.round <= ends.get(row.game, row.round):
+        entry = offer.entry
+        if entry.round <= ends.get(entry.game, entry.round):
             kept.append(offer)
             continue
-        late = f"it comes after the game ended in round {ends[row.game]}, so it is not a decision."
-        if not keep_offers:
-            rows.skipped[row.line] = f"this offer is left out: {late}"
+        late = (
+            f"it comes after the game ended in round {ends[entry.game]}, so it is not a decision."
+        )
+        if rows.columns.by_case:
+            rows.skip(entry, f"this offer is left out: {late}")
             continue
         kept.append(offer._replace(decision=None))
         if offer.decision:
-            rows.skipped[row.line] = f"the offer is kept, but not its {offer.decision!r}: {late}"
+            rows.skip(entry, f"the offer is kept, but not its {offer.decision!r}: {late}")
     return kept
 
 
 def _table(offers: list[Offer], rows: Rows) -> pd.DataFrame:
+    entries = [offer.entry for offer in offers]
     table = pd.DataFrame(
-        [(each.row.game, each.row.round, *each[1:], mean_of(each.remaining)) for each in offers],
+        [
+            (each.entry.game, each.entry.round, *each[1:], mean_of(each.remaining))
+            for each in offers
+        ],
         columns=["game", "round", "remaining", "offer", "decision", "mean"],
     )
     table["share"] = table["offer"] / table["mean"]
-    if "player" in rows.headings.places:
-        names = [as_text(rows.cell(each.row.record, "player")) or each.row.game for each in offers]
-        table["player"] = names
+    for place in rows.columns.places.get("player", []):
+        table["player"] = [as_typed(each.row.at(place)) or each.game for each in entries]
+    for name, place in rows.columns.further().items():
+        table[name] = further_column({each.row.line: each.row.at(place) for each in entries}, rows)
     return table
 
 
 def _warn_of_slips(offers: list[Offer], rows: Rows) -> None:
-    """No banker would offer more than can be won, and one such slip spoils a fit."""
-    if lines := [each.row.line for each in offers if each.amount > max(each.remaining)]:
-        cause = "this offer is above the highest amount left. It is kept, so check it for a slip."
-        more = f" The table has {len(lines):,} such offers." if len(lines) > 1 else ""
-        warn(f"{BadFile(cause, rows.name, min(lines))}{more}")
+    """One such slip spoils a fit, but nothing tells which cell is wrong."""
+    in_order = sorted(offers, key=lambda offer: (offer.entry.game, offer.entry.round))
+    slips = {
+        "this offer is above the highest amount left": [
+            offer for offer in offers if offer.amount > offer.remaining[-1]
+        ],
+        "this row has an amount that was gone in an earlier round of its game": [
+            offer
+            for before, offer in pairwise(in_order)
+            if before.entry.game == offer.entry.game
+            and stranger(offer.remaining, before.remaining) is not None
+        ],
+    }
+    for slip, found in slips.items():
+        if lines := [offer.entry.row.line for offer in found]:
+            cause = f"{slip}. It is kept, so check it for a slip."
+            more = f" The table has {len(lines):,} such offers." if len(lines) > 1 else ""
+            warn(f"{BadFile(cause, rows.name, min(lines))}{more}")
 
 
 def _report(rows: Rows, offers: int) -> list[str]:

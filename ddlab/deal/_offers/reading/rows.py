@@ -1,103 +1,120 @@
 """The rows under the headings, what they say in every layout, and the list of those left out."""
 
-import contextlib
+import functools
 import re
-from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
-from ddlab._core.errors import BadFile, brief
+from ddlab._core.errors import brief
+from ddlab._text.sheets import Row
 from ddlab.deal._board.amounts import MOST_CASES
-from ddlab.deal._offers.reading.grids import Cell, Record, as_text
-from ddlab.deal._offers.reading.headings import Headings
+from ddlab.deal._offers.reading.amounts import Amounts, Cells, Unusable
+from ddlab.deal._offers.reading.columns import Columns
 from ddlab.deal._offers.table import DECISIONS, decision_word
 
+_ROUND = re.compile(r"(?i:r|round)? *0*([1-9]\d?)(?:[.,]0*)?")
+_COMMENT = re.compile(r"#(?!\d)|//")  # "#1" may name a game or a case.
+_YES_OR_NO = re.compile(r"y|yes|true|n|no|false|[01](\.0)?")
 
-class Unusable(Exception):
-    """A row cannot be used. The message gives the cause and the mend."""
 
+class Entry(NamedTuple):
+    """A row that names a game and a round. Its other cells are still as they were written."""
 
-class Row(NamedTuple):
-    record: Record
+    row: Row
     game: str
     round: int
-
-    @property
-    def line(self) -> int:
-        return self.record.line
+    remaining: str
+    offer: str
+    decision: str
+    amount: str
+    case: str
 
 
 class Offer(NamedTuple):
-    row: Row
+    entry: Entry
     remaining: tuple[float, ...]
     amount: float
     decision: str | None
 
 
 class Rows:
-    """The rows that name a game and a round are `usable`. `skipped` has causes, by line."""
+    """A table's `entries`. `skipped` has the cause, by line, of each row that cannot be used."""
 
-    def __init__(self, headings: Headings, unit: str) -> None:
-        self.unit = unit  # What the board counts its prizes in.
-        self.headings, self.name = headings, headings.grid.name
-        self.usable: list[Row] = []
+    def __init__(self, columns: Columns) -> None:
+        columns.check()
+        self.columns, self.name = columns, columns.table.sheet.name
+        self.entries: list[Entry] = []
         self.skipped: dict[int, str] = {}
-        header = headings.grid.header
-        for record in headings.grid.records():
-            if any(cell != "" for cell in record.cells) and not headings.repeated_in(record):
-                with self.skipping(record.line):
-                    self._check_width(record)
-                    self.usable.append(Row(record, self._game(record), self._round(record)))
-        if not self.usable and not self.skipped:
-            raise BadFile("there are no rows under the header. Add some.", self.name, header.line)
+        self.strange_decisions: dict[int, str] = {}
+        self._word = functools.cache(self._decision_word)
+        table, padding = columns.table, [""] * (len(columns.headings) + 1)
+        # A column that is not there is read from the end of the padding.
+        pick = itemgetter(*(columns.places.get(field, [-1])[0] for field in Entry._fields[2:]))
+        has_comments = table.separator and not columns.is_saved
+        for row in table.rows():
+            if has_comments and _COMMENT.match(row.cells[0]) and row.is_comment:
+                continue
+            try:
+                if error := table.overflow(row):
+                    raise Unusable(error.cause)
+                round, *cells = pick([*row.cells, *padding])
+                self.entries.append(Entry(row, self._game(row), _round(round), *cells))
+            except Unusable as problem:
+                self.skipped[row.line] = str(problem)
+        if not self.entries and not self.skipped:
+            raise columns.refusal("there are no rows under the header. Add some.")
 
-    @contextlib.contextmanager
-    def skipping(self, line: int) -> Iterator[None]:
-        try:
-            yield
-        except Unusable as problem:
-            self.skipped[line] = str(problem)
+    def skip(self, entry: Entry, cause: object) -> None:
+        self.skipped[entry.row.line] = str(cause)
 
-    def cell(self, record: Record, purpose: str) -> Cell:
-        places = self.headings.places.get(purpose)
-        return record.at(places[0]) if places else ""
+    def _game(self, row: Row) -> str:
+        parts = [as_typed(row.at(place)) for place in self.columns.places["game"]]
+        if len(parts) > 1:
+            parts = [part for part in parts if part not in ("", "NA")]  # pandas reads NA as empty.
+        if not any(parts):
+            raise Unusable("the game cell is empty. Name the game on every row.")
+        return " ".join(parts)
 
-    def decision(self, row: Row) -> str | None:
-        if (word := self._decision_word(row)) not in DECISIONS:
-            written = brief(as_text(self.cell(row.record, "decision")))
+    def amounts(self, cells: Cells) -> Amounts:
+        columns, mark = self.columns, ""
+        if columns.is_saved and self.entries:  # A share has no thousands, so its mark is clear.
+            share = self.entries[0].row.at(columns.headings.index("share"))
+            mark = "," if "," in share else "." if "." in share else ""
+        # A spreadsheet that parts cells with semicolons does so because it has decimal commas.
+        points_group = columns.table.separator == ";"
+        return Amounts(cells, self.name, columns.unit, mark, points_group=points_group)
+
+    def decision(self, entry: Entry) -> str | None:
+        if (word := self._word(entry.decision)) not in DECISIONS:
+            self.strange_decisions[entry.row.line] = str(entry.decision)
+            written = brief(str(entry.decision))
             raise Unusable(f"the decision is {written}. Use deal or no deal, or wager.")
         return DECISIONS[word]
+
+    def _decision_word(self, cell: str) -> str:
+        word = decision_word(cell)
+        heading = self.columns.names[self.columns.places["decision"][0]] if word else ""
+        if heading == "nodeal" and _YES_OR_NO.fullmatch(word):  # Here yes is a refusal.
+            return "nodeal" if DECISIONS[word] == "deal" else "deal"
+        return word
 
     def last_rounds(self) -> dict[str, int]:
         """The round of each game's deal or wager, even if that row is of no other use."""
         ends: dict[str, int] = {}
-        for row in self.usable:
-            if DECISIONS.get(self._decision_word(row)) in ("deal", "wager"):
-                ends[row.game] = min(row.round, ends.get(row.game, row.round))
+        for entry in self.entries:
+            if DECISIONS.get(self._word(entry.decision)) in ("deal", "wager"):
+                ends[entry.game] = min(entry.round, ends.get(entry.game, entry.round))
         return ends
 
-    def _decision_word(self, row: Row) -> str:
-        return decision_word(as_text(self.cell(row.record, "decision")))
 
-    def _check_width(self, record: Record) -> None:
-        grid = self.headings.grid
-        if grid.separator and any(record.cells[len(grid.header.cells) :]):
-            raise Unusable(
-                f"this row has more cells than the header's {len(grid.header.cells)}. "
-                f"Put double quotes round any cell that contains {grid.separator!r}."
-            )
+@functools.lru_cache
+def _round(cell: str) -> int:
+    if not (match := _ROUND.fullmatch(cell)):
+        mend = f"Use a whole number from 1 to {MOST_CASES - 1}."
+        raise Unusable(f"the round is {brief(str(cell))}. {mend}")
+    return int(match[1])
 
-    def _game(self, record: Record) -> str:
-        parts = [as_text(record.at(place)) for place in self.headings.places["game"]]
-        if len(parts) > 1:
-            parts = [part for part in parts if part != "NA"]  # As pandas would have read it.
-        if not any(parts):
-            raise Unusable("the game cell is empty. Name the game on every row.")
-        return " ".join(filter(None, parts))
 
-    def _round(self, record: Record) -> int:
-        written = as_text(self.cell(record, "round"))
-        with contextlib.suppress(ValueError):
-            number = float(re.sub(r"(?i)^r(ound)?", "", written).replace(",", "."))
-            if number.is_integer() and 1 <= number < MOST_CASES:
-                return int(number)
-        raise Unusable(f"the round is {brief(written)}. Use a whole number from 1 to 99.")
+def as_typed(cell: str) -> str:
+    """Without the ' that `save_csv` puts before text that looks like a formula."""
+    return cell[1:] if cell.startswith(("'=", "'+", "'-", "'@")) else str(cell)
