@@ -1,9 +1,12 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ddlab import BadFile, DdlabError
-from ddlab.war import Card, Deck
+from ddlab._text.sheets import sheets_of
+from ddlab.war import Card, Deck, simulate
+from ddlab.war._cards.deck import deck_from
+from tests.support.sheets import FORMS, saved, workbook
 
 RANKS = dict(
     zip(
@@ -57,7 +60,7 @@ def test_save_then_read_gives_the_same_deck(tmp_path, deck):
     st.integers(0, 99).map(Deck.shuffled),
     st.sampled_from([" ", ",", ", ", ";", "\t", "\n", "\r\n\r\n", " # note\n"]),
     st.sampled_from(
-        ["", "Rank,Suit\n", "Deck 2 for class, no jokers\n\n", "// mine\n", "deck = ["]
+        ["", "Rank Suit\n", "Deck 2 for class, no jokers\n\n", "// mine\n", "deck = ["]
     ),
 )
 def test_every_notation_and_layout(notation, deck, separator, start):
@@ -100,7 +103,7 @@ def test_ranks_alone_keep_their_order(deck):
         (range(1, 53), "from 1 to 52, not from 0 to 51"),
         ([-1, *range(1, 52)], "no card -1"),
         ([*range(1, 14)] * 4, "unclear which rank 1"),
-        ("23456789TJQKK" * 4, "8 of rank K, 0 of rank A"),
+        ("23456789TJQKK" * 4, "line 38.*no more cards of rank K"),
         (["Nothing here"], "no cards"),
         (PLAIN * 100, "far too long"),
     ],
@@ -113,3 +116,60 @@ def test_a_bad_deck_names_its_line_and_cause(cards, cause):
 def test_a_deck_made_in_code_is_checked_too():
     with pytest.raises(DdlabError, match="2H is there more than once and AS is missing"):
         Deck([0, *range(51)])
+
+
+DECK = Deck.shuffled(1)
+GRIDS = {
+    "rows": [PLAIN[first : first + 13] for first in range(0, 52, 13)],
+    "numbers": [[int(card)] for card in DECK],
+    "plays": [[play + 1, *PLAIN[2 * play : 2 * play + 2]] for play in range(26)],
+    "points": [[str(card), card.rank] for card in DECK],
+    "table": [["Suit", "Note", "Rank"], *([SUITS[c.suit], "at 10, or so", c.rank] for c in DECK)],
+}
+
+
+def read(content):
+    return deck_from(sheets_of(content, "deck"), None)
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("grid", GRIDS)
+def test_no_title_or_separator_changes_a_deck(grid, form):
+    for title in [], [["Data"], []], [["Class 7B", "2025-03-04"], ["2025"]], [["# Aces, high"]]:
+        assert read(saved([*title, *GRIDS[grid]], form)) == DECK
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(list(GRIDS)), st.sampled_from(FORMS), st.data())
+def test_a_damaged_cell_is_reported_or_was_no_card(grid, form, data):
+    rows = [list(row) for row in GRIDS[grid]]
+    line = data.draw(st.integers(grid == "table", len(rows) - 1))
+    place = data.draw(st.integers(0, len(rows[line]) - 1))
+    rows[line][place] = damage = data.draw(st.sampled_from(["", "KX", "#REF!", "77", "=Z1"]))
+    try:
+        assert read(saved(rows, form)) == DECK and grid in ("points", "table") and place == 1
+    except BadFile as error:
+        assert error.line == line + 1 or (not damage and "is missing" in error.cause)
+
+
+def test_a_deck_on_a_later_sheet_is_found_also_in_a_folder(tmp_path):
+    book = workbook(Notes=[["Made by hand"]], Prizes=[[1], [500]], Deck=GRIDS["table"])
+    (tmp_path / "deck.xlsx").write_bytes(book)
+    assert Deck.read(tmp_path / "deck.xlsx") == DECK == simulate(decks=tmp_path).replay(0).deck
+
+
+def test_a_faulty_deck_is_not_passed_over_for_the_next_sheet():
+    book = workbook(Mine=GRIDS["rows"][1:], Spare=GRIDS["rows"])
+    with pytest.warns(UserWarning, match="sheet Spare"), pytest.raises(BadFile, match="missing"):
+        read(book)
+
+
+def test_a_formula_with_no_value_is_reported():
+    with pytest.raises(BadFile, match=r"line 52.*=A1 has no stored value"):
+        read(workbook(Deck=[*GRIDS["numbers"][:51], ["=A1"]]))
+
+
+def test_numbered_lines_must_be_in_order():
+    rows = GRIDS["plays"]
+    with pytest.raises(BadFile, match=r"line 4.*4 is due here"):
+        read(saved([*rows[:3], rows[4], rows[3], *rows[5:]], ","))

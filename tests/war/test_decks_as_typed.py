@@ -8,9 +8,12 @@ from hypothesis import strategies as st
 
 from ddlab import BadFile, war
 from ddlab.war._cards.card import RANK_NAMES, SUIT_NAMES
-from ddlab.war._cards.deck_file import parse_deck
 
 DECK = [7 * place % 52 for place in range(11, 63)]
+
+
+def parse_deck(text):
+    return [int(card) for card in war.Deck.parse(text)]
 
 
 def spellings(number):
@@ -60,30 +63,30 @@ LAYOUTS = [
 @settings(max_examples=3, deadline=None, derandomize=True)
 @given(deck=st.permutations(range(52)))
 def test_a_card_on_each_line(header, row, deck):
-    assert parse_deck(typed(header, row, deck), "deck") == deck
+    assert parse_deck(typed(header, row, deck)) == deck
 
 
 @pytest.mark.parametrize(("header", "row"), LAYOUTS)
 def test_a_repeated_card_is_still_found(header, row):
     with pytest.raises(BadFile, match=f"{war.Card(DECK[0])} is there more than once"):
-        parse_deck(typed(header, row, [*DECK[:-1], DECK[0]]), "deck")
+        parse_deck(typed(header, row, [*DECK[:-1], DECK[0]]))
 
 
 def test_ranks_alone_may_have_points():
-    found = parse_deck(typed("Card,Value", "{rank},{ten}"), "deck")
+    found = parse_deck(typed("Card,Value", "{rank},{ten}"))
     assert [card % 13 for card in found] == [card % 13 for card in DECK]
 
 
 def test_a_column_of_places_is_not_taken_for_points():
     text = "\n".join(f"{war.Card(card)},{DECK.index(card) + 1}" for card in range(52))
     with pytest.raises(BadFile):
-        parse_deck(text, "deck")
+        parse_deck(text)
 
 
 def test_two_columns_that_could_be_the_ranks_are_refused():
     rows = (f"{card % 13 + 2},{war.Card(card).suit},{14 - card % 13}" for card in DECK)
     with pytest.raises(BadFile, match="two columns could be the ranks"):
-        parse_deck("\n".join(rows), "deck")
+        parse_deck("\n".join(rows))
 
 
 @pytest.mark.parametrize("notation", ["card", "words", "sign", "rank", "high"])
@@ -103,25 +106,23 @@ def test_numbered_lines_of_several_cards(notation, start, between, size):
     lines = [
         start.format(k // size + 1) + between.join(cards[k : k + size]) for k in range(0, 52, size)
     ]
-    found = parse_deck("\n".join(["Play,Player 1,Player 2", *lines]), "deck")
+    found = parse_deck("\n".join(["Play,Player 1,Player 2", *lines]))
     kinds = 13 if notation in ("rank", "high") else 52
     assert [card % kinds for card in found] == [card % kinds for card in DECK]
 
 
 def test_card_numbers_that_count_down_the_page_are_cards():
     rows = [[k, k + 26] for k in range(26)]
-    assert parse_deck("\n".join(f"{a} {b}" for a, b in rows), "deck") == [
-        c for r in rows for c in r
-    ]
+    assert parse_deck("\n".join(f"{a} {b}" for a, b in rows)) == [c for r in rows for c in r]
 
 
 def test_playing_card_characters_need_no_spaces():
     signs = "".join(spellings(card)["sign"] for card in DECK)
-    assert parse_deck(f"🂡 Our deck 🂡\n{signs}", "deck") == DECK
+    assert parse_deck(f"🂡 Our deck 🂡\n{signs}") == DECK
     assert str(war.Card("🃍")) == "QD"
     for extra, cause in ("🃟", "jokers"), ("🂿", "jokers"), ("🂬", "is not a card"):
         with pytest.raises(BadFile, match=cause):
-            parse_deck(f"{signs} {extra}", "deck")
+            parse_deck(f"{signs} {extra}")
 
 
 @pytest.mark.parametrize("header", ["", "Card\n"])
@@ -137,16 +138,16 @@ def test_playing_card_characters_need_no_spaces():
 )
 def test_a_misspelt_first_line_is_reported(header, first, cause):
     with pytest.raises(BadFile, match=cause) as error:
-        parse_deck(header + typed(first, "{words}", DECK[1:]), "deck")
+        parse_deck(header + typed(first, "{words}", DECK[1:]))
     assert f"line {1 + len(header.split())}" in str(error.value)
 
 
 @pytest.mark.parametrize("title", ["King of games", "queen of spaeds", "Round 1", "Ann vs Bo"])
 def test_above_a_whole_deck_it_is_a_title(title):
-    assert parse_deck(typed(title, "{words}"), "deck") == DECK
+    assert parse_deck(typed(title, "{words}")) == DECK
 
 
 @pytest.mark.parametrize("title", ["Cards", "Deck 2", "A deck of cards", "Deck of 52", "Rank,Suit"])
 def test_a_true_title_is_not_blamed_for_a_missing_card(title):
     with pytest.raises(BadFile, match=f"{war.Card(DECK[0])} is missing"):
-        parse_deck(typed(title, "{rank},{suit}", DECK[1:]), "deck")
+        parse_deck(typed(title, "{rank},{suit}", DECK[1:]))

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ddlab import DdlabError, war
 from ddlab.war._cards.card import RANK_NAMES, SUIT_NAMES
+from tests.support.sheets import FORMS, saved
 
 PIQUET, JOKERS = war.Pack(ranks=8), war.Pack(jokers=2)
 PACKS = st.builds(
@@ -102,8 +103,8 @@ def test_a_simulation_reads_files_and_lists_as_its_pack(tmp_path):
         (str(war.Deck()), PIQUET, "line 1.*2H, 3H.* not in the pack"),
         (f"{war.Deck()} joker", JOKERS, "Joker is missing"),
         (f"{war.Deck()} joker joker\njoker", JOKERS, "line 5.*Joker is there too often"),
-        ("A K A K joker", war.Pack(ranks=2, suits=2, jokers=2), "it has 1 joker"),
-        ("A K A 2", war.Pack(ranks=2, suits=2), "1 of rank 2, 1 of rank K"),
+        ("A K A K joker", war.Pack(ranks=2, suits=2, jokers=2), "Joker is missing"),
+        ("A K A 2", war.Pack(ranks=2, suits=2), "no more cards of rank 2"),
         ("# Pack(ranks=2, suits=1)\nAH KH", PIQUET, r"line 1.*a deck of Pack\(ranks=2"),
         ("\n# Pack(jokers=1)\nAH KH", None, "line 2.*53 cards cannot be shared"),
     ],
@@ -111,3 +112,12 @@ def test_a_simulation_reads_files_and_lists_as_its_pack(tmp_path):
 def test_refusals(text, pack, message):
     with pytest.raises(DdlabError, match=message):
         war.Deck.parse(text, pack=pack)
+
+
+@settings(max_examples=60)
+@given(DECKS, st.sampled_from(FORMS))
+def test_save_then_read_also_through_a_spreadsheet(tmp_path, deck, form):
+    deck.save(path := tmp_path / "deck.txt")
+    assert war.Deck.read(path) == deck
+    path.write_bytes(saved([line.split(",") for line in path.read_text().split("\n")], form))
+    assert war.Deck.read(path) == deck

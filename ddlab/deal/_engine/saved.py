@@ -14,8 +14,7 @@ from ddlab.deal._engine.recipes import from_recipe, recipe_of
 from ddlab.deal._engine.record import PERSON, GameRecord, Move, MoveName, questions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
-from ddlab.deal._wager.quiz import Question
-from ddlab.deal._wager.quiz_table import LEVELS
+from ddlab.deal._wager.quiz import LEVELS, Question
 
 VERSION = 2
 

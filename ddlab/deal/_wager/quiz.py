@@ -4,16 +4,20 @@ import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from ddlab._core import checks
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import BadFile, brief
 from ddlab._core.resources import shipped
 from ddlab._text import files
-from ddlab._text.old_tables import Row
-from ddlab._text.sheets import Sheet, likeliest
-from ddlab.deal._wager.quiz_table import COLUMNS, LEVELS, MOST_WRONG, looks_like_quiz, quiz_rows
+from ddlab._text.sheets import Sheet, likeliest, read_sheets, sheet_of_text
+from ddlab.deal._wager.quiz_aiken import aiken_drafts, is_aiken
+from ddlab.deal._wager.quiz_headings import WRONG, quiz_table
+from ddlab.deal._wager.quiz_table import Draft, table_drafts
 
+LEVELS = ("easy", "medium", "hard")
+_LEVEL_NUMBERS = {name: k for k, word in enumerate(LEVELS, 1) for name in (word, str(k))}
 _LONGEST_TEXT = 1_000
 
 
@@ -41,22 +45,8 @@ class Question:
     explanation: str
 
 
-def is_quiz(sheet: Sheet) -> bool:
-    """True also of a faulty quiz, so that its error can say what to mend."""
-    return looks_like_quiz(_text_of(sheet))
-
-
-def quiz_from(sheets: Sequence[Sheet]) -> tuple[Question, ...]:
-    sheet = likeliest(sheets, is_quiz, "a quiz")
-    return parse_quiz(_text_of(sheet), sheet.name)
-
-
-def _text_of(sheet: Sheet) -> str:
-    return "\n".join(sheet.lines or ["\t".join(row.cells) for row in sheet.grid])
-
-
 def read_quiz(path: files.FilePath) -> tuple[Question, ...]:
-    return parse_quiz(files.read_text(path), str(path))
+    return quiz_from(read_sheets(path))
 
 
 def resolve_quiz(quiz: files.FilePath | tuple[Question, ...] | None) -> tuple[Question, ...] | None:
@@ -67,40 +57,49 @@ def resolve_quiz(quiz: files.FilePath | tuple[Question, ...] | None) -> tuple[Qu
 
 @functools.cache
 def standard_quiz() -> tuple[Question, ...]:
-    return read_quiz(shipped("data") / "quiz.csv")
+    path = shipped("data") / "quiz.csv"
+    return quiz_from([sheet_of_text(path.read_text(encoding="utf-8"), str(path))])
 
 
-def parse_quiz(text: str, name: str) -> tuple[Question, ...]:
-    rows, lines = quiz_rows(text, name), text.split("\n")
-    for row in rows:
-        # An unquoted comma in a sentence would shift every answer along by one.
-        bare = re.sub(r'"[^"]*("|$)', "", lines[row.line - 1])
-        if row.separator == "," and re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare):
-            raise BadFile(
-                "a comma here seems to be part of a sentence. Put double quotes round that cell.",
-                name,
-                row.line,
-            )
-    return tuple(_question(row, name) for row in rows)
+def is_quiz(sheet: Sheet) -> bool:
+    """True also of a faulty quiz, even without headings, so that its error says what to mend."""
+    asks = ["?" in "".join(row.cells) for row in islice(sheet.rows(), 50)]
+    return bool(quiz_table(sheet)) or is_aiken(sheet) or sum(asks) > max(1, len(asks) / 2)
 
 
-def _question(row: Row, name: str) -> Question:
-    cells = {column: cell.replace("\xa0", " ") for column, cell in row.cells.items()}
-    for column in COLUMNS:
-        if not cells[column]:
-            raise BadFile(f"the {column} cell is empty. Fill it in.", name, row.line)
+def quiz_from(sheets: Sequence[Sheet]) -> tuple[Question, ...]:
+    sheet = likeliest(sheets, lambda each: bool(quiz_table(each)) or is_aiken(each), "a quiz")
+    if table := quiz_table(sheet):
+        drafts = table_drafts(table)
+    elif is_aiken(sheet):
+        drafts = list(aiken_drafts(sheet))
+    else:
+        cause = "no row has a quiz's headings. Put question, right and wrong1 above its columns."
+        raise BadFile(cause, sheet.name)
+    # Without levels the file is cut in thirds, so that a game does not ask one question twice.
+    return tuple(
+        _question(draft, LEVELS[len(LEVELS) * place // len(drafts)], sheet.name)
+        for place, draft in enumerate(drafts)
+    )
+
+
+def _question(draft: Draft, usual_level: str, name: str) -> Question:
+    cells = {column: cell.replace("\xa0", " ") for column, cell in draft.cells.items()}
+    text, right, level = cells["question"], cells["right"], cells.get("level", usual_level)
+    wrong = tuple(filter(None, map(cells.get, WRONG)))
+    number = _LEVEL_NUMBERS.get(re.sub(r"[.,]0+$", "", level.lower()))
     if max(map(len, cells.values())) > _LONGEST_TEXT:
-        raise BadFile(f"a cell is over {_LONGEST_TEXT:,} characters. Shorten it.", name, row.line)
-    word = cells["level"].lower()
-    level = LEVELS.index(word) + 1 if word in LEVELS else row.whole_number("level", len(LEVELS))
-    if level is None:
-        cause = f"the level is {brief(cells['level'])}. Use 1, 2 or 3, or easy, medium or hard."
-        raise BadFile(cause, name, row.line)
-    offered = (cells.get(f"wrong{number}") for number in range(1, MOST_WRONG + 1))
-    wrong = tuple(answer for answer in offered if answer)
-    if len({cells["right"], *wrong}) <= len(wrong):
-        raise BadFile("two of the answers are the same. Change one.", name, row.line)
-    return Question(level, cells["question"], cells["right"], wrong, cells.get("explanation", ""))
+        cause = f"a cell is over {_LONGEST_TEXT:,} characters. Shorten it."
+    elif not (text and right and wrong):
+        empty = "question" if not text else "right answer" if not right else "wrong answer"
+        cause = f"the cell for the {empty} is empty. Fill it in."
+    elif len({right, *wrong}) <= len(wrong):
+        cause = "two of the answers are the same. Change one."
+    elif not number:
+        cause = f"the level is {brief(level)}. Use 1, 2 or 3, or easy, medium or hard."
+    else:
+        return Question(number, text, right, wrong, cells.get("explanation", ""))
+    raise BadFile(cause, name, draft.line)
 
 
 def draw_questions(quiz: Sequence[Question], stream: RandomStream) -> tuple[Question, ...]:

@@ -1,132 +1,132 @@
-"""Reads the rows of a quiz file, whichever usual headings it has."""
+"""Reads the rows of a quiz: either a right answer and wrong ones, or choices and a key."""
 
 import re
-from dataclasses import replace
+from typing import NamedTuple
 
-from ddlab._core.errors import BadFile, brief
-from ddlab._text.old_tables import Row, has_header, read_rows
+from ddlab._core.errors import BadFile, brief, warn
+from ddlab._text.cells import Date, Formula
+from ddlab._text.sheets import Row, Table
+from ddlab.deal._wager.quiz_headings import ANSWERS, CHOICES, LETTERS, WRONG, places_of
 
-LEVELS = ("easy", "medium", "hard")
-COLUMNS = ("level", "question", "right", "wrong1")
-MOST_WRONG = 5
-_LETTERS = "abcdef"
-_OWN_NAMES = {"answer": "right", "correct": "right", "wrong": "wrong1"}
-_WRONG = ("wrong", "incorrect", "distractor", "false")
-_USUAL_NAMES = {
-    **dict.fromkeys(["difficulty", "difficultylevel"], "level"),
-    **dict.fromkeys(["questions", "questiontext", "prompt", "q"], "question"),
-    **dict.fromkeys(["answer", "correct", "key", "answerkey", "solution"], "right"),
-    **{
-        f"{word}{noun}": "right"
-        for word in ("right", "correct")
-        for noun in ("answer", "answer(s)", "option", "choice")
-    },
-    "feedback": "explanation",
-    **{
-        f"{word}{noun}{mark}": f"wrong{number}"
-        for word in _WRONG
-        for noun in ("", "answer", "option", "choice")
-        for number, letter in enumerate(_LETTERS[:MOST_WRONG], 1)
-        for mark in (number, f"#{number}", letter, *[""] * (number == 1))
-    },
-    **{
-        f"{noun}{mark}": f"choice{number}"
-        for noun in ("", "answer", "option", "choice")
-        for number, letter in enumerate(_LETTERS, 1)
-        for mark in (letter, *[number] * bool(noun))
-    },
-}
-_WITH_WRONG = COLUMNS[1:]
-_WITH_CHOICES = ("question", "right", "choice1", "choice2")
+_NUMBER_SIGN = re.compile(r"#\d|# ?of\b|# ?[a-z].*\?")  # "# of sides on a die?" is no comment.
+_OTHER_TYPE = re.compile(r"(?i)\b(poll|survey|open|draw|fill|short|essay)\b")
+_SEVERAL_KEYS = re.compile(r"(?i)[1-6a-f]( ?(,|;|&|and) ?[1-6a-f])+")
+_MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE_IN_CSV = re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d")  # How Excel saves 1/2 and 1/52.
 
 
-def looks_like_quiz(text: str) -> bool:
-    """True also of a quiz that lacks a column, so that its error can say which."""
-    return all(word in text[:5_000].lower() for word in ("question", "wrong")) or any(
-        has_header(text, ("question", other), _USUAL_NAMES)
-        for other in ("right", "wrong1", "choice1")
-    )
+class Draft(NamedTuple):
+    """A question's cells by column, not yet checked."""
+
+    line: int
+    cells: dict[str, str]
+
+    def choices(self) -> list[str]:
+        return [self.cells.get(column, "") for column in CHOICES]
+
+    def keyed(self, key: int) -> "Draft":
+        """With the choice at this place as its right answer, and the others as wrong ones."""
+        wrong = self.choices()
+        right = wrong.pop(key)
+        return Draft(self.line, self.cells | dict(zip(WRONG, wrong, strict=True), right=right))
 
 
-def quiz_rows(text: str, name: str) -> list[Row]:
-    """The rows of the file, each with the cells in `COLUMNS`."""
-    if has_header(text, COLUMNS, _OWN_NAMES):  # Then any other column is ignored.
-        return read_rows(text, name, COLUMNS, _OWN_NAMES, is_row=_is_question_in_use)
-    if has_header(text, ("choice1", "choice2"), _USUAL_NAMES) and not has_header(
-        text, _WITH_WRONG, _USUAL_NAMES
-    ):
-        rows = read_rows(text, name, _WITH_CHOICES, _USUAL_NAMES, is_row=_is_question)
-        rows = _with_wrong_answers(rows, name)
-    else:
-        rows = read_rows(text, name, _WITH_WRONG, _USUAL_NAMES, is_row=_is_question)
-    # Levels by thirds, so that a game does not ask the same question twice.
-    return [
-        replace(row, cells={"level": LEVELS[len(LEVELS) * place // len(rows)]} | row.cells)
-        for place, row in enumerate(rows)
-    ]
+def table_drafts(table: Table) -> list[Draft]:
+    rows, name = list(table.rows()), table.sheet.name
+    # In text, a cell beyond the header is blamed on its row.
+    used = (row for row in rows if not (row.is_comment or table.overflow(row)))
+    places = places_of(table, {k for row in used for k, cell in enumerate(row.cells) if cell})
+    drafts, left_out = [], []
+    for row in rows:
+        draft = Draft(row.line, {column: row.at(place) for column, place in places.items()})
+        question, has_answers = draft.cells["question"], any(map(draft.cells.get, ANSWERS))
+        is_help = row is rows[0] and "(required)" in question.lower()
+        if is_help or (not has_answers and (row.is_comment or not question)):
+            continue
+        is_comment = row.is_comment and not _NUMBER_SIGN.match(next(filter(None, row.cells)))
+        if not is_comment:
+            _check_commas(table, row)
+            check_cells(draft, name)
+        if reason := "starts with #" if is_comment else _why_not_asked(draft):
+            left_out.append(f"line {row.line} {reason}")
+        else:
+            drafts.append(draft)
+    listed = "; ".join(left_out[:10]) + "; and more" * (len(left_out) > 10)
+    if not drafts:
+        cause = f"it has no questions to ask{listed and f': {listed}'}. Add some."
+        raise BadFile(cause, name, table.header.line)
+    if left_out:
+        warn(f"{name}: {listed}. Such rows are left out of the quiz.")
+    return _by_their_keys(drafts, name) if "choice1" in places else drafts
 
 
-def _is_question(cells: dict[str, str]) -> bool:
-    """Whether a line that starts with # is a question with its answers, and no comment."""
-    question = cells.get("question", "")
-    answers = [cells.get("right", ""), cells.get("wrong1") or cells.get("choice2", "")]
-    # One that lacks an answer is kept too, so that the gap is reported.
-    filled = (any if "?" in question else all)(answer.strip() for answer in answers)
-    level = cells.get("level", "1").strip().lower()
-    is_prose = "?" not in question and all(answer.startswith(" ") for answer in answers)
-    return (
-        question.startswith("#")
-        and filled
-        and bool(level in LEVELS or re.fullmatch(r"[0-9.,]+", level))
-        and not is_prose
-    )
+def _check_commas(table: Table, row: Row) -> None:
+    """An unquoted comma in a sentence would shift every answer along by one."""
+    if error := table.overflow(row):
+        raise error
+    if table.separator == ",":
+        bare = re.sub(r'"[^"]*("|$)', "", table.sheet.lines[row.line - 1])
+        if re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare):
+            cause = "a comma here seems to be part of a sentence. Put that cell in double quotes."
+            raise BadFile(cause, table.sheet.name, row.line)
 
 
-def _is_question_in_use(cells: dict[str, str]) -> bool:
-    """A whole sentence after a # is a question that was set aside."""
-    whole = all(cells.get(column, "").strip() for column in COLUMNS)
-    return whole and _is_question(cells) and not cells["question"].lstrip('# "')[:1].isupper()
-
-
-def _with_wrong_answers(rows: list[Row], name: str) -> list[Row]:
-    """Rows that list every choice and point at the right one, as right and wrong answers."""
-    choices = [[row.cells.get(f"choice{k + 1}", "") for k in range(len(_LETTERS))] for row in rows]
-    pairs = [(row.cells["right"], listed) for row, listed in zip(rows, choices, strict=True)]
-    by_text, by_mark = [_place_of(*pair) for pair in pairs], [_place_at(*pair) for pair in pairs]
-    # A whole file answers in one way, which settles whether "2" is a choice or points at one.
-    places = min(by_text, by_mark, key=lambda found: found.count(None))
-    undecided = None not in by_text and None not in by_mark
-    result = []
-    for row, listed, place, marked in zip(rows, choices, places, by_mark, strict=True):
-        answer = brief(row.cells["right"])
-        if place is None:
-            cause = f"the answer {answer} is not one of the choices. Give its letter on every row."
-            raise BadFile(cause, name, row.line)
-        if undecided and place != marked:
+def check_cells(draft: Draft, name: str) -> None:
+    for column, cell in draft.cells.items():
+        if isinstance(cell, Formula):
+            raise BadFile(cell.cause, name, draft.line)
+        if column in ANSWERS and (isinstance(cell, Date) or _DATE_IN_CSV.fullmatch(cell)):
             cause = (
-                f"the answer {answer} is one choice, and points at another. "
-                "Give the right choice's letter or, if that is what this is, its number."
+                f"the answer {cell} is a date, which a spreadsheet makes of a fraction such as "
+                "1/2. Format the cells as text and type it again, or write a true date in words."
             )
-            raise BadFile(cause, name, row.line)
-        wrong = [choice for other, choice in enumerate(listed) if choice and other != place]
-        cells = {"right": listed[place], "wrong1": ""}
-        cells |= {f"wrong{number}": choice for number, choice in enumerate(wrong, 1)}
-        result.append(replace(row, cells=row.cells | cells))
-    return result
+            raise BadFile(cause, name, draft.line)
 
 
-def _place_of(answer: str, choices: list[str]) -> int | None:
-    """The place of the choice that has this text."""
+def _why_not_asked(draft: Draft) -> str:
+    """The wager asks only for one right answer among several."""
+    key, choices = draft.cells["right"], draft.choices()
+    has_no_choices = "choice1" in draft.cells and not any(choices)
+    if has_no_choices or _OTHER_TYPE.search(draft.cells.get("type", "")):
+        return "is not multiple choice"
+    if any(choices) and _SEVERAL_KEYS.fullmatch(key) and key not in choices:
+        return "has several right answers"
+    return ""
+
+
+def _by_their_keys(drafts: list[Draft], name: str) -> list[Draft]:
+    """A whole file gives its keys in one way, which settles whether 2 is a choice or a place."""
+    ways = [[way(draft) for draft in drafts] for way in (_place_of_text, place_of_mark)]
+    best, other = sorted(ways, key=lambda places: places.count(None))
+    is_close = other.count(None) <= (1 if len(drafts) > 2 else 0)  # One slip must not settle it.
+    keyed = []
+    for draft, place, rival in zip(drafts, best, other, strict=True):
+        key = draft.cells["right"]
+        if place is not None and not (is_close and rival not in (None, place)):
+            keyed.append(draft.keyed(place))
+            continue
+        if place is not None:
+            fault = f"the answer {brief(key)} is one choice, and points at another"
+        elif key == "0" and all(each.cells["right"].isdigit() for each in drafts):
+            fault = "the answers seem to be counted from 0, but the first choice is 1 or A"
+        else:
+            fault = f"the answer {brief(key)} is not one of the choices"
+        raise BadFile(f"{fault}. Give the right choice's letter on every row.", name, draft.line)
+    return keyed
+
+
+def _place_of_text(draft: Draft) -> int | None:
     for spelling in str, str.casefold:
-        if answer and spelling(answer) in (spelt := [spelling(choice) for choice in choices]):
-            return spelt.index(spelling(answer))
+        key, choices = spelling(draft.cells["right"]), [*map(spelling, draft.choices())]
+        if key and key in choices:
+            return choices.index(key)
     return None
 
 
-def _place_at(answer: str, choices: list[str]) -> int | None:
+def place_of_mark(draft: Draft) -> int | None:
     """The place that "B", "b)", "2" or "Option 2" points at."""
-    found = re.fullmatch(r"(?:option|choice|answer)? ?\(?([a-f1-6])(?:[.)]|\.0)?", answer.lower())
-    if not found:
+    key = draft.cells["right"].lower()
+    if not (mark := re.fullmatch(r"(?:option|choice|answer)? ?\(?([a-f1-6])(?:\)|\.0*)?", key)):
         return None
-    place = int(found[1]) - 1 if found[1].isdigit() else _LETTERS.index(found[1])
-    return place if choices[place] else None
+    place = int(mark[1]) - 1 if mark[1].isdigit() else LETTERS.index(mark[1])
+    return place if draft.choices()[place] else None

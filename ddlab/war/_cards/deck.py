@@ -11,9 +11,9 @@ from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._text import files
-from ddlab._text.sheets import Sheet
+from ddlab._text.sheets import Sheet, read_sheets, sheet_of_text
 from ddlab.war._cards.card import DECK_SIZE, RANKS, Card, numbered
-from ddlab.war._cards.deck_file import pack_line, pack_of, parse_deck, text_of
+from ddlab.war._cards.deck_file import cards_in, named_pack, pack_line
 from ddlab.war._cards.pack import MOST_CARDS, Pack, deck_fault, resolve_pack
 
 _IN_ORDER = range(DECK_SIZE)  # As a default, it stands for the cards of any pack.
@@ -69,11 +69,11 @@ class Deck(Sequence[Card]):
         """Read a deck file.
 
         Args:
-            path: The file. Cards may be written as KH, 10d, K♥, King of Hearts or 0 to 51.
+            path: A text, CSV or Excel file, with cards such as KH, 10d, King of Hearts or 0 to 51.
             pack: A `war.Pack`. The default is the pack that the file names, or else the usual 52
                 cards.
         """
-        return cls(**_read(files.read_text(path), str(path), pack))
+        return cls(**_read(read_sheets(path), pack))
 
     @classmethod
     def parse(cls, text: str, *, pack: Pack | None = None) -> Deck:
@@ -84,7 +84,7 @@ class Deck(Sequence[Card]):
             pack: A `war.Pack`. The default is the pack that the text names, or else the usual 52
                 cards.
         """
-        return cls(**_read(files.tidy(text, "The text"), "The text", pack))
+        return cls(**_read([sheet_of_text(text)], pack))
 
     def save(self, path: files.FilePath) -> None:
         """Write the deck to a file, as it prints. A first line names any unusual pack.
@@ -143,18 +143,14 @@ class _Shuffle:
         return iter(RandomStream(key).shuffled(self.pack.cards))
 
 
-def _read(text: str, name: str, pack: Pack | None) -> dict[str, Any]:
-    pack = pack_of(text, name, pack)
-    return {"cards": parse_deck(text, name, pack), "pack": pack}
-
-
 def deck_from(sheets: Sequence[Sheet], pack: Pack | None) -> Deck:
-    return Deck(**_read(text_of(sheets[0]), sheets[0].name, pack))
-
-
-def deck_from_text(text: str, name: str, pack: Pack | None = None) -> Deck:
     """The deck in a file that has been read already, such as an upload."""
-    return Deck(**_read(text, name, pack))
+    return Deck(**_read(sheets, pack))
+
+
+def _read(sheets: Sequence[Sheet], asked: Pack | None) -> dict[str, Any]:
+    pack = named_pack(sheets, asked) or resolve_pack(asked)
+    return {"cards": cards_in(sheets, pack), "pack": pack}
 
 
 def checked_number(number: int) -> int:
