@@ -14,8 +14,10 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
+from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.fit import (
+    MOST_SHARE,
     US_RHO,
     cross_validated,
     mean_shares,
@@ -99,7 +101,9 @@ def shares(by_round: Iterable[float]) -> Banker:
         >>> deal.bankers.shares([0.3, 0.6, 0.9])(deal.View([0, 200], round=2, rounds=4))
         60.0
     """
-    listed = [checks.number("Each share", s, 0, 10) for s in checks.listed("shares", by_round, 99)]
+    listed = [
+        checks.number("Each share", s, 0, MOST_SHARE) for s in checks.listed("shares", by_round, 99)
+    ]
     if not listed:
         raise DdlabError("shares needs at least one share, like shares([0.3, 0.6, 0.9]).")
     fixed = tuple(listed)
@@ -172,7 +176,9 @@ def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
     )
 
 
-def fit(offers: pd.DataFrame, *, model: str = "shares", noise: bool = False) -> FittedBanker:
+def fit(
+    offers: pd.DataFrame, *, model: str = "shares", noise: bool = False, rules: Rules | None = None
+) -> FittedBanker:
     """Make a banker who imitates real offers from `deal.read_offers`.
 
     Its `parameters` are what was fitted, and its `error` is its median miss on games that the fit
@@ -185,6 +191,7 @@ def fit(offers: pd.DataFrame, *, model: str = "shares", noise: bool = False) -> 
             which is how much of one offer's generosity lasts into the next. Without noise, a
             persistent banker always offers the medians.
         noise: Whether to scatter the offers at random, as the real ones are scattered.
+        rules: The board that was played, if the table does not show how many rounds it has.
 
     Example:
         >>> import pandas as pd
@@ -200,7 +207,7 @@ def fit(offers: pd.DataFrame, *, model: str = "shares", noise: bool = False) -> 
         "persistent": lambda some, last: imitation.persistent(**persistent_settings(some, last)),
     }
     chosen = models[checks.one_of("model", model, models)]
-    return cross_validated(chosen, offers, checks.flag("noise", noise))
+    return cross_validated(chosen, offers, rules, checks.flag("noise", noise))
 
 
 def __dir__() -> list[str]:

@@ -115,7 +115,7 @@ def _curve(made: Decisions, player: FittedPlayer | None) -> tuple[pd.Series[floa
     if player is None:
         try:
             with warnings.catch_warnings(action="ignore"):  # The chart gives the same reason.
-                player = players.fit(made.offers, rules=made.rules)
+                player = players.fit(made.offers, rules=made.board.rules)
         except DdlabError as error:
             return none, f"No curve is drawn. {error}"
     known = player.parameters["estimate"].notna()
@@ -126,21 +126,19 @@ def _curve(made: Decisions, player: FittedPlayer | None) -> tuple[pd.Series[floa
             "No curve is drawn. The banker's share was fixed by the round, so the fit cannot say "
             "what another share would do. Games against deal.bankers.noisy() would settle it."
         )
-    rows = made.rows.assign(mean=made.rows["remaining"].map(np.mean))
+    views = sorted(made.views(), key=lambda view: view.mean)
     shares = {}
-    for round in np.unique(rows["round"]).tolist():
-        positions = rows[rows["round"] == round].sort_values("mean", kind="stable")["remaining"]
+    for round in np.unique(made.rows["round"]).tolist():
+        positions = [view for view in views if view.round == round]
         count = min(len(positions), _POSITIONS_A_ROUND)
-        chosen = positions.iloc[((np.arange(count) + 0.5) * len(positions) / count).astype(int)]
-        shares[round] = np.median(
-            [_even_share(player, _view(made, round, left)) for left in chosen]
-        )
+        chosen = ((np.arange(count) + 0.5) * len(positions) / count).astype(int)
+        try:
+            shares[round] = np.median([_even_share(player, positions[each]) for each in chosen])
+        except DdlabError:
+            if lacking := [view.missed[0] for view in positions if view.missed]:
+                return none, f"No curve is drawn. The player uses {lacking[0]}."
+            raise
     return pd.Series(shares), ""
-
-
-def _view(made: Decisions, round: int, left: tuple[float, ...]) -> View:
-    opens = made.rules.schedule[round] if made.rules else 1
-    return View(left, round=round, rounds=made.rounds, board_mean=made.board_mean, opens_next=opens)
 
 
 def _even_share(player: FittedPlayer, view: View) -> float:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,10 +10,10 @@ import pandas as pd
 
 from ddlab._core.errors import DdlabError, brief
 from ddlab._core.money import DEFAULT_SIGN, money
-from ddlab.deal._board.rules import Rules, describe, offer_stages
+from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._contestants.decisions import decisions_in
+from ddlab.deal._offers.board import KnownBoard, fits, known_board
 from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import board_of
 from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
 
@@ -24,12 +23,16 @@ class RealShow:
     """A table of offers, which answers some of the questions that `Results` does."""
 
     table: pd.DataFrame
-    rules: Rules | None
+    board: KnownBoard
 
     @classmethod
     def of(cls, offers: pd.DataFrame) -> RealShow:
         table = checked_offers(offers)
-        return cls(table, board_of(table, None))
+        return cls(table, known_board(table, None))
+
+    @property
+    def rules(self) -> Rules | None:
+        return self.board.rules
 
     @property
     def offers(self) -> pd.DataFrame:
@@ -43,12 +46,16 @@ class RealShow:
 
     @property
     def last_offer_round(self) -> int:
-        return self.rules.rounds - 1 if self.rules else int(self.table["round"].max())
+        """The last that a chart shows: the board's, or else the table's."""
+        return self.board.rounds - 1 if self.board.rounds else int(self.table["round"].max())
 
     def endings(self) -> pd.DataFrame:
         """The last decision of each game whose ending the table shows."""
         last = decisions_in(self.table, self.rules).rows.groupby("game").tail(1)
         final = (last["round"] >= self.last_offer_round) | (last["remaining"].map(len) == 2)
+        if (final & ~last["dealt"] & (last["remaining"].map(len) > 2)).any():
+            # Whether such a refusal ended its game depends on the board.
+            self.board.need_rounds("Read them with deal.read_offers(..., rules=the board played).")
         ended = last[last["dealt"] | final]
         if ended.empty:
             raise DdlabError(
@@ -74,14 +81,6 @@ class RealShow:
         if won.isna().all():
             raise DdlabError("No game in this table has winnings. Ask for finished games.")
         return won
-
-    def could_be_from(self, rules: Rules) -> bool:
-        sizes = {stage.round: stage.cases_left for stage in offer_stages(rules)}
-        board = Counter(rules.amounts)
-        return all(
-            sizes.get(round) == len(remaining) and Counter(remaining) <= board
-            for round, remaining in zip(self.table["round"], self.table["remaining"], strict=True)
-        )
 
 
 Show = Results | RealShow
@@ -111,7 +110,7 @@ def boards_note(named: Sequence[tuple[str, Show]]) -> str:
     unknown = [show for _, show in named if isinstance(show, RealShow) and not show.rules]
     if boards:
         kinds = {(each.amounts, each.schedule, each.currency or DEFAULT_SIGN) for each in boards}
-        if len(kinds) == 1 and all(show.could_be_from(boards[0]) for show in unknown):
+        if len(kinds) == 1 and all(fits(show.table, boards[0]) for show in unknown):
             return ""
     elif len({frozenset().union(*show.table["remaining"]) for show in unknown}) == 1:
         return ""

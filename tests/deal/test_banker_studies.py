@@ -1,5 +1,6 @@
 import functools
 import itertools
+import math
 import warnings
 from statistics import fmean
 
@@ -158,10 +159,33 @@ def test_a_score_is_the_miss_as_a_share_of_the_real_offer():
     assert deal.score(follower, offers_by(follower, 3))["median_error"].max() == 0
 
 
-@pytest.mark.parametrize("change", [{"offer": "lots"}, {"remaining": None}, {"remaining": "1 2"}])
-def test_a_table_of_offers_made_by_hand_is_checked(change):
-    with pytest.raises(DdlabError, match="as numbers"):
-        deal.score(bankers.fair, offers_by(bankers.fair, 1).assign(**change))
+@pytest.mark.parametrize(
+    ("column", "value", "cause"),
+    [
+        ("offer", "lots", "needs an offer"),
+        ("offer", math.inf, "needs an offer"),
+        ("offer", None, "needs an offer"),
+        ("offer", 1e9, "offers over 10 times the mean"),
+        ("round", 2.5, "needs a round"),
+        ("round", 10, "comes after this board's last offer"),
+        ("game", None, "names no game"),
+        ("remaining", None, "needs its remaining amounts"),
+        ("remaining", "1 2", "needs its remaining amounts"),
+        ("remaining", (5, -1), "needs its remaining amounts"),
+        ("remaining", (0, 0), "has nothing left to win"),
+    ],
+)
+def test_an_offer_that_breaks_a_fit_is_named_by_its_row(column, value, cause):
+    offers = offers_by(bankers.fair, 2).astype(object)[::-1]
+    offers.at[11, column] = value
+    game, round = offers.loc[11, ["game", "round"]]
+    with pytest.raises(DdlabError, match=rf"Row 11 \(game {game}, round {round}\) {cause}"):
+        bankers.fit(offers, rules=deal.Rules.standard())
+
+
+def test_an_offer_on_which_a_banker_fails_is_named_by_its_row():
+    with pytest.raises(DdlabError, match=r"Row 2 \(game 0, round 3\) cannot be scored.*Zero"):
+        deal.score(lambda view: 1 / abs(view.round - 3), offers_by(bankers.fair, 1))
 
 
 def test_bankers_that_share_a_loop_s_variable_are_pointed_out_with_a_mend_that_works():

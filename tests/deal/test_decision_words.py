@@ -61,5 +61,5 @@ def test_read_offers_knows_the_same_words(spelling):
 @pytest.mark.parametrize("use", USES)
 def test_an_unknown_word_is_refused_by_its_row(use):
     offers = table([*CLEAN[:7], "Dael", *CLEAN[8:]])[::-1]
-    with pytest.raises(DdlabError, match="row 7 is 'Dael'"):
+    with pytest.raises(DdlabError, match=r"Row 7 \(game 7, round 1\) has the decision 'Dael'"):
         USES[use](offers)

@@ -26,7 +26,9 @@ def table(games):
         for number, offer in enumerate(offers, 1)
         if offer is not None
     ]
-    return pd.DataFrame(rows, columns=["game", "round", "remaining", "offer"])
+    offers = pd.DataFrame(rows, columns=["game", "round", "remaining", "offer"])
+    offers.attrs["rules"] = deal.Rules(range(20), [1] * (offers["round"].max() + 1))
+    return offers
 
 
 def moody(games, carry=0.6):

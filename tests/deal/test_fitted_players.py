@@ -159,12 +159,12 @@ def test_one_persons_games_describe_that_person():
     assert "only them" in fitted.notes[0] and "by 1 person" in repr(fitted)
 
 
-def test_an_unknown_board_is_estimated_for_the_probit_and_asked_for_by_the_others():
+@pytest.mark.parametrize("model", ["probit", "cara"])
+def test_an_unknown_board_is_asked_for(model):
     offers = played(lambda view, offer, game: 0.3, 40, seed=1, rules=SMALL)
     offers.attrs = {}
-    assert "The board is unknown" in players.fit(offers).notes[-1]
     with pytest.raises(DdlabError, match="rules="):
-        players.fit(offers, model="cara")
+        players.fit(offers, model=model)
 
 
 def test_it_prints_each_estimate_with_its_meaning():

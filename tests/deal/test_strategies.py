@@ -18,7 +18,7 @@ OFFERS = pd.DataFrame(
     {
         "game": [1, 1, 2, 2],
         "round": [1, 2] * 2,
-        "remaining": [(1, 3)] * 4,
+        "remaining": [(1, 2, 3), (1, 3)] * 2,
         "offer": [0.5, 1.9, 0.7, 1.7],
     }
 )

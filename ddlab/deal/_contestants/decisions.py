@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ddlab._core.errors import DdlabError
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import RealView, board_of, views_of
+from ddlab.deal._offers.board import KnownBoard, check_length, known_board
+from ddlab.deal._offers.table import checked_offers, refuse_rows
+from ddlab.deal._offers.views import RealView, views_of
 
 
 @dataclass(frozen=True)
@@ -17,30 +17,21 @@ class Decisions:
 
     offers: pd.DataFrame
     rows: pd.DataFrame
-    rules: Rules | None
-
-    @property
-    def rounds(self) -> int:
-        return self.rules.rounds if self.rules else int(self.offers["round"].max()) + 1
-
-    @property
-    def board_mean(self) -> float:
-        """Without a board it is estimated: opening cases leaves the mean the same on average."""
-        if self.rules:
-            return self.rules.mean
-        first = self.offers.drop_duplicates("game")["remaining"]
-        return float(first.map(np.mean).mean())
+    board: KnownBoard
 
     def views(self) -> list[RealView]:
-        everyone = list(views_of(self.offers, self.rounds, self.rules))
+        everyone = list(views_of(self.offers, self.board))
         return [everyone[row] for row in self.rows.index]
 
 
 def decisions_in(offers: pd.DataFrame, rules: Rules | None) -> Decisions:
     table = checked_offers(offers)
-    board = board_of(offers, rules)
-    if board:
-        _check_board(table, board)
+    board = known_board(table, rules)
+    if board.rules:
+        is_off_board = ~table["remaining"].map(set(board.rules.amounts).issuperset)
+        cause = "has an amount that is not on this board. Give the board that was played as rules=."
+        refuse_rows(table, is_off_board, cause)
+    check_length(table, board)
     rows = table.dropna(subset="decision")
     if rows.empty:
         raise DdlabError(
@@ -61,11 +52,3 @@ def _people(rows: pd.DataFrame) -> list[int]:
         )
         for game, name in zip(rows["game"], names, strict=True)
     ]
-
-
-def _check_board(offers: pd.DataFrame, rules: Rules) -> None:
-    mend = "Give the board that was played as rules=."
-    if strangers := set().union(*offers["remaining"]) - set(rules.amounts):
-        raise DdlabError(f"The amount {min(strangers):,.15g} is not on this board. {mend}")
-    if (last := offers["round"].max()) >= rules.rounds:
-        raise DdlabError(f"This board has no offer in round {last}. {mend}")

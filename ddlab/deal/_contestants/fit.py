@@ -42,7 +42,7 @@ def fitted_player(
         decisions=len(rows),
         deals=int(dealt.sum()),
         people=people,
-        rounds=decisions.rounds,
+        rounds=decisions.board.need_rounds(),
         shares={int(round): _range(rows["share"][rounds == round]) for round in np.unique(rounds)},
         log_likelihood=float(log_chances(fit.z, dealt).mean()),
         left_out=_left_out(fit.z_from, dealt, groups),

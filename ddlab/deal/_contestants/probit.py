@@ -51,7 +51,7 @@ def _chances(settings: Sequence[float], rounds: int, view: View, offer: float) -
     if offers > 1:  # The first offer counts as the fitted show's first, and the last as its last.
         round = 1 + (min(view.round, offers) - 1) * (fitted_offers - 1) / (offers - 1)
     logs = [np.log(np.maximum(each, _TINY)) for each in (amount, floats(view.mean))]
-    size = logs[0] - np.log(max(view.board_mean, _TINY))
+    size = logs[0] - np.log(max(view.board_mean, _TINY)) if d else 0.0
     chance = ndtr(a + b * round + c * (logs[0] - logs[1]) + d * size)
     if offers > fitted_offers:  # Being asked more often should not make people deal sooner.
         chance = 1 - np.float_power(1 - chance, fitted_offers / offers)
@@ -61,7 +61,7 @@ def _chances(settings: Sequence[float], rounds: int, view: View, offer: float) -
 def fit_probit(decisions: Decisions, people: Indexes) -> Fit:
     rows = decisions.rows
     dealt, rounds = rows["dealt"].to_numpy(bool), rows["round"].to_numpy(float)
-    share, size = np.log(rows["share"]), np.log(rows["offer"] / decisions.board_mean)
+    share, size = np.log(rows["share"]), np.log(rows["offer"])
     columns = np.column_stack([np.ones(len(rows)), rounds, share, size])
     # A share that varies only from round to round would be told from the round by its curve alone.
     share_varies = (share - share.groupby(rounds).transform("mean")).std(ddof=0) > _LEAST_SPREAD
@@ -69,6 +69,8 @@ def fit_probit(decisions: Decisions, people: Indexes) -> Fit:
     for column in (1, 2, 3) if share_varies else (1, 3):
         if _adds_something(columns[:, column], columns[:, kept]):
             kept.append(column)
+    if NAMES.index("size") in kept:  # Only then is the board's mean needed.
+        columns[:, -1] -= np.log(decisions.board.need_mean())
     used = columns[:, kept]
     settings, errors = np.zeros(len(NAMES)), np.full(len(NAMES), np.nan)
     settings[kept], peaked = best_weights(used, dealt)
@@ -77,13 +79,8 @@ def fit_probit(decisions: Decisions, people: Indexes) -> Fit:
     if peaked:
         errors[kept] = likelihood.standard_errors(z, dealt, used, people)
         notes = [_LEFT_OUT[name] for index, name in enumerate(NAMES) if index not in kept]
-    if not decisions.rules:
-        notes.append(
-            f"The board is unknown, so its mean is taken to be {decisions.board_mean:,.2f}, "
-            "the average at each game's first offer. Give rules= to settle it."
-        )
     return Fit(
-        probit_chance(settings.tolist(), decisions.rounds),
+        probit_chance(settings.tolist(), decisions.board.need_rounds()),
         dict(zip(NAMES, settings.tolist(), strict=True)),
         dict(zip(NAMES, errors.tolist(), strict=True)),
         z,

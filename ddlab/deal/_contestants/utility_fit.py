@@ -76,7 +76,7 @@ class _Search:
 def fit_utility(
     name: str, wealth: float, banker: BankerFunction | None, decisions: Decisions, people: Indexes
 ) -> Fit:
-    if not (rules := decisions.rules):
+    if not (rules := decisions.board.rules):
         raise DdlabError(
             f"The {name} model needs to know how many cases each round opens. Give the board that "
             "was played as rules=."
@@ -121,8 +121,9 @@ def _gambles(decisions: Decisions, expected: next_offer.Expected) -> Gambles:
 
 
 def _rho_of(decisions: Decisions) -> float:
+    last = decisions.board.need_rounds() - 1
     try:
-        return round(rho_settings(decisions.offers, decisions.rounds - 1)["rho"], 3)
+        return round(rho_settings(decisions.offers, last)["rho"], 3)
     except DdlabError:  # No two offers follow each other.
         return US_RHO
 

@@ -9,25 +9,35 @@ import pandas as pd
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
 from ddlab.deal._board.amounts import mean_of
+from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import board_of, rounds_of
+from ddlab.deal._offers.board import check_length, known_board, warn_if_cut_short
+from ddlab.deal._offers.table import checked_offers, refuse_rows
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.imitation import SLICES, scattered
 
 US_RHO = 0.778  # What `rho_settings` finds for the US show.
+MOST_SHARE = 10
 _FOLDS = 10
 _ROUNDING = 1e-9  # A logarithm nearer to 0 than this is only rounding error.
 
 
 def cross_validated(
-    fit: Callable[[pd.DataFrame, int], Banker], offers: pd.DataFrame, noise: bool
+    fit: Callable[[pd.DataFrame, int], Banker],
+    offers: pd.DataFrame,
+    rules: Rules | None,
+    noise: bool,
 ) -> FittedBanker:
     """`fit` makes a banker from some offers and the show's last round with an offer."""
     offers = checked_offers(offers)
-    games, last = pd.factorize(offers["game"])[0], rounds_of(offers, board_of(offers, None)) - 1
+    games, board = pd.factorize(offers["game"])[0], known_board(offers, rules)
     if games.max() == 0:
         raise DdlabError("A fit needs at least two games, so that one can be left out to test it.")
+    cause = f"offers over {MOST_SHARE} times the mean left. Mend that row, or leave it out."
+    refuse_rows(offers, offers["share"] > MOST_SHARE, cause)
+    check_length(offers, board)
+    last = board.need_rounds() - 1
+    warn_if_cut_short(offers, board)
     banker, views = fit(offers, last), _views(offers, last)
     if banker.kind == "persistent" and not any(view.offers for view in views):
         raise DdlabError(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,25 +13,24 @@ from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, warn
 from ddlab._core.words import counted
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import board_of, rounds_of, views_of
+from ddlab.deal._offers.board import KnownBoard, check_length, known_board, warn_if_cut_short
+from ddlab.deal._offers.table import checked_offers, row_name
+from ddlab.deal._offers.views import views_of
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 
 
-def relative_errors(
-    banker: BankerFunction, offers: pd.DataFrame, rounds: int, rules: Rules | None = None
-) -> Floats:
+def relative_errors(banker: BankerFunction, offers: pd.DataFrame, board: KnownBoard) -> Floats:
     """(predicted - real) / real for each of `checked_offers`.
 
     It is NaN where the real offer was 0, or the banker needs something that the data lacks.
     """
     predicted, lacking = np.full(len(offers), np.nan), []
-    for row, view in enumerate(views_of(offers, rounds, rules)):
+    for row, view in enumerate(views_of(offers, board)):
         try:
             predicted[row] = ask_banker(banker, view)
-        except DdlabError:
+        except DdlabError as error:
             if not view.missed:
-                raise
+                raise DdlabError(f"{row_name(offers, row)} cannot be scored. {error}") from error
         if view.missed:  # Also if the banker swallowed the error.
             predicted[row] = np.nan
             lacking.append(view.missed[0])
@@ -59,8 +59,8 @@ def score(
     Args:
         banker: The banker to score. Its `view.luck` is always 0.5.
         offers: A table from `deal.read_offers`.
-        rounds: How many rounds the show has. The default is the board's, or with no board, one more
-            than the last round with an offer.
+        rounds: How many rounds the show has. The default is the board's. If the banker needs this
+            and the table does not show it, give either `rounds` or `rules`.
         rules: The board that was played, which settles `view.board_mean` and `view.opens_next`. The
             default is the one that the table was read with, or the only standard one that fits.
 
@@ -72,12 +72,14 @@ def score(
     """
     check_strategy("banker", banker)
     offers = checked_offers(offers)
-    least = int(offers["round"].max()) + 1
-    board = board_of(offers, rules)
-    if rounds is None:
-        rounds = rules.rounds if rules else rounds_of(offers, board)
-    rounds = checks.whole_number("rounds", rounds, least)
-    errors = pd.Series(relative_errors(banker, offers, rounds, board))
+    board = known_board(offers, rules)
+    if rounds is not None:
+        least = int(offers["round"].max()) + 1
+        board = replace(board, rounds=checks.whole_number("rounds", rounds, least))
+    elif rules is None:
+        warn_if_cut_short(offers, board)
+    check_length(offers, board)
+    errors = pd.Series(relative_errors(banker, offers, board))
     groups: dict[Any, Any] = {**dict(list(errors.groupby(offers["round"]))), "all": errors}
     return pd.DataFrame(
         [(each.count(), each.abs().median(), each.median()) for each in groups.values()],

@@ -1,18 +1,17 @@
 """The views that real contestants had, as far as a table of offers can tell."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
-from ddlab._core import checks
-from ddlab._core.errors import DdlabError, warn
+from ddlab._core.errors import DdlabError
 from ddlab.deal._board.amounts import mean_of
-from ddlab.deal._board.rules import Rules, offer_stages, standard_boards
 from ddlab.deal._model.view import ARGUMENTS, HISTORY, LUCK, View
+from ddlab.deal._offers.board import KnownBoard
 
-_NO_BOARD = "which the offers do not settle (give rules=)"
+_OF_THE_BOARD = "rounds", "board_mean", "opens_next"
+_NO_BOARD = "which the offers do not settle (give the board that was played as rules=)"
 
 
 class RealView(View):
@@ -43,16 +42,16 @@ class RealView(View):
         )
 
 
-for _name in (*HISTORY, *LUCK, "board_mean", "opens_next"):
+for _name in (*HISTORY, *LUCK, *_OF_THE_BOARD):
     setattr(RealView, _name, property(lambda view, name=_name: view.read(name)))  # type: ignore[misc]
 
 
-def views_of(offers: pd.DataFrame, rounds: int, rules: Rules | None) -> Iterator[RealView]:
-    """A view for each row of `checked_offers`. `rules` is what `board_of` gives."""
+def views_of(offers: pd.DataFrame, board: KnownBoard) -> Iterator[RealView]:
+    """A view for each row of `checked_offers`."""
     rows = list(zip(offers["game"], offers["round"], offers["remaining"], strict=True))
     left = {(game, round): sorted(remaining) for game, round, remaining in rows}
     made = dict(zip([row[:2] for row in rows], offers["offer"], strict=True))
-    opens = dict(enumerate(rules.schedule)) if rules else _usual_openings(offers)
+    opens = dict(enumerate(board.rules.schedule)) if board.rules else _usual_openings(offers)
     for game, round, remaining in rows:
         earlier = [(game, each) for each in range(1, round) if (game, each) in made]
         known: dict[str, Any] = {"offers": [made[key] for key in earlier]}
@@ -61,48 +60,13 @@ def views_of(offers: pd.DataFrame, rounds: int, rules: Rules | None) -> Iterator
         if len(earlier) < round - 1:
             lacking = HISTORY if (game, round - 1) not in made else ("offers", "means")
             unknown = dict.fromkeys(lacking, "and the table lacks an earlier round of that game")
-        if rules:
-            known["board_mean"] = rules.mean
+        known |= {"rounds": board.rounds, "board_mean": board.mean, "opens_next": opens.get(round)}
         if (game, round + 1) in left and len(remaining) > len(left[game, round + 1]):
             known["opens_next"] = len(remaining) - len(left[game, round + 1])
-        elif round in opens:
-            known["opens_next"] = opens[round]
-        unknown |= {name: _NO_BOARD for name in ("board_mean", "opens_next") if name not in known}
-        yield RealView(remaining, unknown, round=round, rounds=rounds, **known)
-
-
-def board_of(offers: pd.DataFrame, rules: Rules | None) -> Rules | None:
-    """The board given, or the one kept with the table, or the only standard one that fits."""
-    if rules is not None:
-        return checks.instance("rules", rules, Rules, 'deal.Rules.standard("us")')
-    kept = offers.attrs.get("rules")
-    return kept if isinstance(kept, Rules) else _only_board_that_fits(offers)
-
-
-def rounds_of(offers: pd.DataFrame, board: Rules | None) -> int:
-    """How long the show is. Its table may stop early, as when everyone dealt."""
-    seen = int(offers["round"].max())
-    if not board or board.rounds <= seen + 1:
-        return seen + 1
-    warn(
-        f"The table stops at round {seen}, but its board has offers until round "
-        f"{board.rounds - 1}, so it tells nothing about the later ones. If your show really was "
-        "shorter, give its board to deal.read_offers as rules=."
-    )
-    return board.rounds
-
-
-def _only_board_that_fits(offers: pd.DataFrame) -> Rules | None:
-    def fits(rules: Rules) -> bool:
-        cases_left = {stage.round: stage.cases_left for stage in offer_stages(rules)}
-        board = Counter(rules.amounts)
-        return all(
-            cases_left.get(round) == len(remaining) and Counter(remaining) <= board
-            for round, remaining in zip(offers["round"], offers["remaining"], strict=True)
-        )
-
-    fitting = list(filter(fits, standard_boards().values()))
-    return fitting[0] if len(fitting) == 1 else None
+        missing = [name for name in _OF_THE_BOARD if known[name] is None]
+        unknown |= dict.fromkeys(missing, _NO_BOARD)
+        known |= dict.fromkeys(missing, round)  # A view needs some value, but it is never shown.
+        yield RealView(remaining, unknown, round=round, **known)
 
 
 def _usual_openings(offers: pd.DataFrame) -> dict[int, int]:

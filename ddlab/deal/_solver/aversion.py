@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError, brief
+from ddlab._core.errors import DdlabError
 from ddlab._core.functions.generators import undisturbed
 from ddlab._core.tasks import Task, finish
 from ddlab.deal import bankers, utilities
@@ -23,9 +23,9 @@ from ddlab.deal._board.rules import Rules, Stage, offer_stages
 from ddlab.deal._engine.record import GameRecord, decisions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
+from ddlab.deal._offers.board import known_board
 from ddlab.deal._offers.fit import US_RHO, next_share
-from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._offers.views import board_of
+from ddlab.deal._offers.table import checked_offers, row_name
 from ddlab.deal._solver.adviser import check_size, usual_wealth
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.forecast import Forecast
@@ -159,7 +159,7 @@ def aversion_bounds(
         Bo     -inf   1.0          1        True
     """
     offers = checked_offers(offers)
-    board = board_of(offers, rules)
+    board = known_board(offers, rules).rules
     if board is None:
         raise DdlabError("These offers do not settle which board was played. Give it as rules=.")
     if banker is not None:
@@ -196,10 +196,10 @@ def _decisions(
 ) -> Iterator[_Decision]:
     stages = tuple(offer_stages(rules))
     rows = list(zip(game["round"], game["remaining"], game["offer"], game["decision"], strict=True))
-    for round, remaining, _, _ in rows:
+    for place, (round, remaining, _, _) in enumerate(rows):
         if not 1 <= round <= len(stages) or stages[round - 1].cases_left != len(remaining):
             raise DdlabError(
-                f"Round {round} of game {brief(game['game'].iloc[0])} cannot happen on this board. "
+                f"{row_name(game, place)} cannot happen on this board. "
                 "Give the board that was played as rules=, or leave that game out."
             )
     views = [
