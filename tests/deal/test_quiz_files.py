@@ -144,6 +144,10 @@ def test_extra_columns_and_comments_are_passed_over():
     assert contents(read(text)) == [("Why?", "a", ("b",))]
 
 
+def test_a_space_from_a_web_page_is_a_space():
+    assert contents(read("Q,Answer,Wrong\n#\xa0of\xa0legs,6,4")) == [("# of legs", "6", ("4",))]
+
+
 def test_without_levels_the_file_is_cut_in_thirds():
     rows = "".join(f"\nWhat is {n}?,{n},none" for n in range(6))
     assert [each.level for each in read(f"question,answer,wrong{rows}")] == [1, 1, 2, 2, 3, 3]
@@ -163,6 +167,7 @@ def test_without_levels_the_file_is_cut_in_thirds():
         ("Why?,x,,,A", "line 2.*wrong answer is empty"),
         ("Why?,x,y,z,A,B", "line 2.*more cells"),
         ("Heads?,01-Feb,y,z,A", "line 2.*01-Feb is a date"),
+        ("Heads?,#REF!,y,z,A", "line 2.*a spreadsheet's error"),
         ("Why?,,,,So", "no questions to ask: line 2 is not multiple choice"),
     ],
 )

@@ -105,7 +105,7 @@ def test_ranks_alone_keep_their_order(deck):
         ([*range(1, 14)] * 4, "unclear which rank 1"),
         ("23456789TJQKK" * 4, "line 38.*no more cards of rank K"),
         (["Nothing here"], "no cards"),
-        (PLAIN * 100, "far too long"),
+        (PLAIN * 200, "far too long"),
     ],
 )
 def test_a_bad_deck_names_its_line_and_cause(cards, cause):
@@ -145,11 +145,15 @@ def test_a_damaged_cell_is_reported_or_was_no_card(grid, form, data):
     rows = [list(row) for row in GRIDS[grid]]
     line = data.draw(st.integers(grid == "table", len(rows) - 1))
     place = data.draw(st.integers(0, len(rows[line]) - 1))
-    rows[line][place] = damage = data.draw(st.sampled_from(["", "KX", "#REF!", "77", "=Z1"]))
+    rows[line][place] = damage = data.draw(
+        st.sampled_from(["", "KX", "lost", "#REF!", "77", "=Z1"])
+    )
     try:
         assert read(saved(rows, form)) == DECK and grid in ("points", "table") and place == 1
     except BadFile as error:
-        assert error.line == line + 1 or (not damage and "is missing" in error.cause)
+        is_like_a_title = line == 0 and damage == "lost"
+        is_gone = (not damage or is_like_a_title) and "is missing" in error.cause
+        assert error.line == line + 1 or is_gone
 
 
 def test_a_deck_on_a_later_sheet_is_found_also_in_a_folder(tmp_path):
@@ -167,6 +171,11 @@ def test_a_faulty_deck_is_not_passed_over_for_the_next_sheet():
 def test_a_formula_with_no_value_is_reported():
     with pytest.raises(BadFile, match=r"line 52.*=A1 has no stored value"):
         read(workbook(Deck=[*GRIDS["numbers"][:51], ["=A1"]]))
+
+
+def test_under_headings_there_is_no_title():
+    with pytest.raises(BadFile, match=r"line 2.*'lost' is not a card"):
+        read(saved([["Card", "Value"], ["lost", 13], *GRIDS["points"][1:]], ","))
 
 
 def test_numbered_lines_must_be_in_order():

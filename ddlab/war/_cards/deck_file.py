@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from ddlab._core.errors import BadFile, DdlabError, brief
 from ddlab._text.sheets import Sheet, likeliest
-from ddlab.war._cards import deck_lines
 from ddlab.war._cards.card import (
     DECK_SIZE,
     JOKER_NUMBER,
@@ -18,7 +17,7 @@ from ddlab.war._cards.card import (
     numbered,
     parts_of,
 )
-from ddlab.war._cards.deck_lines import EXAMPLE, JOKER, Line
+from ddlab.war._cards.deck_lines import EXAMPLE, JOKER, Line, has_suits, lines_in, without_points
 from ddlab.war._cards.pack import STANDARD, Pack, deck_fault, resolve_pack
 
 # A spreadsheet may add quotes, and change the commas.
@@ -56,20 +55,16 @@ def named_pack(sheets: Sequence[Sheet], asked: Pack | None = None) -> Pack | Non
 
 def cards_in(sheets: Sequence[Sheet], pack: Pack) -> tuple[Card, ...]:
     sheet = likeliest(sheets, lambda each: _is_like_a_deck(each, pack), "a deck")
-    name, size = sheet.name, len(pack)
-    lines = deck_lines.without_titles(deck_lines.lines_in(sheet), size, name)
-    if not lines:
-        raise BadFile(f"there are no cards in it. {EXAMPLE}", name)
-    lines = deck_lines.without_line_numbers(lines, size, name)
+    lines = lines_in(sheet, len(pack))
     decks, errors = set(), []
-    for reading in deck_lines.without_points(lines, size):
+    for reading in without_points(lines, len(pack)):
         try:
-            decks.add(_cards(reading, pack, name))
+            decks.add(_cards(reading, pack, sheet.name))
         except BadFile as error:
             errors.append(error)
     if len(decks) > 1:
         cause = "two columns could be the ranks. Remove the one that is not."
-        raise BadFile(cause, name, lines[0].number)
+        raise BadFile(cause, sheet.name, lines[0].number)
     if not decks:
         raise errors[0]
     return decks.pop()
@@ -87,7 +82,7 @@ def _cards(lines: list[Line], pack: Pack, name: str) -> tuple[Card, ...]:
     if not pack.jokers and (jokers := [line for part, line in parts if part == JOKER]):
         cause = "it has jokers, which are not in the pack. Remove them, or name a pack with jokers."
         raise BadFile(cause, name, jokers[0])
-    if deck_lines.has_suits(lines):
+    if has_suits(lines):
         found = list(_from_ranks_and_suits(lines, name))
     elif _are_card_numbers([part for part, _ in parts], pack):
         found = list(_from_numbers(parts, pack, name))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ddlab._core.errors import BadFile, brief
 from ddlab._text.cells import Formula
 from ddlab._text.files import without_comment
-from ddlab._text.sheets import Row, Sheet
+from ddlab._text.sheets import Row, Sheet, Table
 from ddlab.war._cards.card import (
     RANK_NAMES,
     RANK_SPELLINGS,
@@ -22,7 +22,8 @@ from ddlab.war._cards.card import (
 
 EXAMPLE = "Write cards like KH, 10D or King of Hearts."
 JOKER = "joker"
-_MOST_WORDS = 5_000
+_CARD_HEADINGS = {"card", "rank", "value", "suit"}
+_MOST_LETTERS = 20_000
 _LETTER = rf"(?:[^\W_]|[{''.join(SUIT_SIGNS.values())}🂠-🃟])"
 _NUMBER = re.compile(r"-?[0-9]{1,3}(?:\.[0-9]+)?")  # A longer one, such as a year, is in a title.
 _WORD = re.compile(rf"(?<!\w){_NUMBER.pattern}(?!{_LETTER})|{_LETTER}+")
@@ -40,18 +41,28 @@ class Line(NamedTuple):
     strays: list[str]  # Its other words.
 
 
-def _card_rows(sheet: Sheet) -> Iterator[Row]:
-    """Every row or, of a table with headings, only the columns that say which card it is."""
-    for table in sheet.tables():
-        headings = table.headings
-        wanted = {"rank", "suit"}
-        if not wanted <= set(headings):
-            wanted |= {"card", "value"}
-        if places := [place for place, heading in enumerate(headings) if heading in wanted]:
-            break
-    else:
-        yield from sheet.rows()
-        return
+def lines_in(sheet: Sheet, size: int) -> list[Line]:
+    """The lines that hold the cards of a deck of this size. Any other word in them is reported."""
+    table = next((table for table in sheet.tables() if _CARD_HEADINGS & set(table.headings)), None)
+    lines = list(_lines(_card_cells(table) if table else sheet.rows(), sheet.name))
+    titles = [] if table else list(takewhile(lambda line: line.strays, lines))
+    rest = lines[len(titles) :]
+    # Above a whole deck even "King of games" is a title. Above a short one it may be the cause.
+    suspects = filter(_meant_as_cards, titles) if _card_count(rest) < size else []
+    for line in [*suspects, *rest]:
+        if line.strays:
+            mend = f"Did you mean {meant}?" if (meant := _name_like(line.strays[0])) else EXAMPLE
+            raise BadFile(f"{brief(line.strays[0])} is not a card. {mend}", sheet.name, line.number)
+    if not rest:
+        raise BadFile(f"there are no cards in it. {EXAMPLE}", sheet.name)
+    return _without_line_numbers(rest, size, sheet.name)
+
+
+def _card_cells(table: Table) -> Iterator[Row]:
+    """Only the columns that say which card it is. Beside a rank and a suit, no other does."""
+    headings = table.headings
+    wanted = {"rank", "suit"} if {"rank", "suit"} <= set(headings) else _CARD_HEADINGS
+    places = [place for place, heading in enumerate(headings) if heading in wanted]
     width = max(place for place, heading in enumerate(headings, 1) if heading)
     for row in table.rows():
         cells = [row.at(place) for place in places]
@@ -63,21 +74,20 @@ def _card_rows(sheet: Sheet) -> Iterator[Row]:
             yield Row(row.line, cells)
 
 
-def lines_in(sheet: Sheet) -> list[Line]:
-    lines, count = [], 0
-    for row in _card_rows(sheet):
+def _lines(rows: Iterator[Row], name: str) -> Iterator[Line]:
+    count = 0
+    for row in rows:
         text = _FILLER.sub(" ", without_comment("\t".join(row.cells)))
         words = _WORD.findall(_JOKER.sub(f" {JOKER} ", text))
-        if (count := count + len(words)) > _MOST_WORDS:
-            raise BadFile("it is far too long for a deck. Choose another file.", sheet.name)
+        if (count := count + sum(map(len, words))) > _MOST_LETTERS:
+            raise BadFile("it is far too long for a deck. Choose another file.", name)
         if words and (formulas := [cell for cell in row.cells if isinstance(cell, Formula)]):
-            raise BadFile(formulas[0].cause, sheet.name, row.line)
+            raise BadFile(formulas[0].cause, name, row.line)
         found = [(word, _parts(word)) for word in words]
         parts = [part for _, each in found for part in each or []]
         strays = [word for word, each in found if each is None]
         if parts or strays:
-            lines.append(Line(row.line, parts, strays))
-    return lines
+            yield Line(row.line, parts, strays)
 
 
 def _parts(word: str) -> list[str] | None:
@@ -98,29 +108,17 @@ def has_suits(lines: list[Line]) -> bool:
     return 6 * sum(part in SUIT_SPELLINGS for part in parts) > len(parts)
 
 
-def card_count(lines: list[Line]) -> int:
+def _card_count(lines: list[Line]) -> int:
     parts = [part for line in lines for part in line.parts]
     if has_suits(lines):
         return sum(part in SUIT_SPELLINGS or part == JOKER for part in parts)
     return len(parts)
 
 
-def without_titles(lines: list[Line], size: int, name: str) -> list[Line]:
-    """Above a whole deck even "King of games" is a title. Above a short one it may be the cause."""
-    titles = list(takewhile(lambda line: line.strays, lines))
-    rest = lines[len(titles) :]
-    suspects = filter(_meant_as_cards, titles) if card_count(rest) < size else []
-    for line in [*suspects, *rest]:
-        if line.strays:
-            mend = f"Did you mean {meant}?" if (meant := _name_like(line.strays[0])) else EXAMPLE
-            raise BadFile(f"{brief(line.strays[0])} is not a card. {mend}", name, line.number)
-    return rest
-
-
 def _meant_as_cards(line: Line) -> bool:
     are_slips = all(len(word) < 4 or _name_like(word) for word in line.strays)
     has_a_name = any(len(part) > 3 for part in line.parts)  # "A" and "2" are common in titles.
-    return are_slips or has_a_name or len(line.parts) > 3
+    return are_slips or has_a_name or len(line.parts) > 2
 
 
 def _name_like(word: str) -> str | None:
@@ -131,11 +129,11 @@ def _name_like(word: str) -> str | None:
 def _has_spare_column(lines: list[Line], size: int) -> bool:
     """Whether most lines hold a number more than their cards need."""
     parts = [part for line in lines for part in line.parts]
-    needed = 2 * card_count(lines) - parts.count(JOKER) if has_suits(lines) else size
+    needed = 2 * _card_count(lines) - parts.count(JOKER) if has_suits(lines) else size
     return len(parts) - needed > len(lines) / 2
 
 
-def without_line_numbers(lines: list[Line], size: int, name: str) -> list[Line]:
+def _without_line_numbers(lines: list[Line], size: int, name: str) -> list[Line]:
     firsts = [int(line.parts[0]) if line.parts[0].isdigit() else -9 for line in lines]
     # Points repeat, even where they rise by one from each line to the next.
     rising = {after for before, after in pairwise(firsts) if after == before + 1}
