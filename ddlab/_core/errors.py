@@ -43,7 +43,7 @@ class BadFile(DdlabError):
         ...     deal.Rules.parse("1\\n5\\nten\\n\\n1\\n2")
         ... except ddlab.BadFile as error:
         ...     print(error.line, error.cause)
-        3 'ten' is not a number. Write it in digits, like 1000 or 0.50.
+        3 'ten' is not a number. Write its value in digits, like 1000 or 0.50.
     """
 
     __module__ = "ddlab"
