@@ -46,7 +46,8 @@ def test_damage_to_any_cell_is_reported_or_changes_nothing(tmp_path, layout, dam
     assert len(sound) == 3
     for line, place in product(range(len(rows)), range(len(rows[0]))):
         cell, heading = rows[line][place], rows[0][place]
-        is_sound = heading in NAMES if damage else cell in ("deal", "no deal")
+        is_name = heading in NAMES and damage != "#REF!"
+        is_sound = is_name if damage else cell in ("deal", "no deal")
         if not (line and is_sound):  # Any text is a name, and a decision may be unknown.
             damaged = [list(row) for row in rows]
             damaged[line][place] = damage

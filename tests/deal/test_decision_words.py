@@ -40,7 +40,7 @@ USES = {
     "plot.winnings": pixels(plot.winnings),
 }
 SPELLINGS = [
-    {"deal": "Deal", "no deal": " No  Deal", "wager": "WAGER", None: ""},
+    {"deal": "Deal", "no deal": " No  Deal.", "wager": "WAGER", None: ""},
     {"deal": True, "no deal": "ND", "wager": "Wager!", None: "n/a"},
 ]
 

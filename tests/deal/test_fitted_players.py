@@ -180,6 +180,7 @@ def test_it_prints_each_estimate_with_its_meaning():
         (OFFERS.assign(decision="maybe"), {}, "'maybe'"),
         (OFFERS[OFFERS["game"] == 0], {}, "two games"),
         (OFFERS.assign(offer=0), {}, "nothing to fit"),
+        (OFFERS.assign(offer=1e9), {}, r"Row 0 \(game 0, round 1\) offers over 10 times"),
         (OFFERS, {"rules": SMALL}, "not on this board"),
         (OFFERS, {"rules": "us"}, "rules"),
         (OFFERS, {"model": "logit"}, "probit"),

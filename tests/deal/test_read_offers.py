@@ -100,7 +100,7 @@ def test_offers_read_the_same_however_they_are_saved(tmp_path, text):
     ("old", "new", "cause"),
     [
         ("1500", "lots", "line 3: 'lots' is not a number"),
-        ("A,2", "#N/A,#N/A", "line 3.*round"),
+        ("A,2", "#N/A,#N/A", "line 3.*formula with no value"),
         ("1500", "-1", "line 3.*out of range"),
         ("1500", "1,500", "line 3.*more cells"),
         ("A,2", ",2", "line 3.*game cell is empty"),
@@ -142,6 +142,17 @@ def test_numbers_in_a_frame_are_never_ambiguous():
     frame = pd.DataFrame({"game": [7], "round": 1, "remaining": [[1.234, 9]], "offer": 2.345})
     table = deal.read_offers(frame.assign(decision=True))
     assert facts(table) == [(1, (1.234, 9), 2.345, "deal")] and table["game"][0] == "7"
+
+
+def test_numbers_that_a_workbook_shows_alike_keep_their_own_values(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["ID", "Round", "Offer", 1, 9], ["A", 1, 4.25, 1, 1], ["B", 1, 4.125, 1, 1]:
+        book.active.append(row)
+    book.active["C2"].number_format = book.active["C3"].number_format = "£0"
+    book.active.append(["=A3", 2, 5, 1, 1])
+    book.save(path := tmp_path / "a.xlsx")
+    with pytest.warns(UserWarning, match="line 4: the game is '=A3', a formula with no value"):
+        assert deal.read_offers(path)["offer"].tolist() == [4.25, 4.125]
 
 
 def test_columns_names_other_headings(read):
@@ -260,8 +271,13 @@ def test_a_copy_is_dropped_and_rows_that_disagree_are_both_dropped(read):
 
 @pytest.mark.parametrize(
     "rows",
-    ["A,1,3,1,1,1,0\nA,2,4,0,1,1,0", "A,1,3,x,x,x,\nA,2,4,,x,x,", "A,1,3,0,0,0,1\nA,2,4,1,0,0,1"],
-    ids=["in play", "crosses", "opened"],
+    [
+        "A,1,3,1,1,1,0\nA,2,4,0,1,1,0",
+        "A,1,3,x,x,x,\nA,2,4,,x,x,",
+        "A,1,3,0,0,0,1\nA,2,4,1,0,0,1",
+        "A,1,3,1.000,1E+00,TRUE,0.0\nA,2,4,no,1,yes,0E+00",
+    ],
+    ids=["in play", "crosses", "opened", "spellings"],
 )
 def test_columns_may_mark_the_amounts_in_play_or_those_opened(read, rows):
     table = read(f'Name,Round,Offer ($),$1,$5,"$1,000",2000\n{rows}')

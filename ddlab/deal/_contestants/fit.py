@@ -14,6 +14,7 @@ from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.fitted import Evidence, FittedPlayer
 from ddlab.deal._contestants.likelihood import Fit, log_chances
 from ddlab.deal._contestants.probit import round_alone
+from ddlab.deal._offers.fit import refuse_freaks
 
 _FOLDS = 10
 _FEWEST_PEOPLE = 10
@@ -25,6 +26,7 @@ def fitted_player(
 ) -> FittedPlayer:
     decisions, notes = _real_choices(decisions)
     rows = decisions.rows
+    refuse_freaks(rows)
     dealt, rounds = rows["dealt"].to_numpy(bool), rows["round"].to_numpy(float)
     people = rows["person"].nunique()
     groups = pd.factorize(rows["person" if people > 1 else "game"])[0]

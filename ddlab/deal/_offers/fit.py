@@ -33,8 +33,7 @@ def cross_validated(
     games, board = pd.factorize(offers["game"])[0], known_board(offers, rules)
     if games.max() == 0:
         raise DdlabError("A fit needs at least two games, so that one can be left out to test it.")
-    cause = f"offers over {MOST_SHARE} times the mean left. Mend that row, or leave it out."
-    refuse_rows(offers, offers["share"] > MOST_SHARE, cause)
+    refuse_freaks(offers)
     check_length(offers, board)
     last = board.need_rounds() - 1
     warn_if_cut_short(offers, board)
@@ -50,6 +49,12 @@ def cross_validated(
     real = offers["offer"].where(offers["offer"] > 0)
     error = float(((predicted - real) / real).abs().median())
     return FittedBanker(_with_noise(banker, offers, views, last) if noise else banker, error)
+
+
+def refuse_freaks(offers: pd.DataFrame) -> None:
+    """One offer with some zeros too many would outweigh all the others."""
+    cause = f"offers over {MOST_SHARE} times the mean left. Mend that row, or leave it out."
+    refuse_rows(offers, offers["share"] > MOST_SHARE, cause)
 
 
 def _views(offers: pd.DataFrame, last: int) -> list[View]:

@@ -26,7 +26,7 @@ DECISIONS = {"": None} | {
 
 def decision_word(written: str) -> str:
     """A decision as it is looked up in `DECISIONS`."""
-    return re.sub(r"[\s_!-]", "", written.lower())
+    return re.sub(r"[\s_!-]|(?<=\w)\.$", "", written.lower())
 
 
 def checked_offers(offers: pd.DataFrame) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 from ddlab._core.errors import BadFile, brief
 from ddlab._core.money import money
@@ -24,7 +24,7 @@ def offers_by_case(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
             rows.name,
         )
     amounts = rows.amounts([(entry.row.line, entry.amount) for entry in rows.entries])
-    offers = rows.amounts([(entry.row.line, entry.offer) for entry in rows.entries])
+    offers = rows.amounts([(entry.row.line, entry.offer) for entry in rows.entries if entry.offer])
     if not any(map(_has_offer, rows.entries)):
         raise BadFile(
             'no row is an offer. Write "offer" in place of its case number, or name the column '
@@ -32,7 +32,7 @@ def offers_by_case(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
             rows.name,
         )
     games = list(_games(rows, rules))
-    rows.entries = [entry for game in games for entry in game]
+    rows.entries = list(chain.from_iterable(games))
     ends = rows.last_rounds()
     for game in games:
         try:
@@ -57,7 +57,7 @@ def _has_offer(entry: Entry) -> bool:
 
 
 def _is_case(entry: Entry) -> bool:
-    return bool(entry.amount and _CASE.search(entry.case))
+    return bool(entry.amount and (entry.case.isdecimal() or _CASE.search(entry.case)))
 
 
 def _games(rows: Rows, rules: Rules) -> Iterator[list[Entry]]:
@@ -73,7 +73,7 @@ def _games(rows: Rows, rules: Rules) -> Iterator[list[Entry]]:
         seen: dict[object, int] = {}
         for start, stop in pairwise([*starts, len(entries)]):
             game = entries[start:stop]
-            content = tuple(tuple(each.row.cells) for each in game)
+            content = tuple(each[1:] for each in game) if len(starts) > 1 else ()
             if content in seen:
                 cause = f"this game is a copy of the one from line {seen[content]}. Remove it."
                 rows.skipped.update((each.row.line, cause) for each in game)

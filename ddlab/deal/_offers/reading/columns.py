@@ -118,7 +118,7 @@ class Columns:
         return {
             heading: place
             for heading, place in others.items()
-            if heading not in ("", "decision", *NEEDED, *_WORKED_OUT)
+            if heading not in ("", "Unnamed: 0", "decision", *NEEDED, *_WORKED_OUT)
         } | {key: self.places[key][0] for key in self._chosen if key not in _USUAL}
 
     def lacking(self) -> list[str]:

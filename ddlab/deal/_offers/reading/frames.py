@@ -1,5 +1,6 @@
 """A DataFrame as rows of cells."""
 
+from decimal import Decimal
 from numbers import Integral, Real
 
 import numpy as np
@@ -24,6 +25,6 @@ def _cell(value: object) -> str:
     if isinstance(value, list | tuple | np.ndarray):
         # Written with a power of ten, 1.234 cannot be taken for a thousand.
         return " ".join(f"{as_float(x):.17e}" if isinstance(x, Real) else str(x) for x in value)
-    if isinstance(value, Real) and not isinstance(value, Integral):
+    if isinstance(value, Real | Decimal) and not isinstance(value, Integral):
         return Number.of(float(value))
     return visible(str(value)).strip().removesuffix(" 00:00:00")

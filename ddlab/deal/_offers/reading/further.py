@@ -12,7 +12,9 @@ from ddlab.deal._offers.reading.amounts import Unusable
 from ddlab.deal._offers.reading.rows import Rows, as_typed
 
 _MISSING = ("", "NA", "N/A", "#N/A", "n/a", "nan", "NaN")
-_NAME = re.compile(r"^0\d|[a-df-z]", re.IGNORECASE)  # Here 007 is not 7, nor class 7b 7 billion.
+_NAME = re.compile(
+    r"^0\d|^\d{16}|[a-df-z]", re.IGNORECASE
+)  # Here 007 is not 7, nor class 7b 7 billion.
 
 
 def further_column(cells: Mapping[int, str], rows: Rows) -> "pd.Series[Any]":

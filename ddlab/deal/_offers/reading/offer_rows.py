@@ -13,10 +13,8 @@ from ddlab.deal._offers.reading.amounts import CLEAR_MAJORITY, Amounts, Unusable
 from ddlab.deal._offers.reading.rows import Entry, Offer, Rows
 
 Remaining = Callable[[Entry], list[float]]
-_MARKS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x"], True),
-    **dict.fromkeys(["0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"], False),
-}
+_ONE = re.compile(r"1([.,]0*)?(e\+00)?|true|yes|y|x", re.IGNORECASE)
+_ZERO = re.compile(r"0([.,]0*)?(e\+00)?|false|no|n", re.IGNORECASE)
 
 
 def offers_by_row(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
@@ -61,7 +59,7 @@ def _listed(rows: Rows, lists: dict[int, list[str]]) -> Remaining:
 def _marked(rows: Rows, rules: Rules | None) -> Remaining:
     board, places = _board(rows), rows.columns.prizes
     cells = {each.row.line: list(map(each.row.at, places)) for each in rows.entries}
-    meanings = {cell: _MARKS.get(cell.lower()) for cell in set().union(*cells.values())}
+    meanings = {cell: _mark(cell) for cell in set().union(*cells.values())}
     if False not in meanings.values():  # A blank is a zero only where no zeros are written.
         meanings[""] = False
     marks = {line: list(map(meanings.get, row)) for line, row in cells.items()}
@@ -71,12 +69,16 @@ def _marked(rows: Rows, rules: Rules | None) -> Remaining:
         row = marks[entry.row.line]
         if None in row:
             amount, cell = board[row.index(None)], cells[entry.row.line][row.index(None)]
-            raise Unusable(f"the column for {amount:,.15g} has {brief(cell)}. Use 0 or 1.")
+            raise Unusable(f"the column for {amount:,.15g} has {brief(str(cell))}. Use 0 or 1.")
         if row.count(in_play) < 2:
             raise Unusable("fewer than 2 amounts are left. Mark the player's own amount too.")
         return [amount for amount, mark in zip(board, row, strict=True) if mark == in_play]
 
     return remaining
+
+
+def _mark(cell: str) -> bool | None:
+    return True if _ONE.fullmatch(cell) else False if _ZERO.fullmatch(cell) else None
 
 
 def _board(rows: Rows) -> list[float]:
@@ -87,7 +89,7 @@ def _board(rows: Rows) -> list[float]:
     for place in columns.unused():
         heading, cells = columns.headings[place], {each.row.at(place) for each in rows.entries}
         may_be_one = places[0] - 1 <= place <= places[-1] + 1 or columns.names[place][:1].isdigit()
-        if may_be_one and any(cells) and all(cell.lower() in {"", *_MARKS} for cell in cells):
+        if may_be_one and any(cells) and None not in map(_mark, cells - {""}):
             raise columns.refusal(
                 f"the heading of column {place + 1}, {brief(str(heading))}, is not an amount. "
                 "Write its value in digits. If it is no prize, remove the column, or keep it "

@@ -83,8 +83,10 @@ def _columns_of(source: FilePath | pd.DataFrame, chosen: Chosen, unit: str) -> C
 
     if isinstance(source, pd.DataFrame):
         return Columns(table_of_frame(source), chosen, unit)
-    sheets = sorted(read_sheets(source, MOST_BYTES), key=lambda each: len(best_in(each).lacking()))
-    return best_in(likeliest(sheets, lambda sheet: not best_in(sheet).lacking(), "offers"))
+    sheets = read_sheets(source, MOST_BYTES)
+    best = {sheet.name: best_in(sheet) for sheet in sheets}
+    sheets.sort(key=lambda sheet: len(best[sheet.name].lacking()))
+    return best[likeliest(sheets, lambda sheet: not best[sheet.name].lacking(), "offers").name]
 
 
 def _fitting(offers: Iterable[Offer], rules: Rules, rows: Rows) -> Iterator[Offer]:

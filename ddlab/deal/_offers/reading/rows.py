@@ -6,6 +6,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ddlab._core.errors import brief
+from ddlab._text.cells import Formula
 from ddlab._text.sheets import Row
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._offers.reading.amounts import Amounts, Cells, Unusable
@@ -14,6 +15,7 @@ from ddlab.deal._offers.table import DECISIONS, decision_word
 
 _ROUND = re.compile(r"(?i:r|round)? *0*([1-9]\d?)(?:[.,]0*)?")
 _COMMENT = re.compile(r"#(?!\d)|//")  # "#1" may name a game or a case.
+_LOST = re.compile(r"#N/A|#[A-Z/0]{3,7}[!?]")
 _YES_OR_NO = re.compile(r"y|yes|true|n|no|false|[01](\.0)?")
 
 
@@ -57,8 +59,9 @@ class Rows:
             try:
                 if error := table.overflow(row):
                     raise Unusable(error.cause)
+                game = _game(*map(row.at, columns.places["game"]))
                 round, *cells = pick([*row.cells, *padding])
-                self.entries.append(Entry(row, self._game(row), _round(round), *cells))
+                self.entries.append(Entry(row, game, _round(round), *cells))
             except Unusable as problem:
                 self.skipped[row.line] = str(problem)
         if not self.entries and not self.skipped:
@@ -66,14 +69,6 @@ class Rows:
 
     def skip(self, entry: Entry, cause: object) -> None:
         self.skipped[entry.row.line] = str(cause)
-
-    def _game(self, row: Row) -> str:
-        parts = [as_typed(row.at(place)) for place in self.columns.places["game"]]
-        if len(parts) > 1:
-            parts = [part for part in parts if part not in ("", "NA")]  # pandas reads NA as empty.
-        if not any(parts):
-            raise Unusable("the game cell is empty. Name the game on every row.")
-        return " ".join(parts)
 
     def amounts(self, cells: Cells) -> Amounts:
         columns, mark = self.columns, ""
@@ -105,6 +100,17 @@ class Rows:
             if DECISIONS.get(self._word(entry.decision)) in ("deal", "wager"):
                 ends[entry.game] = min(entry.round, ends.get(entry.game, entry.round))
         return ends
+
+
+@functools.lru_cache(typed=True)  # Each game and round is written on many rows.
+def _game(*cells: str) -> str:
+    for cell in cells:
+        if isinstance(cell, Formula) or _LOST.fullmatch(cell):
+            raise Unusable(f"the game is {brief(str(cell))}, a formula with no value. Name it.")
+    missing = ("", "NA") if len(cells) > 1 else ("",)  # pandas reads NA as empty.
+    if not (parts := [as_typed(cell) for cell in cells if cell not in missing]):
+        raise Unusable("the game cell is empty. Name the game on every row.")
+    return " ".join(parts)
 
 
 @functools.lru_cache
