@@ -34,10 +34,15 @@ def report(path):
     )
 
 
-if __name__ == "__main__":
+def write_files(folder):
     offers = list(played(RULES, 0, GAMES))
+    for layout in as_lists, as_flags, as_cases:
+        with Path(folder, f"{layout.__name__}.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(layout(offers, RULES))
+
+
+if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        for layout in as_lists, as_flags, as_cases:
-            with (path := Path(folder, f"{layout.__name__}.csv")).open("w", newline="") as file:
-                csv.writer(file).writerows(layout(offers, RULES))
+        write_files(folder)
+        for path in sorted(Path(folder).iterdir()):
             report(path)

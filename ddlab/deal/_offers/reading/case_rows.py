@@ -23,8 +23,8 @@ def offers_by_case(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
             'columns={"remaining": "Its heading"}.',
             rows.name,
         )
-    amounts = rows.amounts([(entry.row.line, entry.amount) for entry in rows.entries])
-    offers = rows.amounts([(entry.row.line, entry.offer) for entry in rows.entries if entry.offer])
+    amounts = rows.amounts([(entry.line, entry.amount) for entry in rows.entries])
+    offers = rows.amounts([(entry.line, entry.offer) for entry in rows.entries if entry.offer])
     if not any(map(_has_offer, rows.entries)):
         raise BadFile(
             'no row is an offer. Write "offer" in place of its case number, or name the column '
@@ -38,7 +38,7 @@ def offers_by_case(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
         try:
             left = _left_after_each_round(game, amounts, rules)
         except Unusable as problem:
-            rows.skipped.update((entry.row.line, str(problem)) for entry in game)
+            rows.skipped.update((entry.line, str(problem)) for entry in game)
             continue
         last = ends.get(game[0].game, rules.rounds - 1)
         for round, entries in groupby(game, lambda entry: entry.round):
@@ -73,12 +73,12 @@ def _games(rows: Rows, rules: Rules) -> Iterator[list[Entry]]:
         seen: dict[object, int] = {}
         for start, stop in pairwise([*starts, len(entries)]):
             game = entries[start:stop]
-            content = tuple(each[1:] for each in game) if len(starts) > 1 else ()
+            content = tuple(each.cells for each in game)
             if content in seen:
                 cause = f"this game is a copy of the one from line {seen[content]}. Remove it."
-                rows.skipped.update((each.row.line, cause) for each in game)
+                rows.skipped.update((each.line, cause) for each in game)
                 continue
-            seen[content] = game[0].row.line
+            seen[content] = game[0].line
             if start:
                 game = [each._replace(game=f"{name} ({len(seen)})") for each in game]
             yield sorted(game, key=lambda each: each.round)
@@ -99,7 +99,7 @@ def _left_after_each_round(
                     )
                 left.remove(amount)
         except Unusable as problem:
-            where = f"game {brief(entry.game)} is left out, because on line {entry.row.line}"
+            where = f"game {brief(entry.game)} is left out, because on line {entry.line}"
             raise Unusable(f"{where} {problem}") from None
         after[entry.round] = tuple(left)
     return after

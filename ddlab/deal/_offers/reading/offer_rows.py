@@ -18,11 +18,11 @@ _ZERO = re.compile(r"0([.,]0*)?(e\+00)?|false|no|n", re.IGNORECASE)
 
 
 def offers_by_row(rows: Rows, rules: Rules | None) -> Iterator[Offer]:
-    lists = {entry.row.line: _items(entry.remaining) for entry in rows.entries}
+    lists = {entry.line: _items(entry.remaining) for entry in rows.entries}
     # Beside 0/1 columns, one called Remaining may only count the cases.
     is_marked = rows.columns.prizes and not any(lists.values())
     remaining = _marked(rows, rules) if is_marked else _listed(rows, lists)
-    offers = rows.amounts([(entry.row.line, entry.offer) for entry in rows.entries])
+    offers = rows.amounts([(entry.line, entry.offer) for entry in rows.entries])
     for entry in rows.entries:
         try:
             left = tuple(sorted(remaining(entry)))
@@ -47,7 +47,7 @@ def _listed(rows: Rows, lists: dict[int, list[str]]) -> Remaining:
     amounts = Amounts(cells, rows.name, rows.columns.unit)
 
     def remaining(entry: Entry) -> list[float]:
-        if not (items := lists[entry.row.line]):
+        if not (items := lists[entry.line]):
             raise Unusable(
                 f"remaining must list 2 to {MOST_CASES} amounts, with spaces only between them."
             )
@@ -58,7 +58,7 @@ def _listed(rows: Rows, lists: dict[int, list[str]]) -> Remaining:
 
 def _marked(rows: Rows, rules: Rules | None) -> Remaining:
     board, places = _board(rows), rows.columns.prizes
-    cells = {each.row.line: list(map(each.row.at, places)) for each in rows.entries}
+    cells = {each.line: [each.cells[place] for place in places] for each in rows.entries}
     meanings = {cell: _mark(cell) for cell in set().union(*cells.values())}
     if False not in meanings.values():  # A blank is a zero only where no zeros are written.
         meanings[""] = False
@@ -66,9 +66,9 @@ def _marked(rows: Rows, rules: Rules | None) -> Remaining:
     in_play = _ones_are_in_play(rows, marks, rules)
 
     def remaining(entry: Entry) -> list[float]:
-        row = marks[entry.row.line]
+        row = marks[entry.line]
         if None in row:
-            amount, cell = board[row.index(None)], cells[entry.row.line][row.index(None)]
+            amount, cell = board[row.index(None)], cells[entry.line][row.index(None)]
             raise Unusable(f"the column for {amount:,.15g} has {brief(str(cell))}. Use 0 or 1.")
         if row.count(in_play) < 2:
             raise Unusable("fewer than 2 amounts are left. Mark the player's own amount too.")
@@ -87,7 +87,7 @@ def _board(rows: Rows) -> list[float]:
     if len(places) > MOST_CASES:
         raise columns.refusal(f"over {MOST_CASES} headings are amounts. Remove some columns.")
     for place in columns.unused():
-        heading, cells = columns.headings[place], {each.row.at(place) for each in rows.entries}
+        heading, cells = columns.headings[place], {each.cells[place] for each in rows.entries}
         may_be_one = places[0] - 1 <= place <= places[-1] + 1 or columns.names[place][:1].isdigit()
         if may_be_one and any(cells) and None not in map(_mark, cells - {""}):
             raise columns.refusal(
@@ -107,7 +107,7 @@ def _ones_are_in_play(rows: Rows, marks: dict[int, list[bool | None]], rules: Ru
     ones = sorted(
         (entry.game, entry.round, row.count(True))
         for entry in rows.entries
-        if None not in (row := marks[entry.row.line])
+        if None not in (row := marks[entry.line])
     )
     votes = []
     for (game, round, count), (next_game, next_round, next_count) in pairwise(ones):

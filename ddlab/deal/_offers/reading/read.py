@@ -127,7 +127,7 @@ def _check_decisions(offers: list[Offer], rows: Rows) -> None:
         )
         raise BadFile(cause, rows.name, min(strange))
     for place in [] if "decision" in columns.places else columns.unused():
-        cells = {offer.entry.row.at(place) for offer in offers}
+        cells = {offer.entry.cells[place] for offer in offers}
         if {"deal", "nodeal", "nd"}.intersection(map(decision_word, cells)):
             mend = f'columns={{"decision": {brief(str(columns.headings[place]))}}}'
             warn(f"{rows.name} has no column called decision. To read its decisions, give {mend}.")
@@ -164,9 +164,9 @@ def _table(offers: list[Offer], rows: Rows) -> pd.DataFrame:
     )
     table["share"] = table["offer"] / table["mean"]
     for place in rows.columns.places.get("player", []):
-        table["player"] = [as_typed(each.row.at(place)) or each.game for each in entries]
+        table["player"] = [as_typed(each.cells[place]) or each.game for each in entries]
     for name, place in rows.columns.further().items():
-        table[name] = further_column({each.row.line: each.row.at(place) for each in entries}, rows)
+        table[name] = further_column({each.line: each.cells[place] for each in entries}, rows)
     return table
 
 
@@ -185,7 +185,7 @@ def _warn_of_slips(offers: list[Offer], rows: Rows) -> None:
         ],
     }
     for slip, found in slips.items():
-        if lines := [offer.entry.row.line for offer in found]:
+        if lines := [offer.entry.line for offer in found]:
             cause = f"{slip}. It is kept, so check it for a slip."
             more = f" The table has {len(lines):,} such offers." if len(lines) > 1 else ""
             warn(f"{BadFile(cause, rows.name, min(lines))}{more}")

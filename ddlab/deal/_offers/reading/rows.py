@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ddlab._core.errors import brief
 from ddlab._text.cells import Formula
-from ddlab._text.sheets import Row
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._offers.reading.amounts import Amounts, Cells, Unusable
 from ddlab.deal._offers.reading.columns import Columns
@@ -22,7 +21,8 @@ _YES_OR_NO = re.compile(r"y|yes|true|n|no|false|[01](\.0)?")
 class Entry(NamedTuple):
     """A row that names a game and a round. Its other cells are still as they were written."""
 
-    row: Row
+    line: int
+    cells: tuple[str, ...]
     game: str
     round: int
     remaining: str
@@ -49,9 +49,9 @@ class Rows:
         self.skipped: dict[int, str] = {}
         self.strange_decisions: dict[int, str] = {}
         self._word = functools.cache(self._decision_word)
-        table, padding = columns.table, [""] * (len(columns.headings) + 1)
-        # A column that is not there is read from the end of the padding.
-        pick = itemgetter(*(columns.places.get(field, [-1])[0] for field in Entry._fields[2:]))
+        table, padding = columns.table, [""] * len(columns.headings)
+        # A column that is not there is read from a blank cell at the end of each row.
+        pick = itemgetter(*(columns.places.get(field, [-1])[0] for field in Entry._fields[3:]))
         has_comments = table.separator and not columns.is_saved
         for row in table.rows():
             if has_comments and _COMMENT.match(row.cells[0]) and row.is_comment:
@@ -59,21 +59,22 @@ class Rows:
             try:
                 if error := table.overflow(row):
                     raise Unusable(error.cause)
+                cells = (*row.cells, *padding[len(row.cells) :], "")
                 game = _game(*map(row.at, columns.places["game"]))
-                round, *cells = pick([*row.cells, *padding])
-                self.entries.append(Entry(row, game, _round(round), *cells))
+                round, *others = pick(cells)
+                self.entries.append(Entry(row.line, cells, game, _round(round), *others))
             except Unusable as problem:
                 self.skipped[row.line] = str(problem)
         if not self.entries and not self.skipped:
             raise columns.refusal("there are no rows under the header. Add some.")
 
     def skip(self, entry: Entry, cause: object) -> None:
-        self.skipped[entry.row.line] = str(cause)
+        self.skipped[entry.line] = str(cause)
 
     def amounts(self, cells: Cells) -> Amounts:
         columns, mark = self.columns, ""
         if columns.is_saved and self.entries:  # A share has no thousands, so its mark is clear.
-            share = self.entries[0].row.at(columns.headings.index("share"))
+            share = self.entries[0].cells[columns.headings.index("share")]
             mark = "," if "," in share else "." if "." in share else ""
         # A spreadsheet that parts cells with semicolons does so because it has decimal commas.
         points_group = columns.table.separator == ";"
@@ -81,7 +82,7 @@ class Rows:
 
     def decision(self, entry: Entry) -> str | None:
         if (word := self._word(entry.decision)) not in DECISIONS:
-            self.strange_decisions[entry.row.line] = str(entry.decision)
+            self.strange_decisions[entry.line] = str(entry.decision)
             written = brief(str(entry.decision))
             raise Unusable(f"the decision is {written}. Use deal or no deal, or wager.")
         return DECISIONS[word]
