@@ -7,7 +7,7 @@ import pytest
 import tqdm.auto
 
 from ddlab import deal, war
-from ddlab._core import tasks
+from ddlab._run import tasks
 
 SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
 LEAN = {"games": 300_000, "seed": 1, "keep_games": False}

@@ -9,7 +9,7 @@ import pytest
 
 import ddlab
 from ddlab import deal, exercises, plot, war
-from ddlab._core.functions.known import TwoForms
+from ddlab._vectorise.known import TwoForms
 from tests import reference
 from tests.pins.observe import received
 

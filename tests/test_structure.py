@@ -8,16 +8,19 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
+GROUND = {"_core", "_text", "_run", "_vectorise"}
 MAY_IMPORT = {
     "_core": set(),
     "_text": {"_core"},
-    "deal": {"_core", "_text"},
-    "war": {"_core", "_text"},
-    "plot": {"_core", "_text", "deal", "war", "_classroom"},
-    "exercises": {"_core", "_text", "deal", "war"},
-    "_classroom": {"_core", "_text", "deal", "exercises"},
-    "_widgets": {"_core", "_text", "deal", "war", "plot"},
-    "_console": {"_core", "_text", "deal", "war", "exercises", "_classroom"},
+    "_run": {"_core", "_text"},
+    "_vectorise": {"_core"},
+    "deal": GROUND,
+    "war": GROUND,
+    "plot": GROUND | {"deal", "war", "_classroom"},
+    "exercises": GROUND | {"deal", "war"},
+    "_classroom": GROUND | {"deal", "exercises"},
+    "_widgets": GROUND | {"deal", "war", "plot"},
+    "_console": GROUND | {"deal", "war", "exercises", "_classroom"},
 }
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -75,7 +78,7 @@ def test_a_folder_holds_about_ten_modules_at_most(layer):
         assert len([*folder.glob("*.py")]) <= 12, folder
 
 
-@pytest.mark.parametrize("layer", ["_core", "_text", "deal", "war"])
+@pytest.mark.parametrize("layer", ["_core", "_text", "_vectorise", "deal", "war"])
 def test_engines_never_print_prompt_or_display(layer):
     for module in modules_of(layer):
         libraries = {name.split(".")[0] for name in imports(module)}

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
-from ddlab._core.resources import shipped
+from ddlab._text.resources import shipped
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import ddlab
 from ddlab._core.errors import BadFile
-from ddlab._core.resources import shipped
 from ddlab._text import files
+from ddlab._text.resources import shipped
 
 FOLDER = "ddlab-notebooks"
 Notebook = dict[str, Any]

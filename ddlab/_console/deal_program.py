@@ -12,7 +12,7 @@ from ddlab._console import prompts
 from ddlab._console.deal_screens import amount_text
 from ddlab._console.deal_setup import Autosave, set_up
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.deal import Game
 from ddlab.deal._board.typed_offer import typed_offer
 from ddlab.deal._engine.wording import WAGER_WARNING, offer_arithmetic, times

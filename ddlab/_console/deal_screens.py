@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from ddlab._core.money import plain, with_currency
+from ddlab._text.money import plain, with_currency
 from ddlab.deal import Game
 from ddlab.deal._engine.wording import odds, remaining_flags, times
 

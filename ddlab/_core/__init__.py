@@ -1,1 +1,1 @@
-"""What both games need. Nothing here knows about either of them."""
+"""The ground floor: errors, checks, chance, estimates and compiled loops. It knows no game."""

@@ -1,1 +1,1 @@
-"""From users' files to rows of cells and amounts, and back to files that are safe to open."""
+"""Text in and out: files, rows of cells, amounts, saves, and money and plurals in words."""

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.money import SIGN, is_word
 from ddlab._text.cells import Formula, Number
+from ddlab._text.money import SIGN, is_word
 
 CENTS = "¢"  # Stands for the currency until the other amounts say whether it is $ or €.
 _SIGN_NAMES = {"usd": "$", "dollar": "$", "gbp": "£", "pound": "£", "eur": "€", "euro": "€"}

@@ -18,8 +18,8 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.errors import DdlabError
-from ddlab._core.functions.known import TwoForms
-from ddlab._core.functions.vector import Vector, kinds_of
+from ddlab._vectorise.known import TwoForms
+from ddlab._vectorise.vector import Vector, kinds_of
 from ddlab.deal import utilities
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Rules

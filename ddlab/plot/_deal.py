@@ -12,8 +12,8 @@ from matplotlib.ticker import NullLocator
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, warn
 from ddlab._core.estimates import Z_95
-from ddlab._core.money import money
-from ddlab._core.words import counted
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
 from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows, shared_currency

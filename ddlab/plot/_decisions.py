@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.deal import players
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._contestants.decisions import Decisions, decisions_in

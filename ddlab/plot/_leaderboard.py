@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ddlab._classroom.tournament.contest import Tournament
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money, rounded
+from ddlab._text.money import money, rounded
 from ddlab.plot import _style as style
 
 _BENCHMARK_LINES = ((style.GREEN, "--"), (style.PURPLE, ":"))

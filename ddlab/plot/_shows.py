@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.money import DEFAULT_SIGN, money
+from ddlab._text.money import DEFAULT_SIGN, money
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._contestants.decisions import decisions_in
 from ddlab.deal._offers.board import KnownBoard, fits, known_board

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import short_money, short_number
-from ddlab._core.words import counted
+from ddlab._text.money import short_money, short_number
+from ddlab._text.words import counted
 from ddlab.war._full.rules import Rules, changed_options
 
 T = TypeVar("T")

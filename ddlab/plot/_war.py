@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
 from ddlab._core import checks
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.plot import _style as style
 from ddlab.war._cards.pack import STANDARD, with_pack
 from ddlab.war._cards.shuffle_check import ShuffleCheck, Shuffler, check_shuffle

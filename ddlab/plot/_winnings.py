@@ -10,8 +10,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
-from ddlab._core.money import money, plain, rounded
-from ddlab._core.words import counted
+from ddlab._text.money import money, plain, rounded
+from ddlab._text.words import counted
 from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
 from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows, shared_currency

@@ -14,7 +14,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ddlab._core.estimates import Z_95, add_counts
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 
 Sums = NDArray[np.int64]  # One for each deck.
 

@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any, Literal
 
-from ddlab._core import saves
 from ddlab._core.errors import BadFile
+from ddlab._text import saves
 from ddlab.war._cards.deck import Deck
 from ddlab.war._cards.pack import STANDARD, Pack
 

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.war._full.game import FullGame
 from ddlab.war._full.rules import functions_of
 from ddlab.war._one_pass.game import Game

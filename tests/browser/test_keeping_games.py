@@ -46,7 +46,7 @@ def test_a_reopened_notebook_keeps_live_widgets_and_drops_dead_ones(open_noteboo
     notebook = open_notebook(
         "ddlab.play(deal.Game(seed=1))",
         "import ipywidgets\nipywidgets.interact(lambda x=3: x);",
-        "ddlab._core.tasks._QUIET_SECONDS = 0\nlen(war.simulate(games=300_000))",
+        "ddlab._run.tasks._QUIET_SECONDS = 0\nlen(war.simulate(games=300_000))",
     )
     page, path = notebook.page, server.folder / f"test-{server._count}.ipynb"
     expect(notebook.cell(3)).to_contain_text("300000")

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ddlab import BadFile, deal, war
-from ddlab._core import saves
+from ddlab._text import saves
 from ddlab.deal._engine.saved import saved_text
 from tests.support.games import boards, to_offer
 from tests.support.handins import packed, written

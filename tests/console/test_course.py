@@ -10,7 +10,7 @@ import pytest
 import ddlab
 from ddlab._console import course
 from ddlab._console.main import main
-from ddlab._core.resources import shipped
+from ddlab._text.resources import shipped
 
 LESSON = "02-offer-curves.ipynb"
 

@@ -13,8 +13,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 from ddlab import DdlabError, deal, war
-from ddlab._core import batches, kernels, tasks
+from ddlab._core import kernels
 from ddlab._core.estimates import Estimate
+from ddlab._run import batches, tasks
 
 PLAYER = deal.players.share(0.75)
 SIMULATIONS = {
@@ -121,7 +122,7 @@ def test_ctrl_c_in_a_terminal_stops_a_run_that_shows_a_bar(workers):
     script = f"""
 import signal, threading
 from ddlab import war
-from ddlab._core import tasks
+from ddlab._run import tasks
 
 def new_bar(*arguments, real=tasks._new_bar):
     bar = real(*arguments)

@@ -12,8 +12,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from ddlab._core import delays, kernels, tasks
-from ddlab._core.workers import in_order
+from ddlab._core import kernels
+from ddlab._run import delays, tasks
+from ddlab._run.workers import in_order
 
 ROOT = Path(__file__).parents[2]
 
@@ -81,7 +82,7 @@ def test_a_notebook_shows_the_line_and_does_not_store_it(tmp_path, monkeypatch):
 def said(before, folder, patience=0, **environment):
     code = f"""{before}
 from ddlab import war
-from ddlab._core import tasks
+from ddlab._run import tasks
 tasks._QUIET_SECONDS = {patience}
 for games in 1_000, 600:
     war.simulate(games=games, progress=False)
@@ -123,7 +124,7 @@ def test_a_machine_with_no_wheel_is_told_what_would_work(system, machine, minor,
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     code = f"""
 import importlib.metadata, packaging.requirements, platform, sys
-from ddlab._core import delays
+from ddlab._run import delays
 importlib.metadata.requires = lambda name: {needs}
 platform.machine = lambda: {machine!r}
 delays.sys = type("sys", (), dict(platform={system!r}, version_info=(3, {minor})))

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ddlab._core.money import short_money
-from ddlab._core.words import counted
+from ddlab._text.money import short_money
+from ddlab._text.words import counted
 
 UNITS = {"k": 1e3, "M": 1e6, "B": 1e9, "T": 1e12}
 

@@ -16,10 +16,10 @@ import numpy as np
 import pytest
 
 from ddlab import DdlabError, deal
-from ddlab._core.functions import library
-from ddlab._core.functions.survey import Survey
-from ddlab._core.functions.vector import Vector, floats, kinds_of
-from ddlab._core.functions.vectorised import Vectorised
+from ddlab._vectorise import library
+from ddlab._vectorise.survey import Survey
+from ddlab._vectorise.vector import Vector, floats, kinds_of
+from ddlab._vectorise.vectorised import Vectorised
 from tests.support import grammar
 from tests.support.games import plain_tables, tables
 

@@ -10,7 +10,7 @@ from statistics import harmonic_mean, mean, median, pstdev
 
 import pytest
 
-from ddlab._core.resources import shipped
+from ddlab._text.resources import shipped
 from ddlab.deal._wager.quiz import standard_quiz
 
 DECK = range(52)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from ddlab import BadFile, deal, war
 from ddlab._console.main import main
-from ddlab._core.resources import shipped
+from ddlab._text.resources import shipped
 from ddlab._text.sheets import sheet_of_text, sheets_of
 from ddlab.deal._wager.quiz import is_quiz, quiz_from, standard_quiz
 from tests.support.sheets import FORMS, saved, workbook

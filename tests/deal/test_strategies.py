@@ -69,7 +69,7 @@ def test_no_built_in_strategy_is_left_out():
 @pytest.mark.parametrize("player", PLAYERS.values(), ids=PLAYERS)
 def test_live_play_and_both_paths_agree(banker, player, monkeypatch):
     fast = deal.simulate(RULES, banker=banker, player=player, games=60, seed=11)
-    monkeypatch.setattr("ddlab._core.functions.vectorised._MOST_PATHS", 0)
+    monkeypatch.setattr("ddlab._vectorise.vectorised._MOST_PATHS", 0)
     slow = deal.simulate(RULES, banker=banker, player=player, games=60, seed=11)
     assert set(fast.path.values()) == {"fast"} and set(slow.path.values()) == {"game by game"}
     assert fast.games.equals(slow.games) and fast.offers.equals(slow.offers)

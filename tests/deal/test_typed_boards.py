@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ddlab import BadFile, DdlabError
-from ddlab._core.money import money, short_money
+from ddlab._text.money import money, short_money
 from ddlab.deal import Game, Rules
 from ddlab.deal._board.typed_offer import typed_offer
 from tests.support.games import boards

@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from ddlab import war
-from ddlab._core.batches import Options
+from ddlab._run.batches import Options
 from ddlab.war._by_deck import effective_games
 from ddlab.war._cards.sources import Decks
 from ddlab.war._one_pass.simulate import simulation

@@ -10,7 +10,8 @@ import pytest
 
 import ddlab
 from ddlab import deal, war
-from ddlab._core import kernels, tasks
+from ddlab._core import kernels
+from ddlab._run import tasks
 from ddlab._widgets.lab.deal_study import DealStudy
 from tests.support.games import TINY
 from tests.support.lab import assert_the_code_gives, in_a_notebook, results, shown_code, until

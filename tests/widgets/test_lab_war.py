@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from ddlab import war
-from ddlab._core.tasks import Background, finish
+from ddlab._run.tasks import Background, finish
 from ddlab._widgets.lab import pickup_study
 from tests.support.lab import assert_the_code_gives, in_a_notebook, results
 

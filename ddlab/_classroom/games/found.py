@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ddlab._classroom.handins import HandIn
-from ddlab._core import saves
 from ddlab._core.errors import BadFile
-from ddlab._text import files
+from ddlab._text import files, saves
 from ddlab.deal._engine.game import played_through
 from ddlab.deal._engine.saved import Saved, read_saved
 

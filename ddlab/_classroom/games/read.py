@@ -14,9 +14,9 @@ from ddlab._classroom.handins import read_handins
 from ddlab._classroom.students import Grouping, register
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, warn
-from ddlab._core.money import money
-from ddlab._core.words import counted
 from ddlab._text.files import FilePath
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules, describe, standard_boards
 from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
 from ddlab.deal._engine.game import Game

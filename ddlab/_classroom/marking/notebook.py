@@ -10,8 +10,8 @@ from ddlab._classroom.running.child import FINISHED, Reporter
 from ddlab._classroom.running.code import Notebook
 from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._core.errors import DdlabError
-from ddlab._core.tasks import Task
-from ddlab._core.words import counted
+from ddlab._run.tasks import Task
+from ddlab._text.words import counted
 from ddlab.exercises import _LESSONS
 
 UNKNOWN = ""

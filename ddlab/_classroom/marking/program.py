@@ -16,7 +16,7 @@ from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._classroom.students import register
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.exercises import _BY_NAME
 
 _MOST_AT_ONCE = 4  # Each takes some hundreds of megabytes.

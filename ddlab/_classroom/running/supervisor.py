@@ -21,8 +21,8 @@ from ddlab._classroom.running import child
 from ddlab._classroom.running.child import Errand, TimedStep
 from ddlab._classroom.running.code import Notebook
 from ddlab._core.errors import DdlabError
-from ddlab._core.tasks import Task
-from ddlab._core.words import counted
+from ddlab._run.tasks import Task
+from ddlab._text.words import counted
 
 # A fork has ddlab loaded already. Windows has none, and on macOS it is not safe.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"

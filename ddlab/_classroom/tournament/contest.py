@@ -7,9 +7,9 @@ from html import escape
 
 import pandas as pd
 
-from ddlab._core.money import money, rounded
-from ddlab._core.results import Report
+from ddlab._run.results import Report
 from ddlab._text.files import FilePath
+from ddlab._text.money import money, rounded
 from ddlab._text.safe_csv import save_csv
 from ddlab.deal._board.rules import Rules
 

@@ -14,7 +14,7 @@ import numpy as np
 from ddlab._classroom.running.child import Reporter
 from ddlab._classroom.running.code import Notebook, Script, StudentCode
 from ddlab._core.errors import DdlabError
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 
 Role = Literal["player", "banker"]
 ASKED_FOR_INPUT = "It asked for input, and nobody is there to type. Take out input()."

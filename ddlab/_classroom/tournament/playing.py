@@ -23,8 +23,8 @@ from ddlab._classroom.tournament import loading
 from ddlab._classroom.tournament.loading import Role, explained, global_generator
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
-from ddlab._core.tasks import Task
-from ddlab._core.words import counted
+from ddlab._run.tasks import Task
+from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.view import View
 from ddlab.deal._simulation.results import Results

@@ -18,12 +18,12 @@ from ddlab._classroom.tournament.loading import Role, pickled
 from ddlab._classroom.tournament.playing import Failure, GamesPlayed, GamesToPlay, play
 from ddlab._classroom.tournament.standings import FIGURES, Scored, scored, standings
 from ddlab._core import checks
-from ddlab._core.batches import MOST_ROWS
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
-from ddlab._core.tasks import Task, finish, part
-from ddlab._core.words import counted
+from ddlab._run.batches import MOST_ROWS
+from ddlab._run.tasks import Task, finish, part
 from ddlab._text.files import FilePath
+from ddlab._text.words import counted
 from ddlab.deal import bankers, players, utilities
 from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules, describe, resolve_rules

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ddlab import deal, war
 from ddlab._core import checks
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab._widgets.common.kit import Action, Kit
 from ddlab.war._cards.pack import with_pack
 from ddlab.war._full.pickups import Picker, Pickup

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from types import FunctionType
 
 from ddlab import deal, war
-from ddlab._core import saves
 from ddlab._core.errors import BadFile, DdlabError
+from ddlab._text import saves
 from ddlab._widgets.common.host import AnyGame
 from ddlab.deal._engine import saved as deal_saves
 from ddlab.deal._engine.game import played_through

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from ddlab._core.money import money, rounded
+from ddlab._text.money import money, rounded
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Rules
 from ddlab.deal._model.actions import Action

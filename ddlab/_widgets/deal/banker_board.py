@@ -5,8 +5,8 @@ from statistics import fmean
 
 import ipywidgets
 
-from ddlab._core.money import money, plain, rounded
-from ddlab._core.words import counted
+from ddlab._text.money import money, plain, rounded
+from ddlab._text.words import counted
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import Host
 from ddlab._widgets.common.kit import heading, show, tag

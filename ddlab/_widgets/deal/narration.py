@@ -2,8 +2,8 @@
 
 from html import escape
 
-from ddlab._core.money import money
-from ddlab._core.words import counted
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Game
 from ddlab.deal._engine.wording import WAGER_WARNING, offer_arithmetic, swap_warning, times

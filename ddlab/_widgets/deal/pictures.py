@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ddlab._core.money import is_word, money, plain, short_money, short_number
+from ddlab._text.money import is_word, money, plain, short_money, short_number
 from ddlab._widgets.common.kit import classes, tag
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab.deal import Game

@@ -9,11 +9,11 @@ from typing import Any
 import pandas as pd
 
 from ddlab import deal, plot
-from ddlab._core.batches import Options
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money
-from ddlab._core.tasks import Task, between, part
-from ddlab._core.words import counted
+from ddlab._run.batches import Options
+from ddlab._run.tasks import Task, between, part
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab._widgets.common import choices
 from ddlab._widgets.common.choices import Choice
 from ddlab._widgets.common.kit import Action, Chips, Kit

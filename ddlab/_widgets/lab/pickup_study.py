@@ -10,10 +10,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ddlab import war
-from ddlab._core.batches import Options
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Z_95, wilson_interval
-from ddlab._core.tasks import Task, part, stoppable
+from ddlab._run.batches import Options
+from ddlab._run.tasks import Task, part, stoppable
 from ddlab._widgets.common.choices import PACKS, PICKUPS, WarRuleControls, pickup_in_words
 from ddlab._widgets.common.kit import Action, Chips, Kit
 from ddlab._widgets.lab.study import Chart, Findings, as_code

@@ -7,8 +7,8 @@ from html import escape
 import ipywidgets
 
 from ddlab._core.chance import resolve_seed
-from ddlab._core.delays import COMPILING
-from ddlab._core.tasks import Background
+from ddlab._run.delays import COMPILING
+from ddlab._run.tasks import Background
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import Chips, heading, mark, show, typed_seed
 from ddlab._widgets.lab.results_panel import ResultsPanel

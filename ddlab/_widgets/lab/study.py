@@ -9,8 +9,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ddlab import war
-from ddlab._core.tasks import Task
-from ddlab._core.words import counted
+from ddlab._run.tasks import Task
+from ddlab._text.words import counted
 from ddlab._widgets.common.kit import Action, Kit, Widget
 
 

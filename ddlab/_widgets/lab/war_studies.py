@@ -8,10 +8,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ddlab import plot, war
-from ddlab._core.batches import Options
 from ddlab._core.estimates import readable
-from ddlab._core.tasks import Task
-from ddlab._core.words import counted
+from ddlab._run.batches import Options
+from ddlab._run.tasks import Task
+from ddlab._text.words import counted
 from ddlab._widgets.common.choices import PACKS, WarRuleControls, pack_in_words, war_rules_in_words
 from ddlab._widgets.common.kit import Action, Kit
 from ddlab._widgets.lab.study import Chart, Findings, Notable, as_code

@@ -3,10 +3,9 @@
 import warnings
 
 from ddlab import deal, war
-from ddlab._core import saves
-from ddlab._core.words import counted
-from ddlab._text import files
+from ddlab._text import files, saves
 from ddlab._text.sheets import sheets_of
+from ddlab._text.words import counted
 from ddlab._text.workbook import is_workbook
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import AnyGame, Preferences

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from ddlab import deal, war
-from ddlab._core import saves
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money
-from ddlab._core.words import counted
+from ddlab._text import saves
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab._widgets.common.host import AnyGame
 from ddlab._widgets.common.saves import saved_file, saved_game
 from ddlab._widgets.start.shelf import MOST_GAMES, Kept, Shelf, new_key

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ddlab import deal, war
-from ddlab._core.money import money
-from ddlab._core.words import counted
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab._widgets.common import choices
 from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
 from ddlab._widgets.common.frame import Frame, Screen

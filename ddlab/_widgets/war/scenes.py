@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab._widgets.common.choices import pack_in_words, war_rules_in_words
 from ddlab._widgets.common.line_chart import Line, line_chart, round_step
 from ddlab._widgets.war import card_pictures as cards

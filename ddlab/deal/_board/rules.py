@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.money import LONGEST_WORD, SIGN, is_word, money
-from ddlab._core.resources import shipped
 from ddlab._text import files
 from ddlab._text.files import FilePath
+from ddlab._text.money import LONGEST_WORD, SIGN, is_word, money
+from ddlab._text.resources import shipped
 from ddlab._text.sheets import Sheet, read_sheets, sheet_of_text
 from ddlab.deal._board.amounts import (
     FEWEST_CASES,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import PurePath
 
-from ddlab._core.money import SIGN, is_word
+from ddlab._text.money import SIGN, is_word
 from ddlab._text.sheets import Sheet
 
 _WITH_A_BARE_TITLE = re.compile(

@@ -3,9 +3,9 @@
 import re
 
 from ddlab._core.errors import BadFile, DdlabError, brief
-from ddlab._core.money import is_word
-from ddlab._core.words import singular
 from ddlab._text.amounts import decimal_mark, parse_amount
+from ddlab._text.money import is_word
+from ddlab._text.words import singular
 from ddlab.deal._board.amounts import LARGEST_AMOUNT
 
 

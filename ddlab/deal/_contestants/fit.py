@@ -9,7 +9,7 @@ import pandas as pd
 
 from ddlab._core.arrays import Flags, Floats, Indexes
 from ddlab._core.errors import DdlabError, warn
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.fitted import Evidence, FittedPlayer
 from ddlab.deal._contestants.likelihood import Fit, log_chances

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from ddlab._core.estimates import readable
-from ddlab._core.results import Report
-from ddlab._core.words import counted
+from ddlab._run.results import Report
+from ddlab._text.words import counted
 from ddlab.deal._contestants.likelihood import Chance
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.player import Player

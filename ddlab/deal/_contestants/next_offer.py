@@ -14,8 +14,8 @@ from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.fit import next_share
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker
-from ddlab.deal._strategy.positions import AmountsLeft, Positions, Rows, RowView
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
+from ddlab.deal._strategy.positions import AmountsLeft, GameView, PlainPositions, Positions
 
 Expected = Callable[[View, float, Floats], Floats]  # The next offer for each set of amounts left.
 
@@ -47,7 +47,7 @@ def by_rho(rho: float) -> Expected:
 
 def by_banker(banker: BankerFunction, schedule: tuple[int, ...]) -> Expected:
     """The banker is asked about each set, with a luck of 0.5."""
-    prepared = Prepared(banker, checks.name_of(banker))
+    examined = Examined(banker, checks.name_of(banker))
 
     def expected(view: View, offer: float, left: Floats) -> Floats:
         cases, count = left.shape
@@ -62,11 +62,11 @@ def by_banker(banker: BankerFunction, schedule: tuple[int, ...]) -> Expected:
             "game_luck": lambda: np.full(count, 0.5),
         }
         positions = Positions(stage, AmountsLeft((count,), lambda: left), sources)
-        if (offers := prepared.offers(positions)) is not None:
+        if (offers := examined.offers(positions)) is not None:
             return offers
-        rows = Rows(positions)
-        views = (RowView(rows, each) for each in range(count))
-        return np.array([ask_banker(prepared.function, each, prepared.name) for each in views])
+        rows = PlainPositions(positions)
+        views = (GameView(rows, each) for each in range(count))
+        return np.array([ask_banker(examined.function, each, examined.name) for each in views])
 
     return expected
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats, Indexes
-from ddlab._core.functions.known import TwoForms
-from ddlab._core.functions.vector import Vector, floats
+from ddlab._vectorise.known import TwoForms
+from ddlab._vectorise.vector import Vector, floats
 from ddlab.deal._contestants import likelihood
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Chance, Fit

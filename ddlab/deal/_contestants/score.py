@@ -9,7 +9,7 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, warn
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._contestants.decisions import decisions_in
 from ddlab.deal._contestants.fitted import FittedPlayer

@@ -7,8 +7,8 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._core.functions.known import TwoForms
-from ddlab._core.functions.paths import refuse
+from ddlab._vectorise.known import TwoForms
+from ddlab._vectorise.paths import refuse
 from ddlab.deal._contestants.likelihood import Chance
 from ddlab.deal._contestants.next_offer import Expected, outcomes
 from ddlab.deal._model.view import View

@@ -10,12 +10,12 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
-from ddlab._core.batches import MOST_GAMES, Options
 from ddlab._core.chance import game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
-from ddlab._core.results import Report
-from ddlab._core.tasks import Task, between, finish, part
-from ddlab._core.words import counted
+from ddlab._run.batches import MOST_GAMES, Options
+from ddlab._run.results import Report
+from ddlab._run.tasks import Task, between, finish, part
+from ddlab._text.words import counted
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._design.cautions import cautions

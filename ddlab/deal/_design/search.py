@@ -9,15 +9,15 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats
 from ddlab._core.errors import DdlabError, warn
-from ddlab._core.functions.copies import detached
-from ddlab._core.functions.survey import Survey
+from ddlab._vectorise.copies import detached
+from ddlab._vectorise.survey import Survey
 from ddlab.deal import bankers
 from ddlab.deal._model.actions import NO_DEAL
-from ddlab.deal._simulation.batched import Crowd
+from ddlab.deal._simulation.batched import ExaminedMix
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._simulation.matchup import Matchup
 from ddlab.deal._strategy.calling import PlayerFunction
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
 
 Plan = tuple[int, ...]  # For each round, a place in the grid of shares.
 _PAIR_MOVES = 1_000  # Roughly how many two-round changes are tried in one sweep.
@@ -40,28 +40,28 @@ class Search:
         self._means = np.array([amounts.mean for amounts in layouts.amounts_left])
         self._responses: dict[tuple[int, Plan], tuple[Flags, Floats]] = {}
         self.tried: dict[Plan, Result] = {}
-        self._crowd = Crowd(player, layouts.rules, checks.name_of(player))
+        self._mix = ExaminedMix(player, layouts.rules, checks.name_of(player))
         # Each round's answers can be shared between plans if they depend only on the view.
-        self._by_rounds = all(each.is_pure for each in self._crowd.functions) or self._seems_pure()
+        self._by_rounds = all(each.is_pure for each in self._mix.functions) or self._seems_pure()
 
     def _seems_pure(self) -> bool:
         """Whether a copy of the player answers round by round just as it does in whole games.
 
         If so the search goes on with that copy. The real player meets only the banker found.
         """
-        rules, name = self._layouts.rules, self._crowd.name
+        rules, name = self._layouts.rules, self._mix.name
         plans = [self._rising, self._rising[::-1], (len(self.grid) // 2,) * self._rounds]
         try:
-            self._crowd = Crowd(detached(Survey(self._player)), rules, name)
+            self._mix = ExaminedMix(detached(Survey(self._player)), rules, name)
             whole = [self._from_whole_games(plan) for plan in plans]
-            self._crowd = Crowd(detached(Survey(self._player)), rules, name)
-            for each in self._crowd.functions:
+            self._mix = ExaminedMix(detached(Survey(self._player)), rules, name)
+            for each in self._mix.functions:
                 each.is_pure = True
             if np.allclose(whole, [self._from_rounds(plan) for plan in plans], rtol=1e-12, atol=0):
                 return True
         except DdlabError:
             pass
-        self._crowd = Crowd(self._player, rules, name)
+        self._mix = ExaminedMix(self._player, rules, name)
         warn(
             f"The player {name} remembers earlier offers or draws its own random numbers, so every "
             "banker tried must play whole games against it. That is slow: lower games=, or raise "
@@ -85,10 +85,8 @@ class Search:
         return self.tried[plan]
 
     def _from_whole_games(self, plan: Plan) -> Result:
-        banker = Prepared(bankers.shares(self.grid[list(plan)]), "being designed")
-        _, endings = Matchup(self._layouts.rules, banker, self._crowd, 0).play_layouts(
-            self._layouts
-        )
+        banker = Examined(bankers.shares(self.grid[list(plan)]), "being designed")
+        _, endings = Matchup(self._layouts.rules, banker, self._mix, 0).play_layouts(self._layouts)
         taken = np.flatnonzero(endings.action != NO_DEAL)
         saved = self._means[endings.last_round[taken] - 1, taken] - endings.winnings[taken]
         return Result(float(saved.sum()) / self._layouts.count, float(endings.last_round.mean()))
@@ -115,9 +113,9 @@ class Search:
             offers: Floats = self._means[round_index] * self.grid[plan[round_index]]
             return offers
 
-        (actions,) = self._crowd.actions(self._layouts, offers_in, range(index, index + 1))
+        (actions,) = self._mix.actions(self._layouts, offers_in, range(index, index + 1))
         paid = offers_in(index)
-        self._crowd.spin_wheels(self._layouts, actions, paid)
+        self._mix.spin_wheels(self._layouts, actions, paid)
         response = actions == NO_DEAL, (self._means[index] - paid) * (actions != NO_DEAL)
         if len(self._responses) * self._layouts.count > _MOST_REMEMBERED:
             self._responses.clear()

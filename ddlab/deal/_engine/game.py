@@ -9,13 +9,13 @@ from typing import Any, Literal
 import pandas as pd
 
 from ddlab._core import checks, watchers
-from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, resolve_seed
 from ddlab._core.errors import DdlabError, IllegalMove, brief, warn
-from ddlab._core.money import money
-from ddlab._core.words import counted
+from ddlab._run.batches import MOST_GAMES
 from ddlab._text import files
 from ddlab._text.files import FilePath
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab.deal._board.amounts import LARGEST_OFFER, mean_of
 from ddlab.deal._board.rules import Rules, offers_swap, resolve_rules
 from ddlab.deal._engine import saved

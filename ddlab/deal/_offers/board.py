@@ -8,8 +8,8 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, warn
-from ddlab._core.money import money
-from ddlab._core.words import counted
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules, standard_boards
 from ddlab.deal._offers.table import refuse_rows
 

@@ -11,7 +11,7 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, warn
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.board import KnownBoard, check_length, known_board, warn_if_cut_short
 from ddlab.deal._offers.table import checked_offers, row_name

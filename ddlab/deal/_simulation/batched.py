@@ -22,8 +22,8 @@ from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.game_by_game import Questions, players_alone, with_banker
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
 from ddlab.deal._strategy.calling import PlayerFunction
+from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._strategy.player import as_population, boundaries, questions_for
-from ddlab.deal._strategy.prepared import Prepared
 from ddlab.deal._wager.wheels import SLOTS, passed_challenges, stopping_slots
 
 
@@ -51,7 +51,7 @@ class Endings:
     case_amount: Floats
 
 
-class Crowd:
+class ExaminedMix:
     """Any player, as a mix of one or more. `name` is what errors call them."""
 
     def __init__(self, player: PlayerFunction, rules: Rules, name: str) -> None:
@@ -66,12 +66,12 @@ class Crowd:
                     "Use rules with twist=True, such as deal.Rules.standard(26, twist=True)."
                 )
             asked = questions_for(each).items()
-            questions = [(ACTIONS.index(action), Prepared(ask, called)) for action, ask in asked]
+            questions = [(ACTIONS.index(action), Examined(ask, called)) for action, ask in asked]
             wheels = each.wheels if each.wagers else None
             self.members.append(Member(tuple(questions), each.swaps, each.skill, wheels))
 
     @property
-    def functions(self) -> list[Prepared]:
+    def functions(self) -> list[Examined]:
         return [function for member in self.members for _, function in member.questions]
 
     def shares(self, layouts: Layouts) -> Iterator[tuple[Member, Indexes | slice, Layouts]]:
@@ -121,10 +121,10 @@ class Crowd:
                 stakes[wagers] *= SLOTS[passes, wheels, stopping_slots(keys)]
 
 
-def play(layouts: Layouts, banker: Prepared, crowd: Crowd) -> tuple[Floats, Endings]:
+def play(layouts: Layouts, banker: Examined, mix: ExaminedMix) -> tuple[Floats, Endings]:
     """The offers by round and game, and how the games ended."""
     actions: ActionCodes | None
-    live = crowd.live_questions(layouts)
+    live = mix.live_questions(layouts)
     if banker.live:
         offers, actions = with_banker(layouts, banker, live or [()] * layouts.count)
     else:
@@ -132,11 +132,11 @@ def play(layouts: Layouts, banker: Prepared, crowd: Crowd) -> tuple[Floats, Endi
         actions = (
             players_alone(layouts, offers.__getitem__, live, layouts.indexes) if live else None
         )
-    others = crowd.actions(layouts, offers.__getitem__, layouts.indexes)
-    return offers, crowd.endings(layouts, offers, others if actions is None else actions | others)
+    others = mix.actions(layouts, offers.__getitem__, layouts.indexes)
+    return offers, mix.endings(layouts, offers, others if actions is None else actions | others)
 
 
-def offers_of(banker: Prepared, layouts: Layouts) -> Floats:
+def offers_of(banker: Examined, layouts: Layouts) -> Floats:
     """By round and game, from a banker who is not live."""
     if (offers := _vectorised_offers(banker, layouts)) is not None:
         return offers
@@ -144,16 +144,16 @@ def offers_of(banker: Prepared, layouts: Layouts) -> Floats:
     return with_banker(layouts, banker, [()] * layouts.count)[0]
 
 
-def tries_out(layouts: Layouts, banker: Prepared, crowd: Crowd) -> bool:
+def tries_out(layouts: Layouts, banker: Examined, mix: ExaminedMix) -> bool:
     """Whether both sides are vectorised on these games."""
     offers = _vectorised_offers(banker, layouts)
     return offers is not None and all(
         _vectorised_actions(member, layouts, offers.__getitem__, layouts.indexes) is not None
-        for member in crowd.members
+        for member in mix.members
     )
 
 
-def _vectorised_offers(banker: Prepared, layouts: Layouts) -> Floats | None:
+def _vectorised_offers(banker: Examined, layouts: Layouts) -> Floats | None:
     offers = np.empty((len(layouts.stages), layouts.count))
     for index in layouts.indexes:
         made = banker.offers(layouts.positions(index, Stream.BANKER, offers.__getitem__))
@@ -196,7 +196,7 @@ def _is_live(member: Member) -> bool:
     return any(function.live for _, function in member.questions)
 
 
-def _check_pure(*functions: Prepared) -> None:
+def _check_pure(*functions: Examined) -> None:
     if not all(function.is_pure for function in functions):
         raise MustGoLive
 

@@ -10,16 +10,16 @@ from typing import Any, TypeAlias, TypeVar
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.batches import Options
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError, warn
 from ddlab._core.estimates import Estimate
-from ddlab._core.tasks import Task, finish
+from ddlab._run.batches import Options
+from ddlab._run.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
-from ddlab.deal._simulation.batched import Crowd
-from ddlab.deal._simulation.pairs import Grid, Pair, pair_by_pair
+from ddlab.deal._simulation.batched import ExaminedMix
+from ddlab.deal._simulation.pairs import Pair, Pairings, pair_by_pair
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
 from ddlab.deal.bankers import classic
 from ddlab.deal.players import never
 
@@ -112,11 +112,11 @@ def comparison(
         for name, strategy in entries.items():
             check_strategy(role, strategy, _quoted(name))
         _warn_of_twins(role, entries)
-    grid = Grid(
+    pairings = Pairings(
         rules,
         seed,
-        [Prepared(banker, _quoted(name)) for name, banker in by_banker.items()],
-        [Crowd(player, rules, _quoted(name)) for name, player in by_player.items()],
+        [Examined(banker, _quoted(name)) for name, banker in by_banker.items()],
+        [ExaminedMix(player, rules, _quoted(name)) for name, player in by_player.items()],
     )
 
     def present(pairs: Mapping[tuple[int, int], Pair]) -> pd.DataFrame:
@@ -129,9 +129,9 @@ def comparison(
         table.attrs = {"seed": seed, "partial": bool(partial), "currency": rules.currency}
         return table
 
-    if grid.is_pure:
-        return (yield from grid.all_at_once(options, present))
-    return (yield from pair_by_pair(grid, list(by_player.values()), options, present))
+    if pairings.is_pure:
+        return (yield from pairings.all_at_once(options, present))
+    return (yield from pair_by_pair(pairings, list(by_player.values()), options, present))
 
 
 def _warn_of_twins(role: str, entries: Mapping[str, object]) -> None:

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._core.tasks import stoppable
+from ddlab._run.tasks import stoppable
 from ddlab.deal._model.actions import NO_DEAL, ActionCodes
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
 from ddlab.deal._strategy.calling import ask_banker, ask_player
-from ddlab.deal._strategy.positions import Rows, RowView
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
+from ddlab.deal._strategy.positions import GameView, PlainPositions
 
-Questions = tuple[tuple[int, Prepared], ...]  # Each with the action that a yes stands for.
+Questions = tuple[tuple[int, Examined], ...]  # Each with the action that a yes stands for.
 
 
 def players_alone(
@@ -26,7 +26,11 @@ def players_alone(
     `asked` has each game's questions for its player, who is asked no more after a yes.
     """
     rounds = [
-        (row, Rows(layouts.positions(index, Stream.PLAYER, offers_in)), offers_in(index).tolist())
+        (
+            row,
+            PlainPositions(layouts.positions(index, Stream.PLAYER, offers_in)),
+            offers_in(index).tolist(),
+        )
         for row, index in enumerate(indexes)
     ]
     # Flattened beforehand, since this loop is where a slow simulation spends its time.
@@ -41,20 +45,20 @@ def players_alone(
     actions = np.full((len(indexes), layouts.count), NO_DEAL, np.uint8)
     for game, questions in stoppable(enumerate(asked)):
         for row, rows, made, action, function, name in turns[questions]:
-            if ask_player(function, RowView(rows, game), made[game], name):
+            if ask_player(function, GameView(rows, game), made[game], name):
                 actions[row, game] = action
                 break
     return actions
 
 
 def with_banker(
-    layouts: Layouts, banker: Prepared, asked: Sequence[Questions]
+    layouts: Layouts, banker: Examined, asked: Sequence[Questions]
 ) -> tuple[Floats, ActionCodes]:
     """The offers and the actions, with the banker and each game's player asked in turn."""
     offers: list[Any] = [[] for _ in layouts.indexes]
 
-    def rows(index: int, side: Stream) -> Rows:
-        seen = Rows(layouts.positions(index, side, offers.__getitem__))
+    def rows(index: int, side: Stream) -> PlainPositions:
+        seen = PlainPositions(layouts.positions(index, side, offers.__getitem__))
         if index:  # The offers are still being made, so views read the lists as they grow.
             seen["last_offer"], seen["offers"] = offers[index - 1], _SoFar(offers[:index])
         return seen
@@ -66,9 +70,9 @@ def with_banker(
     function, name = banker.function, banker.name
     for game, questions in stoppable(enumerate(asked)):
         for row, made, bankers, players in turns:
-            made.append(offer := ask_banker(function, RowView(bankers, game), name))
+            made.append(offer := ask_banker(function, GameView(bankers, game), name))
             for action, player in questions:
-                if ask_player(player.function, RowView(players, game), offer, player.name):
+                if ask_player(player.function, GameView(players, game), offer, player.name):
                     actions[row, game], questions = action, ()
                     break
     return np.array(offers).reshape(actions.shape), actions

@@ -8,15 +8,15 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
-from ddlab._core.batches import SLOW_BATCH, Columns, Options, batch_size
 from ddlab._core.chance import game_keys
 from ddlab._core.errors import DdlabError, warn
+from ddlab._run.batches import SLOW_BATCH, Columns, Options, batch_size
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation import batched
-from ddlab.deal._simulation.batched import Crowd, Endings, MustGoLive
+from ddlab.deal._simulation.batched import Endings, ExaminedMix, MustGoLive
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
 
 _OFFERS_A_BATCH = 320_000  # Enough to hide Python's overhead, few enough to stay in cache.
 
@@ -32,10 +32,10 @@ class Setting(NamedTuple):
 
 
 class Matchup:
-    def __init__(self, rules: Rules, banker: Prepared, crowd: Crowd, seed: int) -> None:
-        self.rules, self.banker, self.crowd, self.seed = rules, banker, crowd, seed
-        self.functions = {"banker": [banker], "player": crowd.functions}
-        self._all = [banker, *crowd.functions]
+    def __init__(self, rules: Rules, banker: Examined, mix: ExaminedMix, seed: int) -> None:
+        self.rules, self.banker, self.mix, self.seed = rules, banker, mix, seed
+        self.functions = {"banker": [banker], "player": mix.functions}
+        self._all = [banker, *mix.functions]
         if any(each.obstacle and not each.is_pure for each in self._all):
             self._go_live()
 
@@ -51,17 +51,17 @@ class Matchup:
     def setting(self) -> Setting:
         pure = [each.survey for each in self._all if each.is_pure]
         variables = {name: text for survey in pure for name, text in survey.settings.items()}
-        return Setting(self.rules, self.seed, self.banker.name, self.crowd.name, variables)
+        return Setting(self.rules, self.seed, self.banker.name, self.mix.name, variables)
 
     def play_layouts(self, layouts: Layouts) -> tuple[Floats, Endings]:
         try:
-            return batched.play(layouts, self.banker, self.crowd)
+            return batched.play(layouts, self.banker, self.mix)
         except (MustGoLive, DdlabError):
             # A copy may also have failed for want of what the other side would have stored.
             if any(each.live for each in self._all) or all(each.is_pure for each in self._all):
                 raise
             self._go_live()
-        return batched.play(layouts, self.banker, self.crowd)
+        return batched.play(layouts, self.banker, self.mix)
 
     def play(self, first: int, count: int) -> Columns:
         offers, endings = self.play_layouts(Layouts(self.rules, game_keys(self.seed, first, count)))
@@ -75,11 +75,11 @@ class Matchup:
 
 def matchup_of(rules: Rules, banker: BankerFunction, player: PlayerFunction, seed: int) -> Matchup:
     check_strategy("banker", banker)
-    crowd = Crowd(player, rules, checks.name_of(player))
-    return Matchup(rules, Prepared(banker, checks.name_of(banker)), crowd, seed)
+    mix = ExaminedMix(player, rules, checks.name_of(player))
+    return Matchup(rules, Examined(banker, checks.name_of(banker)), mix, seed)
 
 
-def why_slow(role: str, functions: Iterable[Prepared]) -> str:
+def why_slow(role: str, functions: Iterable[Examined]) -> str:
     """One sentence, or "" if all of these functions are vectorised."""
     for each in functions:
         if each.obstacle:
@@ -87,24 +87,24 @@ def why_slow(role: str, functions: Iterable[Prepared]) -> str:
     return ""
 
 
-def best_batch_size(rules: Rules, bankers: Sequence[Prepared], crowds: Sequence[Crowd]) -> int:
+def best_batch_size(rules: Rules, bankers: Sequence[Examined], mixes: Sequence[ExaminedMix]) -> int:
     """Large if every function is vectorised, and else small enough to stop promptly.
 
     To find out, frozen copies try a few deals. No real function is called.
     """
     layouts = Layouts(rules, game_keys(0, 0, SLOW_BATCH // 4))
-    if all(batched.tries_out(layouts, banker, crowds[0]) for banker in bankers) and all(
-        batched.tries_out(layouts, bankers[0], crowd) for crowd in crowds[1:]
+    if all(batched.tries_out(layouts, banker, mixes[0]) for banker in bankers) and all(
+        batched.tries_out(layouts, bankers[0], mix) for mix in mixes[1:]
     ):
         return batch_size(_OFFERS_A_BATCH // max(rules.rounds, 10))
     return SLOW_BATCH
 
 
-def allowed_options(options: Options, functions: Mapping[str, Iterable[Prepared]]) -> Options:
+def allowed_options(options: Options, functions: Mapping[str, Iterable[Examined]]) -> Options:
     """Copies on other workers would repeat each other's random numbers and lose their memory."""
     unused = "executor=" if options.executor else "workers=" if (options.workers or 1) > 1 else ""
-    for role, prepared in functions.items():
-        for each in prepared:
+    for role, examined in functions.items():
+        for each in examined:
             if unused and not each.is_pure:
                 warn(
                     f"{unused} is not used, because the {role} {each.name} "

@@ -10,18 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Floats
-from ddlab._core.batches import MOST_ROWS, Columns, Job, Options, Played, play_all
 from ddlab._core.chance import game_keys
 from ddlab._core.errors import DdlabError, ExecutorFailed
 from ddlab._core.estimates import Estimate
-from ddlab._core.tasks import Task, part
+from ddlab._run.batches import MOST_ROWS, Columns, Job, Options, Played, play_all
+from ddlab._run.tasks import Task, part
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import DEAL
-from ddlab.deal._simulation.batched import Crowd, offers_of
+from ddlab.deal._simulation.batched import ExaminedMix, offers_of
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._simulation.matchup import Matchup, allowed_options, best_batch_size, why_slow
 from ddlab.deal._strategy.calling import PlayerFunction
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
 
 R = TypeVar("R")
 _MOST_GAMES_IN_TURN = 5 * MOST_ROWS  # Their winnings are kept, for the differences.
@@ -75,20 +75,20 @@ class _Tally:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Pairings:
     rules: Rules
     seed: int
-    bankers: list[Prepared]
-    crowds: list[Crowd]
+    bankers: list[Examined]
+    mixes: list[ExaminedMix]
 
     @property
     def is_pure(self) -> bool:
-        functions = itertools.chain(self.bankers, *(crowd.functions for crowd in self.crowds))
+        functions = itertools.chain(self.bankers, *(mix.functions for mix in self.mixes))
         return all(function.is_pure for function in functions)
 
     def all_at_once(self, options: Options, present: Present[R]) -> Task[R]:
-        width = best_batch_size(self.rules, self.bankers, self.crowds)
-        pairs = len(self.bankers) * len(self.crowds)
+        width = best_batch_size(self.rules, self.bankers, self.mixes)
+        pairs = len(self.bankers) * len(self.mixes)
         size = max(min(width, width * _LARGE_BATCHES_A_STEP // pairs), 100)
         job = Job(functools.partial(self._play, width), lambda batch: batch["tally"][0], size)
         return play_all(job, options, lambda played: present(played.tally.pairs))
@@ -102,12 +102,12 @@ class Grid:
             bankers = self.bankers[start : start + together]
             offers = np.concatenate([offers_of(banker, layouts) for banker in bankers], axis=1)
             wide = layouts.only(np.tile(np.arange(count), len(bankers))) if bankers[1:] else layouts
-            for column, crowd in enumerate(self.crowds):
-                actions = crowd.actions(wide, offers.__getitem__, wide.indexes)
-                ended = _measures(vars(crowd.endings(wide, offers, actions)))
+            for column, mix in enumerate(self.mixes):
+                actions = mix.actions(wide, offers.__getitem__, wide.indexes)
+                ended = _measures(vars(mix.endings(wide, offers, actions)))
                 games = {name: values.reshape(-1, count) for name, values in ended.items()}
                 baseline = against_first.setdefault(column, games["winnings"][0].copy())
-                slow = why_slow("player", crowd.functions)
+                slow = why_slow("player", mix.functions)
                 notes = [f"{why_slow('banker', [banker])} {slow}".strip() for banker in bankers]
                 for row, pair in enumerate(_pairs(games, baseline, notes), start):
                     pairs[row, column] = pair
@@ -125,7 +125,7 @@ def _measures(batch: Columns) -> Columns:
 
 
 def pair_by_pair(
-    grid: Grid, players: Sequence[PlayerFunction], options: Options, present: Present[R]
+    pairings: Pairings, players: Sequence[PlayerFunction], options: Options, present: Present[R]
 ) -> Task[R]:
     """Each pair plays all its games before the next starts, just as separate simulations would."""
     pairs: dict[tuple[int, int], Pair] = {}
@@ -144,14 +144,14 @@ def pair_by_pair(
             f"{_MOST_GAMES_IN_TURN:,} games. Ask for fewer."
         )
     options = replace(options, keep_games=True)
-    places = list(itertools.product(range(len(grid.bankers)), range(len(grid.crowds))))
+    places = list(itertools.product(range(len(pairings.bankers)), range(len(pairings.mixes))))
     try:
         for done, (row, column) in enumerate(places):
             # Looked at afresh, since an earlier pair may have changed what these two read.
-            banker = Prepared(grid.bankers[row].survey.function, grid.bankers[row].name)
-            crowd = Crowd(players[column], grid.rules, grid.crowds[column].name)
-            matchup = Matchup(grid.rules, banker, crowd, grid.seed)
-            size = best_batch_size(grid.rules, [banker], [crowd])
+            banker = Examined(pairings.bankers[row].survey.function, pairings.bankers[row].name)
+            mix = ExaminedMix(players[column], pairings.rules, pairings.mixes[column].name)
+            matchup = Matchup(pairings.rules, banker, mix, pairings.seed)
+            size = best_batch_size(pairings.rules, [banker], [mix])
             job: Job[Any] = Job(
                 functools.partial(_play_pair, matchup), dict, size
             )  # Never digested.

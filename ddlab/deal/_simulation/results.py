@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.batches import MOST_ROWS, Columns, Played
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import Estimate, summary_table
-from ddlab._core.functions.copies import detached
-from ddlab._core.functions.generators import undisturbed
-from ddlab._core.functions.survey import Survey
-from ddlab._core.results import Simulated
+from ddlab._run.batches import MOST_ROWS, Columns, Played
+from ddlab._run.results import Simulated
+from ddlab._vectorise.copies import detached
+from ddlab._vectorise.generators import undisturbed
+from ddlab._vectorise.survey import Survey
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._engine.game import Game
 from ddlab.deal._model.actions import DEAL, WAGER

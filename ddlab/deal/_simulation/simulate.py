@@ -5,9 +5,9 @@ from __future__ import annotations
 import functools
 from concurrent.futures import Executor
 
-from ddlab._core.batches import MOST_ROWS, Job, Options, play_all
 from ddlab._core.chance import resolve_seed
-from ddlab._core.tasks import Task, finish
+from ddlab._run.batches import MOST_ROWS, Job, Options, play_all
+from ddlab._run.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._simulation.matchup import allowed_options, best_batch_size, matchup_of
 from ddlab.deal._simulation.results import Results, fingerprint
@@ -65,7 +65,7 @@ def simulation(
     options = options.checked(MOST_ROWS * 10 // max(rules.rounds, 10))
     banker, player = classic if banker is None else banker, never if player is None else player
     matchup = matchup_of(rules, banker, player, resolve_seed(seed))
-    size = best_batch_size(rules, [matchup.banker], [matchup.crowd])
+    size = best_batch_size(rules, [matchup.banker], [matchup.mix])
     job = Job(matchup.play, Tally.of, size, fingerprint)
     options = allowed_options(options, matchup.functions)
     present = functools.partial(Results, matchup.setting(), banker, player)

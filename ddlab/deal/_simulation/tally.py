@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Floats
-from ddlab._core.batches import Columns
 from ddlab._core.estimates import Estimate
+from ddlab._run.batches import Columns
 from ddlab.deal._model.actions import ACTIONS
 
 # A positive float's bits grow with its value, so its top bits are a bin on a logarithmic scale.

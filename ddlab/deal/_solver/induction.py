@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._core.tasks import Task
+from ddlab._run.tasks import Task
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.actions import ACTIONS, NO_DEAL, ActionCodes
 from ddlab.deal._model.view import View

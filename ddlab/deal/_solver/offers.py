@@ -9,14 +9,14 @@ from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
-from ddlab._core.functions.copies import detached
-from ddlab._core.functions.generators import states
-from ddlab._core.functions.survey import Survey
+from ddlab._vectorise.copies import detached
+from ddlab._vectorise.generators import states
+from ddlab._vectorise.survey import Survey
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import HISTORY, LUCK, View
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker
-from ddlab.deal._strategy.positions import AmountsLeft, Positions, Rows, RowView
-from ddlab.deal._strategy.prepared import Prepared
+from ddlab.deal._strategy.examined import Examined
+from ddlab.deal._strategy.positions import AmountsLeft, GameView, PlainPositions, Positions
 
 _SAMPLE_GAMES = 24
 _REMEMBERS = "remembers earlier calls"
@@ -78,7 +78,7 @@ class PositionalBanker:
         except DdlabError as error:
             if in_a_game:  # Questions about other positions might change the real offers.
                 raise DdlabError(f"The banker {self.name} cannot be tried out: {error}") from None
-        self._prepared = Prepared(banker, self.name)
+        self._examined = Examined(banker, self.name)
         self._used: list[str] = []
         self._luck = luck
         stream = RandomStream(np.uint64(0))
@@ -86,25 +86,25 @@ class PositionalBanker:
         by_stage = []
         for stage in stages:
             left = AmountsLeft((len(games),), np.sort(games[:, : stage.cases_left]).transpose)
-            by_stage.append(Rows(positions := _Timeless(stage, left, self._used, luck)))
-            self._prepared.offers(positions)
-        watched = range(0 if self._prepared.is_pure else len(games))
-        self._sample = [RowView(rows, game) for game in watched for rows in by_stage]
+            by_stage.append(PlainPositions(positions := _Timeless(stage, left, self._used, luck)))
+            self._examined.offers(positions)
+        watched = range(0 if self._examined.is_pure else len(games))
+        self._sample = [GameView(rows, game) for game in watched for rows in by_stage]
         self._sample_offers = self._ask(self._sample)
         self.check_again()
 
     @property
     def fast(self) -> bool:
-        return not self._prepared.obstacle
+        return not self._examined.obstacle
 
     def offers(self, stage: Stage, amounts: AmountsLeft) -> Floats:
         positions = _Timeless(stage, amounts, self._used, self._luck)
-        if (offers := self._prepared.offers(positions)) is not None:
+        if (offers := self._examined.offers(positions)) is not None:
             return offers
-        rows = Rows(positions)
-        views = [RowView(rows, game) for game in range(positions.count)]
+        rows = PlainPositions(positions)
+        views = [GameView(rows, game) for game in range(positions.count)]
         made = self._ask(views)
-        if not self._prepared.is_pure:
+        if not self._examined.is_pure:
             self._expect(views, made)
         return np.array(made)
 
@@ -115,7 +115,7 @@ class PositionalBanker:
     def check_again(self) -> None:
         """Refuse a banker who no longer makes the offers that it made in the sample games."""
         self._check_fields()
-        if not self._prepared.is_pure:
+        if not self._examined.is_pure:
             # Twice, since a banker who seeds every draw is pure, and leaves the same state.
             first, second = (self._expect(self._sample, self._sample_offers) for _ in range(2))
             if first != second:
@@ -123,14 +123,14 @@ class PositionalBanker:
 
     def _ask(self, views: Iterable[View]) -> list[float]:
         try:
-            return [ask_banker(self._prepared.function, view, self.name) for view in views]
+            return [ask_banker(self._examined.function, view, self.name) for view in views]
         finally:
             self._check_fields()
 
     def _expect(self, views: Sequence[View], offers: Sequence[float]) -> object:
         """Ask again, in another order. Returns the state of the random generators afterwards."""
         order = np.random.default_rng(0).permutation(len(views)).tolist()
-        survey = self._prepared.survey
+        survey = self._examined.survey
         before = states(survey.generators)
         try:
             again = self._ask(views[place] for place in order)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.errors import DdlabError
-from ddlab._core.functions.known import TwoForms
-from ddlab._core.functions.paths import current, refuse
-from ddlab._core.functions.vector import Vector, floats, kinds_of
-from ddlab._core.words import counted
+from ddlab._text.words import counted
+from ddlab._vectorise.known import TwoForms
+from ddlab._vectorise.paths import current, refuse
+from ddlab._vectorise.vector import Vector, floats, kinds_of
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.induction import Induction

@@ -11,9 +11,9 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
-from ddlab._core.money import money
-from ddlab._core.results import Report
-from ddlab._core.tasks import finish
+from ddlab._run.results import Report
+from ddlab._run.tasks import finish
+from ddlab._text.money import money
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER, Action
 from ddlab.deal._model.view import View

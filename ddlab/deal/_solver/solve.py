@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.tasks import Task, finish, part
+from ddlab._run.tasks import Task, finish, part
 from ddlab.deal._board.rules import Rules, offer_stages, resolve_rules
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.induction import Induction

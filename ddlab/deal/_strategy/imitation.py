@@ -8,8 +8,8 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.functions.known import TwoForms
-from ddlab._core.functions.vector import Vector, floats
+from ddlab._vectorise.known import TwoForms
+from ddlab._vectorise.vector import Vector, floats
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.banker import Banker, share_in, stretched

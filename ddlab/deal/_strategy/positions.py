@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._core.functions.vector import Vector
+from ddlab._vectorise.vector import Vector
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import ARGUMENTS, FIELDS, HISTORY, LUCK, View
@@ -80,7 +80,7 @@ class Positions(dict[str, Any]):
         return self[name]
 
 
-class Rows(dict[str, Any]):
+class PlainPositions(dict[str, Any]):
     """Positions as plain floats: `rows[field][game]`."""
 
     def __init__(self, positions: Positions) -> None:
@@ -97,12 +97,12 @@ class Rows(dict[str, Any]):
         return self[name]
 
 
-class RowView(View):
+class GameView(View):
     """One game of a batch. Millions are made, so it checks nothing, and only looks fields up."""
 
     __slots__ = ("_game", "_rows")
 
-    def __init__(self, rows: Rows, game: int) -> None:
+    def __init__(self, rows: PlainPositions, game: int) -> None:
         self._rows = rows
         self._game = game
 
@@ -121,10 +121,10 @@ class BatchView(View):
 
 
 def _add_field(name: str) -> None:
-    def same_in_all(self: RowView) -> Any:
+    def same_in_all(self: GameView) -> Any:
         return self._rows[name]
 
-    def of_this_game(self: RowView) -> Any:
+    def of_this_game(self: GameView) -> Any:
         return self._rows[name][self._game]
 
     def of_all_games(self: BatchView) -> Any:
@@ -133,7 +133,7 @@ def _add_field(name: str) -> None:
         field = self.batch_positions[name]
         return tuple(map(Vector, field)) if isinstance(field, tuple) else Vector(field)
 
-    setattr(RowView, name, property(same_in_all if name in Stage._fields else of_this_game))
+    setattr(GameView, name, property(same_in_all if name in Stage._fields else of_this_game))
     setattr(BatchView, name, property(of_all_games))
 
 

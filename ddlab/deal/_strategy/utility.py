@@ -10,11 +10,11 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.functions.copies import detached
-from ddlab._core.functions.paths import refuse
-from ddlab._core.functions.survey import Survey
-from ddlab._core.functions.vector import FLOATS, INTS, Vector, finite, floats, kinds_of
-from ddlab._core.functions.vectorised import Vectorised
+from ddlab._vectorise.copies import detached
+from ddlab._vectorise.paths import refuse
+from ddlab._vectorise.survey import Survey
+from ddlab._vectorise.vector import FLOATS, INTS, Vector, finite, floats, kinds_of
+from ddlab._vectorise.vectorised import Vectorised
 
 UtilityFunction = Callable[[float], float]
 _LEAST_RISE = 1e-9  # As a share of the utility: any less, and rounding would decide the answers.

@@ -9,8 +9,8 @@ from itertools import islice
 from ddlab._core import checks
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.resources import shipped
 from ddlab._text import files
+from ddlab._text.resources import shipped
 from ddlab._text.sheets import Sheet, likeliest, read_sheets, sheet_of_text
 from ddlab.deal._wager.quiz_aiken import aiken_drafts, is_aiken
 from ddlab.deal._wager.quiz_headings import WRONG, quiz_table

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Any, overload
 
 from ddlab._core import checks
-from ddlab._core.batches import MOST_GAMES
 from ddlab._core.chance import RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError
+from ddlab._run.batches import MOST_GAMES
 from ddlab._text import files
 from ddlab._text.sheets import Sheet, read_sheets, sheet_of_text
 from ddlab.war._cards.card import DECK_SIZE, RANKS, Card, numbered

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.war._cards.card import JOKER, RANKS, SUITS, Card
 
 MOST_CARDS = 250  # Simulations keep a place in the deck, and a score, in one byte.

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError, brief
-from ddlab._core.tasks import Task, finish
+from ddlab._run.tasks import Task, finish
 
 Shuffler = Callable[[list[int]], object]
 _MOST_CARDS, _MOST_TRIALS = 200, 10_000_000

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ddlab._core import checks, saves, watchers
+from ddlab._core import checks, watchers
 from ddlab._core.chance import RandomStream, branch, game_keys, resolve_seed
 from ddlab._core.errors import BadFile, DdlabError, IllegalMove
-from ddlab._core.words import counted
-from ddlab._text import files
+from ddlab._text import files, saves
 from ddlab._text.files import FilePath
+from ddlab._text.words import counted
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._cards.deck import Deck, checked_number, resolve_deck
 from ddlab.war._cards.pack import Pack

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ddlab._core.batches import Columns, Played
 from ddlab._core.estimates import Estimate, add_counts, shares, summary_table, wilson_interval
-from ddlab._core.results import Simulated
+from ddlab._run.batches import Columns, Played
+from ddlab._run.results import Simulated
 from ddlab.war._by_deck import DeckTally, effective_games
 from ddlab.war._cards.pack import Pack, with_pack
 from ddlab.war._cards.sources import Decks

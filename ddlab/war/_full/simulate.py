@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core.batches import Columns, Job, Options, Played, play_all
 from ddlab._core.chance import Keys, RandomStream, branch, game_keys, resolve_seed, shuffle
 from ddlab._core.errors import DdlabError
-from ddlab._core.functions.survey import Survey
 from ddlab._core.kernels import can_compile, kernel
-from ddlab._core.tasks import Task, finish
+from ddlab._run.batches import Columns, Job, Options, Played, play_all
+from ddlab._run.tasks import Task, finish
+from ddlab._vectorise.survey import Survey
 from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
 from ddlab.war._cards.pack import STANDARD, Pack
 from ddlab.war._cards.sources import DeckList, Decks

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ddlab._core import checks, saves, watchers
+from ddlab._core import checks, watchers
 from ddlab._core.errors import DdlabError, IllegalMove
-from ddlab._text import files
+from ddlab._text import files, saves
 from ddlab._text.files import FilePath
 from ddlab.war._cards.card import Card
 from ddlab.war._cards.deck import Deck, resolve_deck

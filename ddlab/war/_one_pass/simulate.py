@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ddlab._core.batches import Columns, Job, Options, Played, batch_size, play_all
 from ddlab._core.chance import resolve_seed
 from ddlab._core.estimates import Estimate, shares, summary_table
 from ddlab._core.kernels import kernel
-from ddlab._core.results import Simulated
-from ddlab._core.tasks import Task, finish
+from ddlab._run.batches import Columns, Job, Options, Played, batch_size, play_all
+from ddlab._run.results import Simulated
+from ddlab._run.tasks import Task, finish
 from ddlab.war._by_deck import DeckTally
 from ddlab.war._cards.pack import Pack, with_pack
 from ddlab.war._cards.sources import DeckList, Decks

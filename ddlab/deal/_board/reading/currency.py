@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.money import SIGN, is_word
-from ddlab._core.words import singular
 from ddlab._text.amounts import CENTS, Amount, parse_amount
+from ddlab._text.money import SIGN, is_word
+from ddlab._text.words import singular
 
 USUAL_UNITS = (  # A heading that is one of these is not just a title.
     r"(?:sweets|candies|chocolates|(?:house )?points|tokens|counters|stickers|stars|marbles|tickets"

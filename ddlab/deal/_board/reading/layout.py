@@ -5,10 +5,10 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.money import SIGN
 from ddlab._text.amounts import parse_amount
 from ddlab._text.cells import Date, Formula
 from ddlab._text.files import without_comment
+from ddlab._text.money import SIGN
 from ddlab._text.sheets import Row, Sheet
 from ddlab.deal._board.reading.currency import USUAL_UNITS, unit_in
 from ddlab.deal._board.reading.figures import SCHEDULE_LABEL, Figure, lines_after_gaps

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.money import SIGN
 from ddlab._text.amounts import parse_amount
+from ddlab._text.money import SIGN
 from ddlab._text.sheets import Row
 from ddlab.deal._board.reading.figures import (
     ROUNDS,

@@ -6,10 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.money import is_word
-from ddlab._core.words import counted
 from ddlab._text.amounts import Amount, decimal_mark, parse_amount, why_no_amount
+from ddlab._text.money import is_word
 from ddlab._text.sheets import Sheet, likeliest
+from ddlab._text.words import counted
 from ddlab.deal._board.amounts import FEWEST_CASES, LARGEST_AMOUNT, MOST_CASES
 from ddlab.deal._board.reading.currency import currency_of
 from ddlab.deal._board.reading.figures import Figure

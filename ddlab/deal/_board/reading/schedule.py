@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NoReturn
 
 from ddlab._core.errors import BadFile
-from ddlab._core.words import counted
+from ddlab._text.words import counted
 from ddlab.deal._board.reading.figures import Figure, Role, lines_after_gaps
 
 _LAYOUT = "Put a blank line after the amounts, then the number of rounds, then a count for each."

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ddlab._core.errors import brief
-from ddlab._core.money import is_word
-from ddlab._core.words import singular
 from ddlab._text.amounts import Amount, decimal_mark, parse_amount, why_no_amount
 from ddlab._text.cells import Number
+from ddlab._text.money import is_word
+from ddlab._text.words import singular
 from ddlab.deal._board.amounts import LARGEST_AMOUNT
 
 Cells = Sequence[tuple[int, str]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, pairwise
 
 from ddlab._core.errors import BadFile, brief
-from ddlab._core.money import money
+from ddlab._text.money import money
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.reading.amounts import Amounts, Unusable
 from ddlab.deal._offers.reading.rows import Entry, Offer, Rows

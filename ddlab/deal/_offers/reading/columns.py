@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 
 from ddlab._core.errors import BadFile, DdlabError, brief
-from ddlab._core.money import SIGN
+from ddlab._text.money import SIGN
 from ddlab._text.sheets import Table, plain_heading
 from ddlab.deal._offers.reading.amounts import prize
 from ddlab.deal._offers.table import NEEDED

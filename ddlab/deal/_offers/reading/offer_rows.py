@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from ddlab._core.errors import brief
-from ddlab._core.money import SIGN
+from ddlab._text.money import SIGN
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.board import cases_left

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, brief, warn
-from ddlab._core.words import counted
 from ddlab._text.files import FilePath
 from ddlab._text.sheets import Row, Sheet, Table, likeliest, read_sheets
+from ddlab._text.words import counted
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._offers.board import misfit, stranger

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Flags
-from ddlab._core.functions.paths import current, refuse, require
+from ddlab._vectorise.paths import current, refuse, require
 
 # A kind is a type of number. It matters: True + True is 2, and np.True_ + np.True_ is np.True_.
 Kinds = frozenset[object]

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, ExecutorFailed
 from ddlab._core.kernels import can_compile
-from ddlab._core.tasks import Task
-from ddlab._core.words import counted
-from ddlab._core.workers import in_order
+from ddlab._run.tasks import Task
+from ddlab._run.workers import in_order
+from ddlab._text.words import counted
 
 MOST_GAMES = 10**12
 MOST_ROWS = 20_000_000

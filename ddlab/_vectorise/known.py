@@ -23,7 +23,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ddlab._core.functions.library import BATCH_FORMS
+from ddlab._vectorise.library import BATCH_FORMS
 
 
 def _words(text: str) -> frozenset[str]:

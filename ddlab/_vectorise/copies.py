@@ -14,10 +14,10 @@ from types import CellType, FunctionType, MethodType, ModuleType, SimpleNamespac
 from typing import Any, NoReturn
 
 from ddlab._core.errors import DdlabError
-from ddlab._core.functions import known
-from ddlab._core.functions.library import BATCH_FORMS, is_plain
-from ddlab._core.functions.paths import refuse
-from ddlab._core.functions.survey import Survey
+from ddlab._vectorise import known
+from ddlab._vectorise.library import BATCH_FORMS, is_plain
+from ddlab._vectorise.paths import refuse
+from ddlab._vectorise.survey import Survey
 
 
 def frozen(survey: Survey) -> Callable[..., Any]:

@@ -2,7 +2,7 @@
 
 import re
 
-from ddlab._core.words import singular
+from ddlab._text.words import singular
 
 DEFAULT_SIGN = "$"  # Boards and charts show this when a board names no currency.
 _WORDS = re.compile(r"[^\W\d_]{2,}(?:[ '’-][^\W\d_]+){0,2}")

@@ -11,8 +11,8 @@ from types import CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 from ddlab._core import checks
-from ddlab._core.functions import known
-from ddlab._core.functions.library import is_plain
+from ddlab._vectorise import known
+from ddlab._vectorise.library import is_plain
 
 Step = tuple[str, Any]  # An instruction's name and argument.
 _MOST_OBJECTS, _MOST_ITEMS = 5_000, 100_000

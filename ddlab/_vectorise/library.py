@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ddlab._core.functions.paths import current, refuse
-from ddlab._core.functions.vector import (
+from ddlab._vectorise.paths import current, refuse
+from ddlab._vectorise.vector import (
     FLOATS,
     PYTHON_FLOAT,
     Vector,

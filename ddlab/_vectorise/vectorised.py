@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Flags
-from ddlab._core.functions import paths
-from ddlab._core.functions.copies import frozen
-from ddlab._core.functions.library import is_plain
-from ddlab._core.functions.survey import Survey
+from ddlab._vectorise import paths
+from ddlab._vectorise.copies import frozen
+from ddlab._vectorise.library import is_plain
+from ddlab._vectorise.survey import Survey
 
 _MOST_PATHS = 48  # Each takes a call for the whole batch, so many more would be no gain.
 

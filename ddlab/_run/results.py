@@ -6,8 +6,8 @@ from typing import Generic
 
 import pandas as pd
 
-from ddlab._core.batches import Played, T
 from ddlab._core.estimates import readable
+from ddlab._run.batches import Played, T
 
 
 class Report(ABC):

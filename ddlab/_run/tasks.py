@@ -13,9 +13,9 @@ from contextvars import ContextVar
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from ddlab._core import checks
-from ddlab._core.delays import CompilingNotice, why_uncompiled
 from ddlab._core.errors import DdlabError, warn
 from ddlab._core.kernels import Watch, watched_by
+from ddlab._run.delays import CompilingNotice, why_uncompiled
 
 T = TypeVar("T")
 Task: TypeAlias = Generator[float, None, T]  # Yields the share of the work done, from 0 to 1.

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats
-from ddlab._core.functions.copies import detached
-from ddlab._core.functions.paths import require
-from ddlab._core.functions.survey import Survey
-from ddlab._core.functions.vector import BOOLS, FLOATS, INTS, Vector, floats, kinds_of, truths
-from ddlab._core.functions.vectorised import Vectorised
+from ddlab._vectorise.copies import detached
+from ddlab._vectorise.paths import require
+from ddlab._vectorise.survey import Survey
+from ddlab._vectorise.vector import BOOLS, FLOATS, INTS, Vector, floats, kinds_of, truths
+from ddlab._vectorise.vectorised import Vectorised
 from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._strategy.positions import BatchView, Positions
 
 
-class Prepared:
+class Examined:
     """`function` answers for one game, and `offers` or `answers` for a batch if they can."""
 
     def __init__(
@@ -30,7 +30,7 @@ class Prepared:
         self._vectorised.obstacle = self._vectorised.obstacle or obstacle
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Prepared, (self.function, self.name, self.obstacle)
+        return Examined, (self.function, self.name, self.obstacle)
 
     @property
     def obstacle(self) -> str | None:
