@@ -9,7 +9,7 @@ import pytest
 
 import ddlab
 from ddlab import deal, exercises, plot, war
-from ddlab._vectorise.known import TwoForms
+from ddlab._vectorise import Trusted
 from tests import reference
 from tests.pins.observe import received
 
@@ -58,7 +58,7 @@ def test_whatever_a_user_receives_can_be_imported_and_is_documented():
         kind = type(thing)
         if isinstance(thing, tuple | list) and thing:
             check(thing[0])
-        if not kind.__module__.startswith("ddlab") or kind in seen or kind is TwoForms:
+        if not kind.__module__.startswith("ddlab") or kind in seen or kind is Trusted:
             return
         seen.add(kind)
         assert kind in PUBLIC.values() and " object at 0x" not in repr(thing)
@@ -70,7 +70,7 @@ def test_whatever_a_user_receives_can_be_imported_and_is_documented():
                 assert name in reference.members(kind) or name in explained or inherited, name
                 check(getattr(thing, name))
 
-    seen = set()  # To a user, a TwoForms is just a function.
+    seen = set()  # To a user, a Trusted is just a function.
     quiz = (deal.Question(1, "Why?", "So.", ("No.",), ""),)
     games = deal.simulate(games=1).replay(0), war.FullGame().finish(), war.Game().finish()
     asked = deal.Game(deal.Rules.standard(twist=True), quiz=quiz).record.quiz

@@ -57,6 +57,13 @@ def test_imports_run_one_way(layer):
         assert used <= MAY_IMPORT[layer] | {layer}, module
 
 
+def test_the_vectoriser_is_used_only_through_its_front():
+    for module in PATHS.keys() - set(modules_of("_vectorise")):
+        assert not [name for name in imports(module) if name.startswith("ddlab._vectorise.")], (
+            module
+        )
+
+
 def folder_of(module):
     """A module's concept. One that stands beside the folders is a concept of its own."""
     return ".".join(module.split(".")[:3])

@@ -1,15 +1,11 @@
 """Means with their standard errors, gathered batch by batch, and tables of them."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-
-from ddlab._core import checks
 
 Z_95 = 1.959963984540054  # A normal estimate lies within this many standard errors 95% of the time.
 
@@ -61,25 +57,6 @@ class Estimate:
         """The 95% confidence interval."""
         margin = Z_95 * self.standard_error
         return self.mean - margin, self.mean + margin
-
-
-def summary_table(estimates: Mapping[str, Estimate]) -> pd.DataFrame:
-    rows = [(estimate.mean, estimate.standard_error) for estimate in estimates.values()]
-    return pd.DataFrame(rows, index=list(estimates), columns=["estimate", "standard_error"])
-
-
-def add_counts(left: NDArray[np.int64], right: NDArray[np.int64]) -> NDArray[np.int64]:
-    """The sum of two results of `np.bincount`, which may differ in length."""
-    total, shorter = (left.copy(), right) if len(left) >= len(right) else (right.copy(), left)
-    total[: len(shorter)] += shorter
-    return total
-
-
-def shares(counts: Mapping[str, NDArray[np.int64]], column: str) -> "pd.Series[float]":
-    """One of several results of `np.bincount`, as shares of its total."""
-    chosen = counts[checks.one_of("column", column, counts)]
-    index = pd.RangeIndex(len(chosen), name=column)
-    return pd.Series(chosen / max(chosen.sum(), 1), index=index, name="share")
 
 
 def wilson_interval(share: NDArray[Any], tries: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, ExecutorFailed
 from ddlab._core.kernels import can_compile
+from ddlab._run.tally import Tally
 from ddlab._run.tasks import Task
 from ddlab._run.workers import in_order
 from ddlab._text.words import counted
@@ -27,13 +28,6 @@ SLOW_BATCH = 500  # For games that run as plain Python: short enough to stop pro
 Columns = dict[str, NDArray[Any]]  # The last axis runs over games. One with no axis is a note.
 
 
-class Tally(Protocol):
-    """A fixed-size digest of some games. Adding two gives the digest of both."""
-
-    def __add__(self, other: Self) -> Self: ...
-
-
-T = TypeVar("T", bound=Tally)
 R = TypeVar("R")
 
 
@@ -62,26 +56,26 @@ class Options:
         return Options(games, workers, self.executor, self.keep_games)
 
 
-class Outcome(NamedTuple, Generic[T]):
+class Outcome(NamedTuple):
     """What is brought back from one batch: its rows if those are kept, and else its tally."""
 
     games: int
     notes: dict[str, str]
     rows: Columns
-    tally: T | None = None
+    tally: Tally | None = None
     fingerprint: int = 0
 
 
 @dataclass(frozen=True)
-class Job(Generic[T]):
+class Job:
     """How to play a batch of games, given the first one's number and a count, and digest it."""
 
     play: Callable[[int, int], Columns]
-    digest: Callable[[Columns], T]
+    digest: Callable[[Columns], Tally]
     batch_size: int
     fingerprint: Callable[[Columns], int] | None = None  # For games that users' code could alter.
 
-    def run(self, keep_games: bool, first: int, count: int) -> Outcome[T]:
+    def run(self, keep_games: bool, first: int, count: int) -> Outcome:
         batch = self.play(first, count)
         notes = {name: str(batch.pop(name)) for name in list(batch) if not batch[name].ndim}
         if keep_games:
@@ -90,17 +84,17 @@ class Job(Generic[T]):
         return Outcome(count, notes, {}, self.digest(batch), fingerprint)
 
 
-class Played(Generic[T]):
+class Played:
     """The games finished so far: their rows if those are kept, and their tally either way."""
 
-    def __init__(self, job: Job[T], options: Options) -> None:
+    def __init__(self, job: Job, options: Options) -> None:
         self._digest, self._size, self._fingerprint = job.digest, job.batch_size, job.fingerprint
         self._asked = options.games
         self._rows: Columns = {}
         self._originals: list[pd.DataFrame] = []
         self._fingerprints = array("L")
         # One value, so that an interrupt can never leave the count and the tally apart.
-        self._so_far: tuple[int, T | None] = (0, None)
+        self._so_far: tuple[int, Tally | None] = (0, None)
         self.kept = options.keep_games
         self.notes: dict[str, str] = {}
 
@@ -111,7 +105,7 @@ class Played(Generic[T]):
     def partial(self) -> bool:
         return len(self) < self._asked
 
-    def add(self, outcome: Outcome[T]) -> None:
+    def add(self, outcome: Outcome) -> None:
         (done, earlier), tally = self._so_far, outcome.tally
         for name, values in outcome.rows.items():
             if name not in self._rows:
@@ -147,7 +141,7 @@ class Played(Generic[T]):
         end = len(self) if count is None else min(first + count, len(self))
         return {name: values[..., first:end] for name, values in self._rows.items()}
 
-    def only(self, count: int, rows: Columns) -> "Played[T]":
+    def only(self, count: int, rows: Columns) -> "Played":
         """Some of these games, as a run of their own."""
         played = Played(Job(lambda *_: rows, self._digest, self._size), Options(count))
         played.add(Outcome(count, self.notes, rows))
@@ -163,7 +157,7 @@ class Played(Generic[T]):
         return table.copy(deep=int(pd.__version__.partition(".")[0]) < 3)
 
     @functools.cached_property
-    def tally(self) -> T:
+    def tally(self) -> Tally:
         if (tally := self._so_far[1]) is not None:
             return tally
         # The same batches as with keep_games=False, so that both round alike.
@@ -184,7 +178,7 @@ def batch_size(compiled: int) -> int:
     return compiled if can_compile() else min(compiled, SLOW_BATCH)
 
 
-def play_all(job: Job[T], options: Options, present: Callable[[Played[T]], R]) -> Task[R]:
+def play_all(job: Job, options: Options, present: Callable[[Played], R]) -> Task[R]:
     """Play the games and `present` them. After an interrupt, those that were finished."""
     played = Played(job, options)
     work = functools.partial(job.run, options.keep_games)

@@ -2,12 +2,12 @@
 
 from abc import ABC, abstractmethod
 from html import escape
-from typing import Generic
 
 import pandas as pd
 
-from ddlab._core.estimates import readable
-from ddlab._run.batches import Played, T
+from ddlab._core.estimates import Estimate, readable
+from ddlab._run.batches import Played
+from ddlab._run.tally import Tally
 
 
 class Report(ABC):
@@ -29,10 +29,10 @@ class Report(ABC):
         return f'<div class="mathjax_ignore tex2jax_ignore"><p>{lines}</p>{body}</div>'
 
 
-class Simulated(Report, Generic[T]):
+class Simulated(Report):
     """The games of one simulation."""
 
-    def __init__(self, played: Played[T], seed: int) -> None:
+    def __init__(self, played: Played, seed: int) -> None:
         self._played, self._seed = played, seed
 
     def __len__(self) -> int:
@@ -47,3 +47,16 @@ class Simulated(Report, Generic[T]):
     def partial(self) -> bool:
         """Whether you interrupted the simulation before its end."""
         return self._played.partial
+
+    @property
+    def _tally(self) -> Tally:
+        return self._played.tally
+
+    @abstractmethod
+    def _estimates(self) -> dict[str, Estimate]:
+        """The rows of the summary."""
+
+    def summary(self) -> pd.DataFrame:
+        """The chances and means that sum these games up, with their standard errors."""
+        rows = {name: (each.mean, each.standard_error) for name, each in self._estimates().items()}
+        return pd.DataFrame([*rows.values()], [*rows], ["estimate", "standard_error"])

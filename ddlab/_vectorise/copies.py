@@ -78,10 +78,6 @@ class _Detached:
                 return thing.getter(self.of(thing.fget))
             case "wrapper":
                 return type(thing)(self.of(thing.__func__))
-            case "two forms":
-                return known.TwoForms(
-                    thing.__name__, thing.one_game, thing.batch, *map(self.of, thing.uses)
-                )
             case "class":
                 return self._class(thing)
             case "instance":
@@ -185,8 +181,8 @@ class _Frozen(_Detached):
                 array = thing.copy(order="K")  # The order in memory sets how a sum rounds.
                 array.flags.writeable = False
                 return array
-            case "two forms":
-                return functools.partial(thing.batch, *map(self.of, thing.uses))
+            case "trusted":
+                return thing.in_batch
         return super()._rebuilt(thing, kind)
 
     def _module(self, module: ModuleType) -> ModuleType:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 
-def states(generators: Iterable[object]) -> bytes:
+def generator_states(generators: Iterable[object]) -> bytes:
     """Something that changes with each draw from these generators, or from the global ones."""
     own = [each for each in generators if not isinstance(each, random.SystemRandom)]
     return pickle.dumps([random.getstate(), np.random.get_state(), *own])

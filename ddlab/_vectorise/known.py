@@ -9,7 +9,6 @@ import random
 import site
 import sys
 import sysconfig
-from collections.abc import Callable
 from pathlib import Path
 from types import (
     BuiltinMethodType,
@@ -24,6 +23,7 @@ from typing import Any, Literal
 import numpy as np
 
 from ddlab._vectorise.library import BATCH_FORMS
+from ddlab._vectorise.trusted import Trusted
 
 
 def _words(text: str) -> frozenset[str]:
@@ -78,24 +78,9 @@ def is_known_attribute(name: str) -> bool:
     return not is_built_in or name in _READING_METHODS or name in EDITING_METHODS
 
 
-class TwoForms:
-    """A function of ddlab's own, with a hand-written form for a batch. Both are trusted.
-
-    Each form is given `uses`, the user's functions that it calls, before its other arguments.
-    """
-
-    def __init__(
-        self, name: str, one_game: Callable[..., Any], batch: Callable[..., Any], *uses: Any
-    ) -> None:
-        self.__name__, self.one_game, self.batch, self.uses = name, one_game, batch, uses
-
-    def __call__(self, *args: object) -> Any:
-        return self.one_game(*self.uses, *args)
-
-
 Kind = Literal[
     "value", "library", "tuple", "container", "array", "function", "method", "partial", "wrapper",
-    "two forms", "class", "instance", "module", "chance", "unknown",
+    "trusted", "class", "instance", "module", "chance", "unknown",
 ]  # fmt: skip
 _VALUES = {type(None), bool, int, float, str, bytes, range, np.bool_, np.int64, np.float64}
 _KINDS: dict[type, Kind] = {
@@ -106,7 +91,7 @@ _KINDS: dict[type, Kind] = {
     functools.partial: "partial",
     MethodType: "method",
     SimpleNamespace: "instance",
-    TwoForms: "two forms",
+    Trusted: "trusted",
 }
 GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 LIBRARY_FOLDERS = (

@@ -90,7 +90,7 @@ class Survey:
 
     def _visit(self, thing: Any, name: str) -> None:
         kind = known.kind_of(thing)
-        if kind in ("value", "library") or self.reached(thing):
+        if kind in ("value", "library", "trusted") or self.reached(thing):
             return
         if len(self._seen) > _MOST_OBJECTS:
             self._not_known("reaches too many objects to check")
@@ -114,8 +114,6 @@ class Survey:
                 inside = [thing.fget if isinstance(thing, property) else thing.__func__]
                 if isinstance(thing, classmethod):  # It is handed its class, and may call it.
                     self._attributes.update(_CONSTRUCTORS)
-            case "two forms":
-                inside = list(thing.uses)
             case "class":
                 self._owners += [(base, True) for base in thing.__mro__[:-1]]
                 self.sealed = False

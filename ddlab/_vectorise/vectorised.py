@@ -1,5 +1,6 @@
 """Calls a function written for one game on a whole batch, where that is known to be right."""
 
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -11,8 +12,10 @@ from ddlab._vectorise import paths
 from ddlab._vectorise.copies import frozen
 from ddlab._vectorise.library import is_plain
 from ddlab._vectorise.survey import Survey
+from ddlab._vectorise.vector import BOOLS, FLOATS, INTS, floats, kinds_of, truths
 
 _MOST_PATHS = 48  # Each takes a call for the whole batch, so many more would be no gain.
+_LARGEST = sys.float_info.max
 
 
 class Vectorised:
@@ -59,6 +62,22 @@ class Vectorised:
             paths.current.reset(token)
         self.obstacle = self.obstacle or path.refusal
         return given
+
+
+def as_numbers(given: object, low: float = -_LARGEST, high: float = _LARGEST) -> Any:
+    """What a function returned, as floats. One that may be wrong is left for a game to report."""
+    values = floats(given) if kinds_of(given) <= INTS | FLOATS else np.nan
+    if not low <= np.min(values) <= np.max(values) <= high:
+        paths.require(np.logical_and(values >= low, values <= high), "might return a bad number")
+    return values
+
+
+def as_answers(given: object) -> Any:
+    """Likewise, as True or False."""
+    if not kinds_of(given) <= BOOLS:
+        values = floats(given) if kinds_of(given) <= BOOLS | INTS else np.nan
+        paths.require(np.logical_or(values == 0, values == 1), "might not return True or False")
+    return truths(given)[()]
 
 
 def _merged(answers: Any, given: Any, games: Flags) -> Any:

@@ -10,7 +10,6 @@ from __future__ import annotations
 import copy
 import functools
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,8 +17,6 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise.known import TwoForms
-from ddlab._vectorise.vector import Vector, kinds_of
 from ddlab.deal import utilities
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Rules
@@ -30,10 +27,10 @@ from ddlab.deal._contestants.fitted import FittedPlayer
 from ddlab.deal._contestants.probit import fit_probit
 from ddlab.deal._contestants.utility_fit import fit_utility
 from ddlab.deal._model.view import View
+from ddlab.deal._strategy.batch_forms import mean_utility, utility_of
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 from ddlab.deal._strategy.player import Player, Population, adapted, as_population
-from ddlab.deal._strategy.positions import BatchView
-from ddlab.deal._strategy.utility import UtilityFunction, as_utilities, check_utility, utility_at
+from ddlab.deal._strategy.utility import UtilityFunction, check_utility
 from ddlab.deal._wager.wheels import WHEELS, richest_wheels
 
 __all__ = [
@@ -135,20 +132,12 @@ def expected_utility(utility: UtilityFunction) -> Player:
         (False, True)
     """
     check_utility(utility)
-    name = f"expected_utility({checks.name_of(utility)})"
-    return Player(name, TwoForms(name, _beats_the_case, _beats_the_case_in_batch, utility))
 
+    def deals(view: View, offer: float) -> object:
+        case = mean_utility(utility, view)
+        return utility_of(utility, offer) > case + _TIE * abs(case)
 
-def _beats_the_case(utility: UtilityFunction, view: View, offer: float) -> bool:
-    case: float = mean_of([utility_at(utility, amount) for amount in view.remaining])
-    return utility_at(utility, offer) > case + _TIE * abs(case)
-
-
-def _beats_the_case_in_batch(utility: UtilityFunction, view: BatchView, offer: float) -> Vector:
-    """The utility of each amount on the board is worked out once, and not once a game."""
-    left: Any = view.batch_positions.amounts
-    case = left.mean_of(np.array([as_utilities(utility(each)) for each in left.board.tolist()]))
-    return Vector(as_utilities(utility(offer)) > case + _TIE * abs(case), kinds_of(True))
+    return _made(f"expected_utility({checks.name_of(utility)})", deals)
 
 
 def loss_averse(pain: float = 2.25) -> Player:

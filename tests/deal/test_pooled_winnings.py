@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ddlab.deal._simulation.tally import Histogram
+from ddlab.deal._simulation.histogram import Histogram
 
 # Each has a bin of its own, and some of those bins are neighbours.
 amounts = st.sampled_from([0, 0.01, 1, 126, 127, 128, 129, 130, 10**15])

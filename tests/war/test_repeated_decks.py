@@ -8,9 +8,9 @@ from scipy import stats
 
 from ddlab import war
 from ddlab._run.batches import Options
-from ddlab.war._by_deck import effective_games
 from ddlab.war._cards.sources import Decks
 from ddlab.war._one_pass.simulate import simulation
+from ddlab.war._results import effective_games
 
 DECKS = [war.Deck.shuffled(seed) for seed in range(30)]
 SEAT = war.Rules(pickup="seat", max_rounds=1_500)  # No chance, and some games do not end.

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 from ddlab import deal
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief, warn
-from ddlab._vectorise.copies import detached
-from ddlab._vectorise.survey import Survey
+from ddlab._vectorise import (
+    Survey,
+    detached,
+)
 from ddlab._widgets.common import choices
 from ddlab._widgets.common.choices import Choice
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction

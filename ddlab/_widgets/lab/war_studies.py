@@ -16,11 +16,11 @@ from ddlab._widgets.common.choices import PACKS, WarRuleControls, pack_in_words,
 from ddlab._widgets.common.kit import Action, Kit
 from ddlab._widgets.lab.study import Chart, Findings, Notable, as_code
 from ddlab.war._cards.sources import Decks
-from ddlab.war._full.results import LENGTHS
 from ddlab.war._full.rules import changed_options
 from ddlab.war._full.simulate import full_simulation
 from ddlab.war._one_pass.simulate import simulation
 from ddlab.war._outcomes import ENDINGS
+from ddlab.war._results import LENGTHS
 
 Plots = Sequence[Callable[..., Axes]]
 

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats, Indexes
-from ddlab._vectorise.known import TwoForms
-from ddlab._vectorise.vector import Vector, floats
+from ddlab._vectorise import (
+    elementwise,
+)
 from ddlab.deal._contestants import likelihood
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Chance, Fit
@@ -31,31 +32,35 @@ _LEFT_OUT = {
 
 def probit_chance(settings: Sequence[float], rounds: int) -> Chance:
     """The chance of a deal on any board, from a fit to games of so many rounds."""
-    return TwoForms("probit", _in_one_game, _in_batch, tuple(map(float, settings)), rounds)
+    fixed = tuple(map(float, settings))
+
+    def chance(view: View, offer: float) -> Any:
+        offers, fitted_offers = view.rounds - 1, rounds - 1
+        round: float = fitted_offers
+        if offers > 1:  # The first offer counts as the fitted show's first, and so does the last.
+            round = 1 + (min(view.round, offers) - 1) * (fitted_offers - 1) / (offers - 1)
+        # Being asked more often should not make people deal sooner.
+        asked = min(fitted_offers / max(offers, 1), 1)
+        return _probit(fixed, round, asked, offer, view.mean, view.board_mean)
+
+    return chance
 
 
-def _in_one_game(settings: Sequence[float], rounds: int, view: View, offer: float) -> float:
-    return float(_chances(settings, rounds, view, offer))
-
-
-def _in_batch(settings: Sequence[float], rounds: int, view: View, offer: float) -> Vector:
-    return Vector(_chances(settings, rounds, view, offer))
-
-
-def _chances(settings: Sequence[float], rounds: int, view: View, offer: float) -> Any:
+def _formula(
+    settings: Sequence[float], round: float, asked: float, offer: Any, mean: Any, board_mean: float
+) -> Any:
     from scipy.special import ndtr
 
     a, b, c, d = settings
-    offers, fitted_offers, amount = view.rounds - 1, rounds - 1, floats(offer)
-    round: float = fitted_offers
-    if offers > 1:  # The first offer counts as the fitted show's first, and the last as its last.
-        round = 1 + (min(view.round, offers) - 1) * (fitted_offers - 1) / (offers - 1)
-    logs = [np.log(np.maximum(each, _TINY)) for each in (amount, floats(view.mean))]
-    size = logs[0] - np.log(max(view.board_mean, _TINY)) if d else 0.0
-    chance = ndtr(a + b * round + c * (logs[0] - logs[1]) + d * size)
-    if offers > fitted_offers:  # Being asked more often should not make people deal sooner.
-        chance = 1 - np.float_power(1 - chance, fitted_offers / offers)
-    return chance * (amount > 0)
+    log_offer, log_mean = np.log(np.maximum(offer, _TINY)), np.log(np.maximum(mean, _TINY))
+    size = log_offer - np.log(max(board_mean, _TINY))
+    chance = ndtr(a + b * round + c * (log_offer - log_mean) + d * size)
+    if asked < 1:
+        chance = 1 - np.float_power(1 - chance, asked)
+    return chance * (offer > 0)
+
+
+_probit = elementwise(_formula)
 
 
 def fit_probit(decisions: Decisions, people: Indexes) -> Fit:

@@ -7,8 +7,10 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._vectorise.known import TwoForms
-from ddlab._vectorise.paths import refuse
+from ddlab._vectorise import (
+    Trusted,
+    refuse,
+)
 from ddlab.deal._contestants.likelihood import Chance
 from ddlab.deal._contestants.next_offer import Expected, outcomes
 from ddlab.deal._model.view import View
@@ -72,7 +74,7 @@ class UtilityModel:
                 return 0.0
             return float(ndtr(self.z(Gambles([view], [offer], expected), settings)[0]))
 
-        return TwoForms("look_ahead", in_one_game, _not_in_batch)
+        return Trusted(in_one_game, _not_in_batch)
 
 
 def _not_in_batch(view: View, offer: float) -> NoReturn:

@@ -9,8 +9,10 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats
 from ddlab._core.errors import DdlabError, warn
-from ddlab._vectorise.copies import detached
-from ddlab._vectorise.survey import Survey
+from ddlab._vectorise import (
+    Survey,
+    detached,
+)
 from ddlab.deal import bankers
 from ddlab.deal._model.actions import NO_DEAL
 from ddlab.deal._simulation.batched import ExaminedMix

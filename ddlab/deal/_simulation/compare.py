@@ -158,15 +158,16 @@ def _quoted(name: str) -> str:
 
 
 def _row(pair: Pair, rules: Rules) -> dict[str, object]:
+    note = max(pair["notes"], key=len)
     return {
-        **_with_interval("winnings", pair.winnings),
-        "deal_rate": pair.dealt.mean,
-        "mean_rounds": pair.last_round.mean,
-        "saving": rules.mean - pair.winnings.mean,
-        **_with_interval("difference", pair.difference),
-        "games": pair.winnings.count,
-        "path": "game by game" if pair.note else "fast",
-        "note": pair.note,
+        **_with_interval("winnings", pair["winnings"]),
+        "deal_rate": pair["dealt"].mean,
+        "mean_rounds": pair["last_round"].mean,
+        "saving": rules.mean - pair["winnings"].mean,
+        **_with_interval("difference", pair["difference"]),
+        "games": pair["winnings"].count,
+        "path": "game by game" if note else "fast",
+        "note": note,
     }
 
 

@@ -2,9 +2,10 @@
 
 import functools
 import itertools
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from ddlab._core.chance import game_keys
 from ddlab._core.errors import DdlabError, ExecutorFailed
 from ddlab._core.estimates import Estimate
 from ddlab._run.batches import MOST_ROWS, Columns, Job, Options, Played, play_all
+from ddlab._run.tally import Tally
 from ddlab._run.tasks import Task, part
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import DEAL
@@ -28,16 +30,7 @@ _MOST_GAMES_IN_TURN = 5 * MOST_ROWS  # Their winnings are kept, for the differen
 _LARGE_BATCHES_A_STEP = 128  # The work between two chances to stop.
 
 
-class Pair(NamedTuple):
-    """The results of one banker against one player."""
-
-    winnings: Estimate
-    difference: Estimate  # From the first banker's winnings, game by game.
-    dealt: Estimate
-    last_round: Estimate
-    note: str
-
-
+Pair = Tally  # One banker against one player: winnings, difference, dealt, last_round and notes.
 Present = Callable[[Mapping[tuple[int, int], Pair]], R]  # By the banker's and the player's place.
 
 
@@ -52,26 +45,13 @@ def _estimates(rows: NDArray[Any]) -> list[Estimate]:
 
 def _pairs(games: Mapping[str, NDArray[Any]], first: Floats, notes: Sequence[str]) -> list[Pair]:
     """From one player's games, with a row for each banker, and their winnings against the first."""
-    measures = games["winnings"], games["winnings"] - first, games["dealt"], games["last_round"]
-    winnings, difference, dealt, last_round = map(_estimates, measures)
-    return list(map(Pair, winnings, difference, dealt, last_round, notes))
-
-
-@dataclass(frozen=True)
-class _Tally:
-    pairs: dict[tuple[int, int], Pair]
-
-    def __add__(self, other: "_Tally") -> "_Tally":
-        def both(left: Pair, right: Pair) -> Pair:
-            return Pair(
-                left.winnings + right.winnings,
-                left.difference + right.difference,
-                left.dealt + right.dealt,
-                left.last_round + right.last_round,
-                left.note or right.note,
-            )
-
-        return _Tally({key: both(pair, other.pairs[key]) for key, pair in self.pairs.items()})
+    measures = {name: games[name] for name in ("winnings", "dealt", "last_round")}
+    measures["difference"] = games["winnings"] - first
+    estimates = {name: _estimates(rows) for name, rows in measures.items()}
+    return [
+        Tally({name: each[row] for name, each in estimates.items()}, notes=Counter([note]))
+        for row, note in enumerate(notes)
+    ]
 
 
 @dataclass(frozen=True)
@@ -91,7 +71,7 @@ class Pairings:
         pairs = len(self.bankers) * len(self.mixes)
         size = max(min(width, width * _LARGE_BATCHES_A_STEP // pairs), 100)
         job = Job(functools.partial(self._play, width), lambda batch: batch["tally"][0], size)
-        return play_all(job, options, lambda played: present(played.tally.pairs))
+        return play_all(job, options, lambda played: present(played.tally))
 
     def _play(self, width: int, first: int, count: int) -> Columns:
         """Each player meets several bankers in one call, as if their games were one batch."""
@@ -111,7 +91,7 @@ class Pairings:
                 notes = [f"{why_slow('banker', [banker])} {slow}".strip() for banker in bankers]
                 for row, pair in enumerate(_pairs(games, baseline, notes), start):
                     pairs[row, column] = pair
-        return {"tally": np.array([_Tally(dict(sorted(pairs.items())))])}
+        return {"tally": np.array([Tally(sorted(pairs.items()))])}
 
 
 def _measures(batch: Columns) -> Columns:
@@ -131,7 +111,7 @@ def pair_by_pair(
     pairs: dict[tuple[int, int], Pair] = {}
     against_first: dict[int, Floats] = {}
 
-    def add(row: int, column: int, played: Played[Any]) -> bool:
+    def add(row: int, column: int, played: Played) -> bool:
         games = {name: values[None] for name, values in played.rows().items()}
         baseline = against_first.setdefault(column, games["winnings"][0])[: len(played)]
         note = " ".join(note for _, note in sorted(played.notes.items()))
@@ -152,9 +132,7 @@ def pair_by_pair(
             mix = ExaminedMix(players[column], pairings.rules, pairings.mixes[column].name)
             matchup = Matchup(pairings.rules, banker, mix, pairings.seed)
             size = best_batch_size(pairings.rules, [banker], [mix])
-            job: Job[Any] = Job(
-                functools.partial(_play_pair, matchup), dict, size
-            )  # Never digested.
+            job = Job(functools.partial(_play_pair, matchup), Tally, size)  # Never digested.
             allowed = allowed_options(options, matchup.functions)
             task = play_all(job, allowed, functools.partial(add, row, column))
             if (yield from part(task, done, len(places))):

@@ -13,28 +13,32 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._core.estimates import Estimate, summary_table
+from ddlab._core.estimates import Estimate
 from ddlab._run.batches import MOST_ROWS, Columns, Played
 from ddlab._run.results import Simulated
-from ddlab._vectorise.copies import detached
-from ddlab._vectorise.generators import undisturbed
-from ddlab._vectorise.survey import Survey
+from ddlab._run.tally import Tally
+from ddlab._vectorise import (
+    Survey,
+    detached,
+    undisturbed,
+)
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._engine.game import Game
-from ddlab.deal._model.actions import DEAL, WAGER
+from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER
 from ddlab.deal._simulation import plain
+from ddlab.deal._simulation.histogram import Histogram
 from ddlab.deal._simulation.matchup import Setting, matchup_of
-from ddlab.deal._simulation.tally import Tally
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal._strategy.player import as_population, member_playing
 
 _NOT_KEPT = "These games were not kept"
 
 
-class Results(Simulated[Tally]):
+class Results(Simulated):
     """Simulated games of Deal or No Deal, as returned by `deal.simulate`.
 
     `games` and `offers` are pandas tables (DataFrames). `len(results)` is the number of games.
+    The `summary` has the mean winnings, deal rate, last round and offers.
 
     Example:
         >>> runs = deal.simulate(player=deal.players.in_round(3), games=1_000, seed=1)
@@ -47,7 +51,7 @@ class Results(Simulated[Tally]):
         setting: Setting,
         banker: BankerFunction,
         player: PlayerFunction,
-        played: Played[Tally],
+        played: Played,
     ) -> None:
         super().__init__(played, setting.seed)
         self._setting, self._banker, self._player = setting, banker, player
@@ -93,15 +97,17 @@ class Results(Simulated[Tally]):
         """
         return self._played.frame(self._played.rows()["offers"].T, self._offer_rounds)
 
-    def summary(self) -> pd.DataFrame:
-        """The mean winnings, deal rate, last round and offers, with their standard errors."""
-        tally = self._tally
-        estimates = {"winnings": tally.winnings, "dealt": tally.rate(DEAL)}
-        if self.rules.twist:
-            estimates["wagered"] = tally.rate(WAGER)
-        estimates["last_round"] = Estimate.of_counts(tally.endings.sum(axis=1))
-        estimates |= {f"offer_{r}": offers for r, offers in enumerate(tally.offers, 1)}
-        return summary_table(estimates)
+    def _estimates(self) -> dict[str, Estimate]:
+        tally, endings = self._tally, self._tally["endings"]
+        rates = {"dealt": DEAL, "wagered": WAGER} if self.rules.twist else {"dealt": DEAL}
+        return {
+            "winnings": tally["means"]["winnings"],
+            **{
+                name: Estimate.of_share(endings[:, k].sum(), len(self)) for name, k in rates.items()
+            },
+            "last_round": Estimate.of_counts(endings.sum(axis=1)),
+            **tally["means"],
+        }
 
     def distribution(self) -> pd.Series[float]:
         """The share of games that won each amount.
@@ -111,7 +117,7 @@ class Results(Simulated[Tally]):
         if self._played.kept:
             amounts, counts = np.unique(self._played.rows()["winnings"], return_counts=True)
         else:
-            histogram = self._tally.winnings_histogram
+            histogram = self._tally["histograms"]["winnings"]
             amounts, counts = histogram.amounts, histogram.counts
             for prize in self.rules.amounts:  # Undo the rounding of a bin's total.
                 amounts[np.isclose(amounts, prize, rtol=1e-9, atol=0)] = prize
@@ -119,7 +125,7 @@ class Results(Simulated[Tally]):
 
     def deal_rates(self) -> pd.Series[float]:
         """The share of games that ended in a deal in each round."""
-        deals = self._tally.endings[1:-1, DEAL]
+        deals = self._tally["endings"][1:-1, DEAL]
         return pd.Series(deals / len(self), index=self._offer_rounds, name="dealt")
 
     def offer_percentiles(self, percents: Iterable[float] = (5, 25, 50, 75, 95)) -> pd.DataFrame:
@@ -134,7 +140,8 @@ class Results(Simulated[Tally]):
             by_round = self._played.rows()["offers"]
             table = [np.percentile(offers, wanted, method="inverted_cdf") for offers in by_round]
         else:
-            table = [histogram.percentiles(wanted) for histogram in self._tally.offer_histograms]
+            _, *histograms = self._tally["histograms"].values()
+            table = [histogram.percentiles(wanted) for histogram in histograms]
         return pd.DataFrame(
             table, index=self._offer_rounds, columns=pd.Index(listed, name="percent")
         )
@@ -178,10 +185,6 @@ class Results(Simulated[Tally]):
         return plain.play(game, recorded)
 
     @property
-    def _tally(self) -> Tally:
-        return self._played.tally
-
-    @property
     def _offer_rounds(self) -> pd.Index[int]:
         return pd.RangeIndex(1, self.rules.rounds, name="round")
 
@@ -220,6 +223,18 @@ class Results(Simulated[Tally]):
         sides = "; ".join(f"{side} {names[side]} ({path})" for side, path in self.path.items())
         games = self._played.headline("Deal or No Deal", self.seed)
         return f"{games}\n{describe(self.rules)}; {sides}\n{self.note}".strip(), self.summary()
+
+
+def tally_of(batch: Columns) -> Tally:
+    offers = {f"offer_{round}": each for round, each in enumerate(batch["offers"], 1)}
+    money = {"winnings": batch["winnings"], **offers}
+    cells = batch["last_round"] * len(ACTIONS) + batch["action"]
+    endings = np.bincount(cells, minlength=(len(offers) + 2) * len(ACTIONS))
+    return Tally(
+        means=Tally({name: Estimate.of(each) for name, each in money.items()}),
+        histograms=Tally({name: Histogram.of(each) for name, each in money.items()}),
+        endings=endings.reshape(-1, len(ACTIONS)),  # Games by last round and final action.
+    )
 
 
 def fingerprint(batch: Columns) -> int:

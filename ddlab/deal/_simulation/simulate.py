@@ -10,8 +10,7 @@ from ddlab._run.batches import MOST_ROWS, Job, Options, play_all
 from ddlab._run.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._simulation.matchup import allowed_options, best_batch_size, matchup_of
-from ddlab.deal._simulation.results import Results, fingerprint
-from ddlab.deal._simulation.tally import Tally
+from ddlab.deal._simulation.results import Results, fingerprint, tally_of
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal.bankers import classic
 from ddlab.deal.players import never
@@ -66,7 +65,7 @@ def simulation(
     banker, player = classic if banker is None else banker, never if player is None else player
     matchup = matchup_of(rules, banker, player, resolve_seed(seed))
     size = best_batch_size(rules, [matchup.banker], [matchup.mix])
-    job = Job(matchup.play, Tally.of, size, fingerprint)
+    job = Job(matchup.play, tally_of, size, fingerprint)
     options = allowed_options(options, matchup.functions)
     present = functools.partial(Results, matchup.setting(), banker, player)
     return (yield from play_all(job, options, present))

@@ -17,7 +17,9 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._run.tasks import Task, finish
-from ddlab._vectorise.generators import undisturbed
+from ddlab._vectorise import (
+    undisturbed,
+)
 from ddlab.deal import bankers, utilities
 from ddlab.deal._board.rules import Rules, Stage, offer_stages
 from ddlab.deal._engine.record import GameRecord, decisions_of, view_of

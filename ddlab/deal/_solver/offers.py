@@ -9,9 +9,11 @@ from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise.copies import detached
-from ddlab._vectorise.generators import states
-from ddlab._vectorise.survey import Survey
+from ddlab._vectorise import (
+    Survey,
+    detached,
+    generator_states,
+)
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import HISTORY, LUCK, View
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker
@@ -131,14 +133,14 @@ class PositionalBanker:
         """Ask again, in another order. Returns the state of the random generators afterwards."""
         order = np.random.default_rng(0).permutation(len(views)).tolist()
         survey = self._examined.survey
-        before = states(survey.generators)
+        before = generator_states(survey.generators)
         try:
             again = self._ask(views[place] for place in order)
         except NotPositional:
             raise
         except DdlabError:
             self._refuse("remembers earlier offers: it fails when asked about rounds out of order")
-        after = states(survey.generators)
+        after = generator_states(survey.generators)
         for place, offer in zip(order, again, strict=True):
             if offer != offers[place]:
                 cause = _DRAWS if after != before else self._why_it_varies()

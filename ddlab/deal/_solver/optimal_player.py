@@ -7,9 +7,11 @@ import numpy as np
 
 from ddlab._core.errors import DdlabError
 from ddlab._text.words import counted
-from ddlab._vectorise.known import TwoForms
-from ddlab._vectorise.paths import current, refuse
-from ddlab._vectorise.vector import Vector, floats, kinds_of
+from ddlab._vectorise import (
+    Trusted,
+    as_numbers,
+    refuse,
+)
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.induction import Induction
@@ -21,9 +23,10 @@ def optimal_player(induction: Induction) -> Player:
     chooser = induction.chooser
     name = f"optimal({chooser.utility.name})"
 
-    def says(action: int) -> TwoForms:
-        one_game = functools.partial(_one_game, induction, action)
-        return TwoForms(name, one_game, functools.partial(_batch, induction, action))
+    def says(action: int) -> Trusted:
+        return Trusted(
+            *(functools.partial(form, induction, action) for form in (_one_game, _batch))
+        )
 
     if chooser.skill is None:
         return Player(name, says(DEAL))
@@ -47,12 +50,12 @@ def _one_game(induction: Induction, action: int, view: View, offer: float) -> bo
     return bool(induction.chooser.choose(np.array([offer], float), continuation)[0] == action)
 
 
-def _batch(induction: Induction, action: int, view: BatchView, offer: object) -> Vector:
+def _batch(induction: Induction, action: int, view: BatchView, offer: object) -> Any:
     left: Any = view.batch_positions.amounts
     if not np.array_equal(left.board, induction.amounts):
         refuse("was solved for another board")
     bits = 2.0 ** np.arange(len(left.board))
     masks = np.rint(left.mean_of(bits) * view.cases_left).astype(np.int64)
-    offers = np.where(current.get().games, floats(offer), induction.amounts[-1])
+    offers = np.broadcast_to(as_numbers(offer), masks.shape)
     actions, _ = induction.chooser.choose(offers, continuation_at(induction, view, masks))
-    return Vector(actions == action, kinds_of(True))
+    return actions == action

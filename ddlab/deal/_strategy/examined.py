@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats
-from ddlab._vectorise.copies import detached
-from ddlab._vectorise.paths import require
-from ddlab._vectorise.survey import Survey
-from ddlab._vectorise.vector import BOOLS, FLOATS, INTS, Vector, floats, kinds_of, truths
-from ddlab._vectorise.vectorised import Vectorised
+from ddlab._vectorise import (
+    Survey,
+    Vector,
+    Vectorised,
+    as_answers,
+    as_numbers,
+    detached,
+)
 from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._strategy.positions import BatchView, Positions
 
@@ -48,18 +51,8 @@ class Examined:
 
     def answers(self, positions: Positions, offers: Floats, asked: Flags) -> Flags | None:
         """Whether the player says yes. It means nothing for a game that is not `asked`."""
-        return self._vectorised((BatchView(positions), Vector(offers)), asked, _as_answers)
+        return self._vectorised((BatchView(positions), Vector(offers)), asked, as_answers)
 
 
 def _as_offers(given: object) -> Any:
-    offers = floats(given) if kinds_of(given) <= INTS | FLOATS else np.nan
-    if not 0 <= np.min(offers) <= np.max(offers) <= LARGEST_OFFER:
-        require(np.logical_and(offers >= 0, offers <= LARGEST_OFFER), "might not return an offer")
-    return offers
-
-
-def _as_answers(given: object) -> Any:
-    if not kinds_of(given) <= BOOLS:
-        values = floats(given) if kinds_of(given) <= BOOLS | INTS else np.nan
-        require(np.logical_or(values == 0, values == 1), "might not return True or False")
-    return truths(given)[()]
+    return as_numbers(given, 0, LARGEST_OFFER)

@@ -8,8 +8,9 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise.known import TwoForms
-from ddlab._vectorise.vector import Vector, floats
+from ddlab._vectorise import (
+    elementwise,
+)
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.banker import Banker, share_in, stretched
@@ -76,12 +77,4 @@ def _between(factors: Sequence[float], luck: Any) -> Any:
     return np.interp(luck, (np.arange(len(factors)) + 0.5) / len(factors), factors)
 
 
-def _for_one_game(factors: Sequence[float], luck: float) -> float:
-    return float(_between(factors, luck))
-
-
-def _for_a_batch(factors: Sequence[float], luck: Vector) -> Vector:
-    return Vector(_between(factors, floats(luck)))
-
-
-_factor = TwoForms("factor", _for_one_game, _for_a_batch)
+_factor = elementwise(_between)

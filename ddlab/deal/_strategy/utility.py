@@ -10,11 +10,13 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab._vectorise.copies import detached
-from ddlab._vectorise.paths import refuse
-from ddlab._vectorise.survey import Survey
-from ddlab._vectorise.vector import FLOATS, INTS, Vector, finite, floats, kinds_of
-from ddlab._vectorise.vectorised import Vectorised
+from ddlab._vectorise import (
+    Survey,
+    Vector,
+    Vectorised,
+    as_numbers,
+    detached,
+)
 
 UtilityFunction = Callable[[float], float]
 _LEAST_RISE = 1e-9  # As a share of the utility: any less, and rounding would decide the answers.
@@ -51,13 +53,6 @@ def utility_at(function: UtilityFunction, amount: float) -> float:
     return value
 
 
-def as_utilities(given: object) -> Any:
-    """Like the checks of `utility_at`, for what a utility returns for a batch."""
-    if not kinds_of(given) <= INTS | FLOATS:
-        refuse("has a utility that is not a number")
-    return finite(floats(given))
-
-
 def _not_finite(function: UtilityFunction, amount: float, what: str) -> DdlabError:
     return DdlabError(
         f"The utility {checks.name_of(function)} {what} for {amount:,.15g}, which can be won here. "
@@ -83,7 +78,7 @@ class Utility:
 
     def __call__(self, amounts: Floats) -> Floats:
         """The utility of each amount."""
-        values = self._vectorised((Vector(amounts),), np.ones(len(amounts), bool), as_utilities)
+        values = self._vectorised((Vector(amounts),), np.ones(len(amounts), bool), as_numbers)
         return self._one_by_one(amounts.tolist()) if values is None else values
 
     def _one_by_one(self, amounts: list[float]) -> Floats:

@@ -16,7 +16,9 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import can_compile, kernel
 from ddlab._run.batches import Columns, Job, Options, Played, play_all
 from ddlab._run.tasks import Task, finish
-from ddlab._vectorise.survey import Survey
+from ddlab._vectorise import (
+    Survey,
+)
 from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
 from ddlab.war._cards.pack import STANDARD, Pack
 from ddlab.war._cards.sources import DeckList, Decks
@@ -33,7 +35,7 @@ from ddlab.war._full.compiled import (
 )
 from ddlab.war._full.game import COINS, HAND_ONE, HAND_TWO, SHUFFLES, FullGame
 from ddlab.war._full.pickups import PERSON
-from ddlab.war._full.results import FullResults, Tally
+from ddlab.war._full.results import FullResults, tally_of
 from ddlab.war._full.rules import (
     Cards,
     Hand,
@@ -106,7 +108,7 @@ def full_simulation(
     functions = functions_of(table.rules)
     if functions and Survey(functions).why_not_pure:  # It must see the games here, and in order.
         options = replace(options, workers=None, executor=None)
-    job = Job(table.play, Tally.of, table.batch_size(), _fingerprint if functions else None)
+    job = Job(table.play, tally_of, table.batch_size(), _fingerprint if functions else None)
     present = functools.partial(FullResults, table.rules, decks, table.replay)
     return (yield from play_all(job, options, present))
 
@@ -149,7 +151,7 @@ class _Table:
         two = RandomStream(branch(key, HAND_TWO)).shuffled(self._hands[1])
         return FullGame(rules=self.rules, seed=seed, number=row, hands=(one, two))
 
-    def replay(self, played: Played[Tally], row: int) -> FullGame:
+    def replay(self, played: Played, row: int) -> FullGame:
         """A game played again. With a user's function, it is checked against its row."""
         game = self.start(row).finish()
         if functions_of(self.rules):

@@ -4,23 +4,22 @@ from __future__ import annotations
 
 import functools
 from concurrent.futures import Executor
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ddlab._core.chance import resolve_seed
-from ddlab._core.estimates import Estimate, shares, summary_table
+from ddlab._core.estimates import Estimate
 from ddlab._core.kernels import kernel
-from ddlab._run.batches import Columns, Job, Options, Played, batch_size, play_all
-from ddlab._run.results import Simulated
+from ddlab._run.batches import Columns, Job, Options, batch_size, play_all
+from ddlab._run.tally import Tally, shares
 from ddlab._run.tasks import Task, finish
-from ddlab.war._by_deck import DeckTally
-from ddlab.war._cards.pack import Pack, with_pack
+from ddlab.war._cards.pack import Pack
 from ddlab.war._cards.sources import DeckList, Decks
 from ddlab.war._one_pass.game import Game
 from ddlab.war._outcomes import ENDINGS, leader, summary_name
+from ddlab.war._results import WarResults, sums_by_deck
 
 _BATCH = 32_768
 
@@ -53,33 +52,21 @@ def _play(decks: Decks, first: int, count: int) -> Columns:
     return {"points_one": points, "wars": wars, **decks.place_column(first, count)}
 
 
-@dataclass(frozen=True)
-class _Tally:
-    points: NDArray[np.int64]
-    wars: NDArray[np.int64]
-    by_deck: DeckTally
-
-    @classmethod
-    def of(cls, cards: int, batch: Columns) -> _Tally:
-        points = np.bincount(batch["points_one"], minlength=cards + 1)
-        wars = np.bincount(batch["wars"], minlength=cards // 2 + 1)
-        return cls(points, wars, _by_deck(cards, batch))
-
-    def __add__(self, other: _Tally) -> _Tally:
-        return _Tally(
-            self.points + other.points, self.wars + other.wars, self.by_deck + other.by_deck
-        )
+def _tally_of(cards: int, batch: Columns) -> Tally:
+    points, wars = batch["points_one"], batch["wars"]
+    tally = Tally(
+        points_one=np.bincount(points, minlength=cards + 1),
+        wars=np.bincount(wars, minlength=cards // 2 + 1),
+    )
+    if "deck" in batch:
+        by_points = outcome_by_points(cards)
+        outcomes = {summary_name(each): np.take(each == by_points, points) for each in ENDINGS}
+        measures = {**outcomes, "points_one": points, "wars": wars}
+        tally["by_deck"] = sums_by_deck(batch["deck"], measures)
+    return tally
 
 
-def _by_deck(cards: int, batch: Columns) -> DeckTally:
-    if "deck" not in batch:
-        return DeckTally()
-    points, by_points = batch["points_one"], outcome_by_points(cards)
-    outcomes = {summary_name(each): np.take(each == by_points, points) for each in ENDINGS}
-    return DeckTally.of(batch["deck"], {**outcomes, "points_one": points, "wars": batch["wars"]})
-
-
-class Results(Simulated[_Tally]):
+class Results(WarResults):
     """Simulated games of one-pass War, as returned by `war.simulate`.
 
     Example:
@@ -93,15 +80,6 @@ class Results(Simulated[_Tally]):
         >>> results.replay(2)
         <War after 26 of 26 plays: 26–26; a draw>
     """
-
-    def __init__(self, decks: Decks, played: Played[_Tally]) -> None:
-        super().__init__(played, decks.seed)
-        self._decks = decks
-
-    @property
-    def pack(self) -> Pack:
-        """The pack that was played with."""
-        return self._decks.pack
 
     @functools.cached_property
     def games(self) -> pd.DataFrame:
@@ -119,19 +97,16 @@ class Results(Simulated[_Tally]):
             }
         )
 
-    def summary(self) -> pd.DataFrame:
-        """The chance of each outcome, and the mean points and wars, with standard errors."""
-        points = self._played.tally.points
-        estimates = {
-            summary_name(ending): Estimate.of_share(
-                points[ending == outcome_by_points(len(self.pack))].sum(), len(self)
-            )
-            for ending in ENDINGS
+    def _estimates(self) -> dict[str, Estimate]:
+        points, by_points = self._tally["points_one"], outcome_by_points(len(self.pack))
+        return {
+            **{
+                summary_name(each): Estimate.of_share(points[each == by_points].sum(), len(self))
+                for each in ENDINGS
+            },
+            "points_one": Estimate.of_counts(points),
+            "wars": Estimate.of_counts(self._tally["wars"]),
         }
-        estimates["points_one"] = Estimate.of_counts(points)
-        estimates["wars"] = Estimate.of_counts(self._played.tally.wars)
-        table, by_deck = summary_table(estimates), self._played.tally.by_deck
-        return by_deck.with_errors(table, {}) if by_deck.is_clustered(has_chance=False) else table
 
     def distribution(self, column: str = "points_one") -> pd.Series[float]:
         """The share of games with each value of a column.
@@ -139,8 +114,7 @@ class Results(Simulated[_Tally]):
         Args:
             column: "points_one" or "wars".
         """
-        tally = self._played.tally
-        return shares({"points_one": tally.points, "wars": tally.wars}, column)
+        return shares({name: self._tally[name] for name in ("points_one", "wars")}, column)
 
     def replay(self, row: int) -> Game:
         """One of the games, played to its end.
@@ -151,8 +125,7 @@ class Results(Simulated[_Tally]):
         return Game(self._decks.deck(self._played.row_number(row))).finish()
 
     def _report(self) -> tuple[str, pd.DataFrame]:
-        note = self._played.tally.by_deck.note(has_chance=False)
-        return self._played.headline(with_pack("War", self.pack), self.seed) + note, self.summary()
+        return self._headline("War"), self.summary()
 
 
 def simulate(
@@ -196,6 +169,6 @@ def simulate(
 
 def simulation(decks: Decks, options: Options) -> Task[Results]:
     options = options.checked()
-    tally = functools.partial(_Tally.of, len(decks.pack))
+    tally = functools.partial(_tally_of, len(decks.pack))
     job = Job(functools.partial(_play, decks), tally, batch_size(_BATCH))
     return (yield from play_all(job, options, functools.partial(Results, decks)))

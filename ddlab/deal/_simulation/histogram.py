@@ -6,9 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Floats
-from ddlab._core.estimates import Estimate
-from ddlab._run.batches import Columns
-from ddlab.deal._model.actions import ACTIONS
 
 # A positive float's bits grow with its value, so its top bits are a bin on a logarithmic scale.
 _DROPPED_BITS = 45  # Leaves 128 bins for each doubling: none is wider than 0.8%.
@@ -49,36 +46,3 @@ class Histogram:
     def percentiles(self, percents: Floats) -> Floats:
         reached = np.cumsum(self.counts)
         return np.asarray(self.amounts[np.searchsorted(reached, percents / 100 * reached[-1])])
-
-
-@dataclass(frozen=True)
-class Tally:
-    winnings: Estimate
-    winnings_histogram: Histogram
-    offers: list[Estimate]
-    offer_histograms: list[Histogram]
-    endings: NDArray[np.int64]  # Games by last round and final action.
-
-    @classmethod
-    def of(cls, batch: Columns) -> "Tally":
-        rounds, actions = len(batch["offers"]) + 1, len(ACTIONS)
-        cells = batch["last_round"] * actions + batch["action"]
-        return cls(
-            Estimate.of(batch["winnings"]),
-            Histogram.of(batch["winnings"]),
-            [Estimate.of(offers) for offers in batch["offers"]],
-            [Histogram.of(offers) for offers in batch["offers"]],
-            np.bincount(cells, minlength=(rounds + 1) * actions).reshape(-1, actions),
-        )
-
-    def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.winnings + other.winnings,
-            self.winnings_histogram + other.winnings_histogram,
-            [a + b for a, b in zip(self.offers, other.offers, strict=True)],
-            [a + b for a, b in zip(self.offer_histograms, other.offer_histograms, strict=True)],
-            self.endings + other.endings,
-        )
-
-    def rate(self, action: int) -> Estimate:
-        return Estimate.of_share(int(self.endings[:, action].sum()), self.winnings.count)
