@@ -8,9 +8,10 @@ from ddlab import deal, war, plot     # engines, simulations and charts
 
 import importlib
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ddlab._core.errors import BadFile, DdlabError, ExecutorFailed, IllegalMove
+from ddlab._core.lazy import on_first_use
 
 __version__ = "0.2.0"
 __all__ = [
@@ -40,22 +41,16 @@ if TYPE_CHECKING:
 if "ipykernel" in sys.modules:  # The course's sliders need this too, and may precede any board.
     importlib.import_module("ddlab._widgets.common.compat")
 
+# Loading on first use keeps `import ddlab` and `ddlab --help` quick.
 _HOMES = {
+    **{name: f"ddlab.{name}" for name in ("deal", "exercises", "plot", "war")},
     "Board": "ddlab._widgets.common.cells",
     "from_lab": "ddlab._widgets.lab.own",
     "lab": "ddlab._widgets.lab.lab",
     "play": "ddlab._widgets.play",
     "save_csv": "ddlab._text.safe_csv",
 }
-
-
-def __getattr__(name: str) -> Any:
-    # Loading on first use keeps `import ddlab` and `ddlab --help` quick.
-    if name in _HOMES:
-        return getattr(importlib.import_module(_HOMES[name]), name)
-    if name in __all__:
-        return importlib.import_module(f"ddlab.{name}")
-    raise AttributeError(f"module 'ddlab' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -26,7 +28,8 @@ PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "ddlab").rglob("*.py")
 }
-FRONTS = {"ddlab", "ddlab.deal"}  # These name what users call, and load some of it on first use.
+# These name what users call, and load some of it on first use.
+FRONTS = {"ddlab", "ddlab.deal", "ddlab.deal.bankers"}
 
 
 def nodes(module):
@@ -92,3 +95,12 @@ def test_engines_never_print_prompt_or_display(layer):
         assert not libraries & {"matplotlib", "IPython", "ipywidgets"}, module
         names = {node.id for node in nodes(module) if isinstance(node, ast.Name)}
         assert not names & {"print", "input"}, module
+
+
+def test_a_game_loads_nothing_that_stands_on_it():
+    program = "import sys; from ddlab import deal; deal.Game().choose(1); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, cwd=ROOT).stdout
+    names = loaded.decode().split()
+    folders = {name.split(".")[2] for name in names if name.startswith("ddlab.deal.")}
+    assert folders == {"_board", "_engine", "_model", "_strategy", "_wager", "bankers"}
+    assert not {"ddlab._classroom", "bs4", "numba", "scipy"} & set(names)

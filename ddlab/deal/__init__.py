@@ -5,25 +5,14 @@ runs = deal.simulate(banker=deal.bankers.us, player=deal.players.share(0.7), see
 best = deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(10_000))
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ddlab.deal import bankers, players, utilities
+from ddlab._core.lazy import on_first_use
+from ddlab.deal import bankers
 from ddlab.deal._board.rules import Rules
-from ddlab.deal._contestants.fitted import FittedPlayer
-from ddlab.deal._contestants.score import score_player
-from ddlab.deal._design.design import Design, design
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import GameRecord, Move
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.reading.read import read_offers
-from ddlab.deal._offers.score import score
-from ddlab.deal._simulation.compare import compare
-from ddlab.deal._simulation.results import Results
-from ddlab.deal._simulation.simulate import simulate
-from ddlab.deal._solver.aversion import aversion_bounds
-from ddlab.deal._solver.solution import Advice, Solution
-from ddlab.deal._solver.solve import solve
 from ddlab.deal._strategy.banker import Banker, FittedBanker
 from ddlab.deal._strategy.player import Player, Population
 from ddlab.deal._wager.challenges import Challenge
@@ -33,6 +22,18 @@ if TYPE_CHECKING:
     from ddlab._classroom.games.read import read_games
     from ddlab._classroom.tournament.contest import Tournament
     from ddlab._classroom.tournament.tournament import tournament
+    from ddlab.deal import players, utilities
+    from ddlab.deal._contestants.fitted import FittedPlayer
+    from ddlab.deal._contestants.score import score_player
+    from ddlab.deal._design.design import Design, design
+    from ddlab.deal._offers.reading.read import read_offers
+    from ddlab.deal._offers.score import score
+    from ddlab.deal._simulation.compare import compare
+    from ddlab.deal._simulation.results import Results
+    from ddlab.deal._simulation.simulate import simulate
+    from ddlab.deal._solver.aversion import aversion_bounds
+    from ddlab.deal._solver.solution import Advice, Solution
+    from ddlab.deal._solver.solve import solve
 
 __all__ = [
     "Advice",
@@ -67,18 +68,28 @@ __all__ = [
     "utilities",
 ]
 
-# The classroom stands on this package, so its names are loaded on first use.
-_CLASSROOM = {
-    "read_games": "ddlab._classroom.games.read",
+# The game is the ground floor. What stands on it is loaded when it is first used.
+_HOMES = {
+    "Advice": "ddlab.deal._solver.solution",
+    "Design": "ddlab.deal._design.design",
+    "FittedPlayer": "ddlab.deal._contestants.fitted",
+    "Results": "ddlab.deal._simulation.results",
+    "Solution": "ddlab.deal._solver.solution",
     "Tournament": "ddlab._classroom.tournament.contest",
+    "aversion_bounds": "ddlab.deal._solver.aversion",
+    "compare": "ddlab.deal._simulation.compare",
+    "design": "ddlab.deal._design.design",
+    "players": "ddlab.deal.players",
+    "read_games": "ddlab._classroom.games.read",
+    "read_offers": "ddlab.deal._offers.reading.read",
+    "score": "ddlab.deal._offers.score",
+    "score_player": "ddlab.deal._contestants.score",
+    "simulate": "ddlab.deal._simulation.simulate",
+    "solve": "ddlab.deal._solver.solve",
     "tournament": "ddlab._classroom.tournament.tournament",
+    "utilities": "ddlab.deal.utilities",
 }
-
-
-def __getattr__(name: str) -> Any:
-    if name in _CLASSROOM:
-        return getattr(importlib.import_module(_CLASSROOM[name]), name)
-    raise AttributeError(f"module 'ddlab.deal' has no attribute {name!r}")
+__getattr__ = on_first_use(__name__, _HOMES)
 
 
 def __dir__() -> list[str]:

@@ -8,26 +8,19 @@ Pass `classic`, `fair`, `us` and `uk` as they are. The others make a banker from
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-
-import pandas as pd
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab.deal._board.rules import Rules
+from ddlab._core.lazy import on_first_use
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.fit import (
-    MOST_SHARE,
-    US_RHO,
-    cross_validated,
-    mean_shares,
-    next_share,
-    persistent_settings,
-    rho_settings,
-)
-from ddlab.deal._strategy import imitation
-from ddlab.deal._strategy.banker import Banker, FittedBanker, share_in
+from ddlab.deal._strategy.banker import MOST_SHARE, Banker, share_in
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
+from ddlab.deal._strategy.imitation import US_RHO, next_share
+
+if TYPE_CHECKING:
+    from ddlab.deal._offers.fit import fit
 
 __all__ = ["classic", "fair", "fit", "noisy", "rho", "shares", "uk", "us", "wary"]
 
@@ -176,38 +169,8 @@ def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
     )
 
 
-def fit(
-    offers: pd.DataFrame, *, model: str = "shares", noise: bool = False, rules: Rules | None = None
-) -> FittedBanker:
-    """Make a banker who imitates real offers from `deal.read_offers`.
-
-    Its `parameters` are what was fitted, and its `error` is its median miss on games that the fit
-    never saw.
-
-    Args:
-        offers: The real offers, of at least two games.
-        model: "shares" offers the share of the mean that each round had on average. "rho" fits the
-            settings of `bankers.rho`. "persistent" fits each round's median share, and the `carry`,
-            which is how much of one offer's generosity lasts into the next. Without noise, a
-            persistent banker always offers the medians.
-        noise: Whether to scatter the offers at random, as the real ones are scattered.
-        rules: The board that was played, if the table does not show how many rounds it has.
-
-    Example:
-        >>> import pandas as pd
-        >>> offers = pd.DataFrame(
-        ...     {"game": [1, 2], "round": 1, "remaining": [(0, 200)] * 2, "offer": [25, 50]}
-        ... )
-        >>> deal.bankers.fit(offers).parameters
-        {'by_round': [0.375]}
-    """
-    models: dict[str, Callable[[pd.DataFrame, int], Banker]] = {
-        "shares": lambda some, last: shares(mean_shares(some, last)),
-        "rho": lambda some, last: rho(**rho_settings(some, last)),
-        "persistent": lambda some, last: imitation.persistent(**persistent_settings(some, last)),
-    }
-    chosen = models[checks.one_of("model", model, models)]
-    return cross_validated(chosen, offers, rules, checks.flag("noise", noise))
+# Games need the bankers above, and none of the code that fits one.
+__getattr__ = on_first_use(__name__, {"fit": "ddlab.deal._offers.fit"})
 
 
 def __dir__() -> list[str]:

@@ -48,7 +48,8 @@ __all__ = [
     "wagering",
 ]
 
-us, uk = shows.US, shows.UK
+us: FittedPlayer = shows.US
+uk: FittedPlayer = shows.UK
 
 _MOST_MEMBERS = 100
 _TIE = 1e-12  # Values closer than this share of their size differ only by rounding.

@@ -21,10 +21,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NoReturn
 
-from ddlab._vectorise import (
-    LIBRARY_FOLDERS,
-    undisturbed,
-)
+from ddlab._vectorise import LIBRARY_FOLDERS, undisturbed
 
 MOST_LINES = 1_000_000  # In one call.
 # For loops whose lines are so heavy that counting to MOST_LINES would take too long.

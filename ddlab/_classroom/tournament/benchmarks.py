@@ -4,9 +4,7 @@ from typing import Any, NamedTuple
 
 from ddlab._classroom.tournament.playing import GamesPlayed, GamesToPlay
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise import (
-    undisturbed,
-)
+from ddlab._vectorise import undisturbed
 from ddlab.deal._design.design import design
 from ddlab.deal._simulation.simulate import simulate
 from ddlab.deal._solver.solve import solve

@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 from ddlab import deal
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief, warn
-from ddlab._vectorise import (
-    Survey,
-    detached,
-)
+from ddlab._vectorise import Survey, detached
 from ddlab._widgets.common import choices
 from ddlab._widgets.common.choices import Choice
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction

@@ -12,9 +12,9 @@ from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
-from ddlab.deal._offers.fit import next_share
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker
 from ddlab.deal._strategy.examined import Examined
+from ddlab.deal._strategy.imitation import next_share
 from ddlab.deal._strategy.positions import AmountsLeft, GameView, PlainPositions, Positions
 
 Expected = Callable[[View, float, Floats], Floats]  # The next offer for each set of amounts left.

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats, Indexes
-from ddlab._vectorise import (
-    elementwise,
-)
+from ddlab._vectorise import elementwise
 from ddlab.deal._contestants import likelihood
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Chance, Fit

@@ -11,8 +11,9 @@ from ddlab.deal._contestants import likelihood, next_offer, utility_models
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Fit
 from ddlab.deal._contestants.utility_models import Gambles, UtilityModel
-from ddlab.deal._offers.fit import US_RHO, rho_settings
+from ddlab.deal._offers.fit import rho_settings
 from ddlab.deal._strategy.calling import BankerFunction
+from ddlab.deal._strategy.imitation import US_RHO
 
 _MOST_STEPS = 40
 _WIDEST_ERROR = 0.5  # On the scale of the search. Past this, a likelihood is far from a bell.

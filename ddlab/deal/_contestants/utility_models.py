@@ -7,10 +7,7 @@ from typing import NamedTuple, NoReturn
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._vectorise import (
-    Trusted,
-    refuse,
-)
+from ddlab._vectorise import Trusted, refuse
 from ddlab.deal._contestants.likelihood import Chance
 from ddlab.deal._contestants.next_offer import Expected, outcomes
 from ddlab.deal._model.view import View

@@ -9,10 +9,7 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats
 from ddlab._core.errors import DdlabError, warn
-from ddlab._vectorise import (
-    Survey,
-    detached,
-)
+from ddlab._vectorise import Survey, detached
 from ddlab.deal import bankers
 from ddlab.deal._model.actions import NO_DEAL
 from ddlab.deal._simulation.batched import ExaminedMix

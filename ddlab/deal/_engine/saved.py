@@ -8,9 +8,7 @@ from typing import Any, NamedTuple, get_args
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError, brief
 from ddlab._text import saves
-from ddlab._vectorise import (
-    Survey,
-)
+from ddlab._vectorise import Survey
 from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._engine.recipes import from_recipe, recipe_of

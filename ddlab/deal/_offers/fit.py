@@ -1,28 +1,64 @@
 """Fits a banker's settings to real offers, and measures its error on games left out."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
+from ddlab.deal import bankers
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.board import check_length, known_board, warn_if_cut_short
 from ddlab.deal._offers.table import checked_offers, refuse_rows
-from ddlab.deal._strategy.banker import Banker, FittedBanker
-from ddlab.deal._strategy.imitation import SLICES, scattered
+from ddlab.deal._strategy.banker import MOST_SHARE, Banker, FittedBanker
+from ddlab.deal._strategy.imitation import SLICES, next_share, persistent, scattered
 
-US_RHO = 0.778  # What `rho_settings` finds for the US show.
-MOST_SHARE = 10
 _FOLDS = 10
 _ROUNDING = 1e-9  # A logarithm nearer to 0 than this is only rounding error.
 
 
-def cross_validated(
+def fit(
+    offers: pd.DataFrame, *, model: str = "shares", noise: bool = False, rules: Rules | None = None
+) -> FittedBanker:
+    """Make a banker who imitates real offers from `deal.read_offers`.
+
+    Its `parameters` are what was fitted, and its `error` is its median miss on games that the fit
+    never saw.
+
+    Args:
+        offers: The real offers, of at least two games.
+        model: "shares" offers the share of the mean that each round had on average. "rho" fits the
+            settings of `bankers.rho`. "persistent" fits each round's median share, and the `carry`,
+            which is how much of one offer's generosity lasts into the next. Without noise, a
+            persistent banker always offers the medians.
+        noise: Whether to scatter the offers at random, as the real ones are scattered.
+        rules: The board that was played, if the table does not show how many rounds it has.
+
+    Example:
+        >>> import pandas as pd
+        >>> offers = pd.DataFrame(
+        ...     {"game": [1, 2], "round": 1, "remaining": [(0, 200)] * 2, "offer": [25, 50]}
+        ... )
+        >>> deal.bankers.fit(offers).parameters
+        {'by_round': [0.375]}
+    """
+    models: dict[str, Callable[[pd.DataFrame, int], Banker]] = {
+        "shares": lambda some, last: bankers.shares(mean_shares(some, last)),
+        "rho": lambda some, last: bankers.rho(**rho_settings(some, last)),
+        "persistent": lambda some, last: persistent(**persistent_settings(some, last)),
+    }
+    chosen = models[checks.one_of("model", model, models)]
+    return _cross_validated(chosen, offers, rules, checks.flag("noise", noise))
+
+
+def _cross_validated(
     fit: Callable[[pd.DataFrame, int], Banker],
     offers: pd.DataFrame,
     rules: Rules | None,
@@ -71,24 +107,19 @@ def _views(offers: pd.DataFrame, last: int) -> list[View]:
     ]
 
 
-def _before(offers: pd.DataFrame, values: "pd.Series[float]") -> "pd.Series[float]":
+def _before(offers: pd.DataFrame, values: pd.Series[float]) -> pd.Series[float]:
     """For each offer, the value in the round before of the same game, or NaN."""
     follows = offers.groupby("game")["round"].diff() == 1
     return values.shift().where(follows)
 
 
-def _every_round(by_round: "pd.Series[float]", last: int) -> list[float]:
+def _every_round(by_round: pd.Series[float], last: int) -> list[float]:
     # A round without offers takes a value between its neighbours', or the nearest one's.
     return list(np.interp(np.arange(1, last + 1), by_round.index, by_round).tolist())
 
 
 def mean_shares(offers: pd.DataFrame, last: int) -> list[float]:
     return _every_round(offers.groupby("round")["share"].mean(), last)
-
-
-def next_share(share: Any, rho: float, offers_to_come: Any) -> Any:
-    """The rho model's step from one round's share to the next, for numbers or arrays."""
-    return share + (1 - share) * rho**offers_to_come
 
 
 def rho_settings(offers: pd.DataFrame, last: int) -> dict[str, float]:

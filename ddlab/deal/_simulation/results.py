@@ -17,11 +17,7 @@ from ddlab._core.estimates import Estimate
 from ddlab._run.batches import MOST_ROWS, Columns, Played
 from ddlab._run.results import Simulated
 from ddlab._run.tally import Tally
-from ddlab._vectorise import (
-    Survey,
-    detached,
-    undisturbed,
-)
+from ddlab._vectorise import Survey, detached, undisturbed
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._engine.game import Game
 from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER

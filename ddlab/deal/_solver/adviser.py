@@ -7,9 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise import (
-    undisturbed,
-)
+from ddlab._vectorise import undisturbed
 from ddlab.deal import utilities
 from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._engine.record import GameRecord, view_of

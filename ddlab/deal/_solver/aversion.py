@@ -17,16 +17,14 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._run.tasks import Task, finish
-from ddlab._vectorise import (
-    undisturbed,
-)
+from ddlab._vectorise import undisturbed
 from ddlab.deal import bankers, utilities
 from ddlab.deal._board.rules import Rules, Stage, offer_stages
 from ddlab.deal._engine.record import GameRecord, decisions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.board import known_board
-from ddlab.deal._offers.fit import US_RHO, next_share
+from ddlab.deal._strategy.imitation import US_RHO, next_share
 from ddlab.deal._offers.table import checked_offers, row_name
 from ddlab.deal._solver.adviser import check_size, usual_wealth
 from ddlab.deal._solver.choice import Chooser

@@ -9,11 +9,7 @@ from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise import (
-    Survey,
-    detached,
-    generator_states,
-)
+from ddlab._vectorise import Survey, detached, generator_states
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import HISTORY, LUCK, View
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker

@@ -7,11 +7,7 @@ import numpy as np
 
 from ddlab._core.errors import DdlabError
 from ddlab._text.words import counted
-from ddlab._vectorise import (
-    Trusted,
-    as_numbers,
-    refuse,
-)
+from ddlab._vectorise import Trusted, as_numbers, refuse
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.induction import Induction

@@ -9,6 +9,8 @@ from ddlab._core import checks
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import BankerFunction
 
+MOST_SHARE = 10  # Of the mean. A larger one is a slip, such as 70 for 70%.
+
 
 class Banker:
     """A banker made by a function in `deal.bankers`. Call it with a view to get an offer.

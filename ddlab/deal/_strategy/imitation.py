@@ -1,4 +1,4 @@
-"""The bankers that only `bankers.fit` makes. They check their settings, which saves also hold."""
+"""The models of real bankers. They check their settings, which saves also hold."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,15 +8,19 @@ import numpy as np
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._vectorise import (
-    elementwise,
-)
+from ddlab._vectorise import elementwise
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.banker import Banker, share_in, stretched
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 
+US_RHO = 0.778  # What `bankers.fit` finds for the US show.
 SLICES = 40  # How many factors stand for the scatter of one round's offers.
+
+
+def next_share(share: Any, rho: float, offers_to_come: Any) -> Any:
+    """The rho model's step from one round's share to the next, for numbers or arrays."""
+    return share + (1 - share) * rho**offers_to_come
 
 
 def persistent(by_round: Iterable[float], *, carry: float) -> Banker:

@@ -12,9 +12,7 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._vectorise import (
-    Vector,
-)
+from ddlab._vectorise import Vector
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import ARGUMENTS, FIELDS, HISTORY, LUCK, View

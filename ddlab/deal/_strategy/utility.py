@@ -10,13 +10,7 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab._vectorise import (
-    Survey,
-    Vector,
-    Vectorised,
-    as_numbers,
-    detached,
-)
+from ddlab._vectorise import Survey, Vector, Vectorised, as_numbers, detached
 
 UtilityFunction = Callable[[float], float]
 _LEAST_RISE = 1e-9  # As a share of the utility: any less, and rounding would decide the answers.

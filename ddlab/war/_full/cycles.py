@@ -5,9 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Sequence
 
-from ddlab._vectorise import (
-    Survey,
-)
+from ddlab._vectorise import Survey
 from ddlab.war._cards.card import Card, rank_of
 from ddlab.war._full.pickups import PERSON, PickupFunction, ask
 from ddlab.war._full.rules import Cards, Rules, functions_of, has_chance, pickups_of

@@ -16,9 +16,7 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import can_compile, kernel
 from ddlab._run.batches import Columns, Job, Options, Played, play_all
 from ddlab._run.tasks import Task, finish
-from ddlab._vectorise import (
-    Survey,
-)
+from ddlab._vectorise import Survey
 from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
 from ddlab.war._cards.pack import STANDARD, Pack
 from ddlab.war._cards.sources import DeckList, Decks
