@@ -11,70 +11,99 @@ import pickle
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from types import CodeType, FunctionType
 from typing import Any
 
 import numba
 import numpy as np
 from numba.core import caching, serialize
 
+Options = dict[Callable[..., Any], dict[str, Any]]
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
+_first_seen: dict[FunctionType, object] = {}
 
 
-def attach_cache(loop: Any, source_digest: str) -> None:
+def attach_cache(loop: Any, options: Options, on_miss: Callable[[], None]) -> None:
     """Give a cache to what `numba.njit` returned, if Numba would call it as expected here."""
-    for method in ("load_overload", "save_overload"):
-        if len(inspect.signature(getattr(loop._cache, method)).parameters) != 2:  # noqa: SLF001
-            return
-    loop._cache = _KernelCache(loop.py_func, source_digest)  # noqa: SLF001
+    methods = loop._cache.load_overload, loop._cache.save_overload  # noqa: SLF001
+    if all(len(inspect.signature(method).parameters) == 2 for method in methods):
+        loop._cache = _KernelCache(loop.py_func, options, on_miss)  # noqa: SLF001
 
 
+@dataclass
 class _KernelCache(caching.NullCache):  # type: ignore[misc]
     """A file for each set of argument types: a checksum, and then the compiled code.
 
-    A file that another process is still writing fails its checksum, so no lock is needed.
+    The checksum also covers all that the code was made from. So it fails for a file that is out
+    of date, damaged or still being written by another process, and no lock is needed.
     """
 
-    def __init__(self, function: Callable[..., Any], source_digest: str) -> None:
-        self._name = f"{function.__module__}.{function.__qualname__}"
-        self._prefix = f"ddlab-{source_digest[:16]}"
-        self._packer = caching.CompileResultCacheImpl(function)
-        self._folder = Path(self._packer.locator.get_cache_path())
+    kernel: FunctionType
+    options: Options
+    on_miss: Callable[[], None]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         with suppress(Exception):
             context.refresh()
-            path = self._path(signature, context.codegen())
+            packer, path = self._entry(signature, context.codegen())
             content = path.read_bytes()
             checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-            if checksum == _checksum(path, code):  # Damaged machine code could crash Python.
-                return self._packer.rebuild(context, pickle.loads(code))
+            if checksum == self._checksum(signature, path, code):
+                return packer.rebuild(context, pickle.loads(code))
+        self.on_miss()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with suppress(Exception):
-            self._remove_outdated()
-            if self._packer.check_cachable(compiled):
-                path = self._path(signature, compiled.codegen)
-                code = serialize.dumps(self._packer.reduce(compiled))
+            packer, path = self._entry(signature, compiled.codegen)
+            if packer.check_cachable(compiled):
+                code = serialize.dumps(packer.reduce(compiled))
                 path.unlink(missing_ok=True)  # It may be read-only, or another user's.
-                path.write_bytes(_checksum(path, code) + code)
+                path.write_bytes(self._checksum(signature, path, code) + code)
 
-    def _path(self, signature: Any, codegen: Any) -> Path:
-        processor = codegen.magic_tuple()
-        entry = repr((self._name, signature, processor, sys.implementation.cache_tag))
-        return (
-            self._folder / f"{self._prefix}-{hashlib.sha256(entry.encode()).hexdigest()[:16]}.nbc"
-        )
+    def _entry(self, signature: Any, codegen: Any) -> tuple[Any, Path]:
+        packer = caching.CompileResultCacheImpl(self.kernel)
+        key = (self.kernel.__module__, signature, codegen.magic_tuple(), sys.version_info[:2])
+        name = f"{self.kernel.__name__}-{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
+        return packer, Path(packer.locator.get_cache_path(), name)
 
-    def _remove_outdated(self) -> None:
-        for path in self._folder.glob("ddlab-*.nbc"):
-            if not path.name.startswith(self._prefix):
-                with suppress(OSError):
-                    path.unlink()
+    def _checksum(self, signature: Any, path: Path, code: bytes) -> bytes:
+        versions = sys.version, numba.__version__, np.__version__
+        made_from = path.name, versions, _field_names(signature), self._describe(self.kernel)
+        return hashlib.sha256(repr(made_from).encode() + code).digest()
+
+    def _describe(self, value: Any) -> object:
+        """All that Numba reads from a value: for a function, its code and whatever that names."""
+        match value:
+            case FunctionType(__code__=code, __closure__=None):
+                parts = code, value.__defaults__, tuple(_named(code, value.__globals__))
+                now = self.options[value], self._describe(parts)
+                # After a change in memory, as by %autoreload, Numba may still hold the old helper.
+                if _first_seen.setdefault(value, now) == now:
+                    return now
+            case CodeType():  # Not its file or its lines, so that an edit elsewhere costs nothing.
+                names = value.co_argcount, value.co_varnames, value.co_names
+                return value.co_code, names, self._describe(value.co_consts)
+            case type() if issubclass(value, tuple | np.generic):
+                defaults = getattr(value, "_field_defaults", None)
+                return value, getattr(value, "_fields", None), defaults
+            case tuple():
+                return self._describe(type(value)), [self._describe(each) for each in value]
+            case None | int() | float() | str() | np.generic() | np.ndarray():
+                return pickle.dumps(value)
+        raise TypeError(f"A kernel that uses {value!r} cannot safely be cached.")
 
 
-def _checksum(path: Path, code: bytes) -> bytes:
-    # The versions count here and not in the name, so that an upgrade replaces the file.
-    made_for = (path.name, sys.version, numba.__version__, np.__version__)
-    return hashlib.sha256(repr(made_for).encode() + code).digest()
+def _named(code: CodeType, scope: dict[str, Any]) -> list[Any]:
+    """The globals that this code names, apart from NumPy, whose version stands for it."""
+    found = [scope[name] for name in code.co_names if name in scope]
+    for inner in filter(inspect.iscode, code.co_consts):
+        found += _named(inner, scope)
+    return [each for each in found if each is not np]
+
+
+def _field_names(types: Any) -> list[object]:
+    """The fields of the named tuples among these types, which a signature's text leaves out."""
+    return [(getattr(t, "fields", ()), _field_names(getattr(t, "types", ()))) for t in types]

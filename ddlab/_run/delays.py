@@ -1,6 +1,5 @@
 """Tells the user why a run is held up: its loops are compiling, or they cannot be compiled."""
 
-import platform
 import sys
 import threading
 from collections.abc import Callable
@@ -70,27 +69,8 @@ def _cause_and_mend() -> str:
         return f"failed to load ({said}). To mend it, {upgrade}, and restart Python."
     if sys.platform in ("emscripten", "wasi"):
         return "does not work inside a browser. For large runs, install ddlab on a computer."
-    version = "{}.{}".format(*sys.version_info)
-    if _has_wheel(version):
-        return f"is not installed. To get it, {_INSTALL.format('numba')}, and restart Python."
-    here = f"{platform.python_implementation()} {version} on {sys.platform} {platform.machine()}"
-    other = next(filter(_has_wheel, (f"3.{minor}" for minor in range(20, 10, -1))), None)
-    mend = f"Install ddlab with Python {other}" if other else "Use another computer for large runs"
-    return f"had no version for {here} when this ddlab was made. {mend}."
-
-
-def _has_wheel(python: str) -> bool:
-    """Whether ddlab asks for Numba with this Python here. It does wherever there is a wheel."""
-    from importlib.metadata import requires
-
-    try:
-        from packaging.requirements import Requirement
-
-        needs = [Requirement(line) for line in requires("ddlab") or ()]
-    except ImportError:  # ddlab runs from its source, and so cannot tell.
-        return True
-    return any(
-        need.name == "numba"
-        and (not need.marker or need.marker.evaluate({"python_version": python}))
-        for need in needs
+    install = _INSTALL.format("--only-binary :all: numba")
+    return (
+        f"is not installed. To get it, {install}, and restart Python. "
+        "If pip finds no version, install ddlab with an older Python or on another computer."
     )

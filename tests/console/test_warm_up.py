@@ -10,22 +10,32 @@ import pytest
 import ddlab
 from ddlab._console import warm_up
 
-ORDINARY = """
+# At its own low priority, it would wait for all the other tests.
+WARM_UP = f"import os, {warm_up.__name__} as it; os.nice = int; it._compile_all()"
+ORDINARY = f"""
 from numba.core import event
 from ddlab import deal, war
+from ddlab._core import kernels
+
+def loaded():
+    marked = [each for each, options in kernels._options.items() if options is kernels._KERNEL]
+    return [(each.__name__, kernels._compiled(each).signatures) for each in marked]
 
 quiet = dict(games=300, seed=1, progress=False)
 with event.install_recorder("numba:compile") as compiled:
+    {WARM_UP}
+    warmed = loaded()
     rules = deal.Rules.standard(16, twist=True, swap=True)
     best = deal.solve(rules, utility=deal.utilities.log(100), progress=False)
     for player in best.player, deal.players.mixed(), lambda view, offer: offer > view.median:
         deal.simulate(rules, banker=deal.bankers.noisy(), player=player, workers=2, **quiet)
     deal.compare(**quiet)
-    for cards in {}, {"pack": war.Pack(ranks=8)}, {"decks": [war.Deck.shuffled(1)]}:
+    for cards in dict(), dict(pack=war.Pack(ranks=8)), dict(decks=[war.Deck.shuffled(1)]):
         war.simulate(**cards, **quiet)
         for pickup in "random", "seat", ("high", "random"):
             war.simulate_full(war.Rules(pickup=pickup), **cards, **quiet)
     war.simulate_full(hands=([14] * 4, range(2, 14)), **quiet)
+assert loaded() == warmed and all(signatures for _, signatures in warmed), (warmed, loaded())
 print([each.data["dispatcher"] for _, each in compiled.buffer])
 """
 LAUNCHER = "from ddlab._console import warm_up; print(warm_up.start().pid, flush=True); input()"
@@ -49,13 +59,10 @@ def test_it_is_quiet_and_gives_way_and_loads_no_file_of_the_students(tmp_path, m
     assert process.wait() != 0 and capfd.readouterr() == ("", "")
 
 
-def test_after_it_nothing_is_left_to_compile(cache):
-    # At its own low priority, it would wait for all the other tests.
-    code = f"import os, {warm_up.__name__} as it; os.nice = int; it._compile_all()"
-    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
-    source = "".join(path.read_text("utf-8") for path in Path(ddlab.__file__).parent.rglob("*.py"))
-    assert len([*cache.rglob("*.nbc")]) == source.count("\n@kernel\n")
-    assert subprocess.check_output([sys.executable, "-c", ORDINARY], text=True).strip() == "[]"
+def test_after_it_nothing_is_left_to_compile(monkeypatch):
+    monkeypatch.undo()  # The usual cache serves, so that the kernels need not be compiled again.
+    subprocess.run([sys.executable, "-c", WARM_UP], check=True, capture_output=True)
+    assert subprocess.check_output([sys.executable, "-c", ORDINARY], text=True).strip(".\n") == "[]"
 
 
 @pytest.mark.parametrize("killed", [False, True])

@@ -13,7 +13,6 @@ import pytest
 from distributed import Client, LocalCluster
 
 from ddlab import DdlabError, deal, war
-from ddlab._core import kernels
 from ddlab._core.estimates import Estimate
 from ddlab._run import batches, tasks
 
@@ -236,12 +235,3 @@ def test_estimates_gathered_in_parts_equal_pandas():
     )
     assert total.mean == pytest.approx(values.mean(), rel=1e-15)
     assert total.standard_error == pytest.approx(pd.Series(values).sem(), rel=1e-6)
-
-
-def test_an_interrupt_that_numba_wraps_is_still_an_interrupt(monkeypatch):
-    def interrupted():
-        raise SystemError from KeyboardInterrupt()
-
-    monkeypatch.setattr(kernels, "_compiled", lambda function: function)
-    with pytest.raises(KeyboardInterrupt):
-        kernels.kernel(interrupted)()

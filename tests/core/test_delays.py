@@ -4,9 +4,8 @@ import io
 import os
 import subprocess
 import sys
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -15,8 +14,6 @@ from nbclient import NotebookClient
 from ddlab._core import kernels
 from ddlab._run import delays, tasks
 from ddlab._run.workers import in_order
-
-ROOT = Path(__file__).parents[2]
 
 
 class Terminal(io.StringIO):
@@ -110,25 +107,7 @@ def test_a_numba_that_is_switched_off_or_broken_is_not_called_missing(tmp_path):
     assert "failed to load (ModuleNotFoundError: No module named 'lost_part')" in said("", tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("system", "machine", "minor", "words"),
-    [
-        ("linux", "x86_64", 12, "is not installed"),
-        ("linux", "x86_64", 40, "no version for CPython 3.40 on linux x86_64"),
-        ("darwin", "x86_64", 14, "Install ddlab with Python 3.13."),
-        ("linux", "armv7l", 12, "Use another computer"),
-        ("emscripten", "wasm32", 12, "inside a browser"),
-    ],
-)
-def test_a_machine_with_no_wheel_is_told_what_would_work(system, machine, minor, words):
-    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    code = f"""
-import importlib.metadata, packaging.requirements, platform, sys
-from ddlab._run import delays
-importlib.metadata.requires = lambda name: {needs}
-platform.machine = lambda: {machine!r}
-delays.sys = type("sys", (), dict(platform={system!r}, version_info=(3, {minor})))
-sys.modules["numba"], sys.platform = None, {system!r}
-print(delays.why_uncompiled())
-"""
-    assert words in subprocess.check_output([sys.executable, "-c", code], text=True)
+def test_a_browser_is_not_told_to_install_numba(monkeypatch):
+    monkeypatch.setattr(delays, "numba_error", lambda: ModuleNotFoundError(name="numba"))
+    monkeypatch.setattr(delays, "sys", SimpleNamespace(platform="emscripten"))
+    assert "inside a browser" in delays.why_uncompiled.__wrapped__()

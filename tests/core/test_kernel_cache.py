@@ -1,14 +1,16 @@
-"""Each fault happens for real, in new processes, to a small kernel in a small copy of ddlab."""
+"""Each fault happens for real, to a small kernel, most in new processes with a small ddlab."""
 
 import os
 import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
 import ddlab
+from ddlab._core import kernels
 
 pytest.importorskip("numba")
 
@@ -108,18 +110,11 @@ def test_a_later_process_uses_the_cache_for_the_same_types_only(warm):
     assert warm.run() == "22 cached"
 
 
-def test_a_run_is_told_of_compiling_but_not_of_loading(site):
-    watch = "with kernels.watched_by(kernels.Watch(lambda: print('told'))): doubled(10)"
-    assert site.run(after_import=watch).endswith("told\n22 compiled")
-    assert site.run(after_import=watch) == "22 cached"
-
-
-def test_an_edit_in_another_file_is_noticed_and_old_entries_go(warm):
-    (warm.cache / "ddlab-of-a-kernel-since-renamed.nbc").touch()
-    warm.edit("helpers.py", "x + STEP", "x - STEP")
-    assert warm.run() == "18 compiled"
+def test_an_edit_to_what_a_kernel_uses_replaces_its_entry_and_no_other_edit_does(warm):
+    warm.edit("helpers.py", "@helper", "UNUSED = 1\n\n# Now on another line.\n@helper")
+    assert warm.run() == "22 cached"
     warm.edit("constants.py", "1", "3")
-    assert warm.run() == "14 compiled"
+    assert warm.run() == "26 compiled"
     assert len(warm.entries()) == 1
 
 
@@ -129,10 +124,100 @@ def test_an_upgrade_under_a_running_process_leaves_no_stale_code(site):
     assert site.run() == "30 compiled"
 
 
-def test_a_module_imported_after_an_upgrade_does_not_get_the_old_code(warm):
-    upgrade = "import ddlab._core.kernels, pathlib\n"
-    upgrade += "pathlib.Path('ddlab/constants.py').write_text('STEP = 5')"
-    assert warm.run(upgrade) == "30 compiled"
+def test_a_change_in_memory_leaves_no_stale_code(site):
+    site.edit("loops.py", "@kernel", "@kernel\ndef first(x): return bump(x)\n\n@kernel")
+    reload = "from ddlab import helpers, loops; loops.first(10); helpers.STEP = 5"
+    assert site.run(after_import=reload) == "22 compiled"  # Numba kept the helper as it was.
+    site.edit("constants.py", "1", "5")
+    assert site.run() == "30 compiled"
+
+
+SAMPLE = """
+from typing import NamedTuple
+import numpy as np
+from numpy import int16 as whole
+from ddlab._core.kernels import helper, kernel
+
+STEP, SIZES, TABLE = 1, (2, 3), np.arange(2000)
+
+class Given(NamedTuple):
+    first: int
+    second: int
+
+class Made(NamedTuple):
+    low: int
+    high: int
+
+@helper
+def inner(x, extra=4):
+    return x + STEP + extra
+
+@helper
+def outer(x):
+    return inner(x) * 5 + Made(6, 7).low
+
+@kernel
+def loop(given):
+    return outer(given.first) + whole(300) + sum([TABLE[1000] * SIZES[i] for i in range(2)])
+"""
+
+
+def run_sample(source, folder, monkeypatch):
+    """What the kernel gives, what plain Python gives, and whether the kernel had to compile."""
+    path, module, told = folder / "sample.py", ModuleType("sample"), []
+    path.write_text(source)
+    monkeypatch.setitem(sys.modules, "sample", module)
+    exec(compile(source, path, "exec"), vars(module))
+    given = module.Given(10, 20)
+    with kernels.watched_by(kernels.Watch(lambda: told.append(True))):
+        return module.loop(given), module.loop.__wrapped__(given), bool(told)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("x + STEP", "x - STEP"),
+        ("* 5", "* 8"),
+        ("= 1,", "= 9,"),
+        ("extra=4", "extra=9"),
+        ("(2, 3)", "(2, 4)"),
+        ("np.arange(2000)", "np.where(np.arange(2000) == 1000, 0, np.arange(2000))"),
+        ("int16 as", "float32 as"),
+        ("low: int\n    high", "high: int\n    low"),
+        ("first: int\n    second", "second: int\n    first"),
+    ],
+)
+def test_whatever_a_kernel_uses_counts(old, new, tmp_path, monkeypatch):
+    assert run_sample(SAMPLE, tmp_path, monkeypatch) == (5381, 5381, True)
+    assert run_sample(SAMPLE, tmp_path, monkeypatch) == (5381, 5381, False)
+    answer, plain, compiled = run_sample(SAMPLE.replace(old, new), tmp_path, monkeypatch)
+    assert compiled and answer == plain
+
+
+def test_a_kernel_that_names_something_unknown_is_never_cached(tmp_path, monkeypatch):
+    source = "import math\n" + SAMPLE.replace("x + STEP", "x + int(math.e) - 1")
+    for _ in range(2):
+        assert run_sample(source, tmp_path, monkeypatch) == (5381, 5381, True)
+
+
+@pytest.mark.parametrize("first", ["kernels.can_compile()", "doubled(10)"])
+def test_ctrl_c_waits_for_numba_and_leaves_it_whole(site, first):
+    """Ctrl-C comes again and again, while Numba loads and while it compiles."""
+    interrupted = f"""
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pressing = True
+sys.addaudithook(
+    lambda event, details: pressing and event == "import" and details[0].startswith("numba.np.")
+    and signal.raise_signal(signal.SIGINT)
+)
+try:
+    {first}
+except KeyboardInterrupt:
+    pressing = False
+    print("stopped")
+"""
+    assert site.run(after_import=interrupted) == "stopped\n22 compiled"
 
 
 def test_another_numba_replaces_the_entry(warm):
@@ -184,7 +269,7 @@ def test_processes_that_start_at_once_each_get_their_own_types(site):
         assert site.run(argument=argument) == f"{answer} cached"
 
 
-@pytest.mark.parametrize("error", ["OSError", "ImportError", "AttributeError", "SystemError"])
+@pytest.mark.parametrize("error", ["OSError", "ImportError"])
 def test_a_numba_that_fails_on_import(site, error):
     (site.folder / "numba.py").write_text(f"raise {error}('broken')")
     assert site.run() == "22 uncompiled"

@@ -231,7 +231,7 @@ def test_from_lab_says_what_is_gone(lab):
 @in_a_notebook
 async def test_the_lab_says_that_it_is_compiling_until_games_are_played(lab, monkeypatch):
     def task(study, games, seed):
-        kernels.kernel(lambda: 1)()
+        kernels.kernel(eval("lambda: 1"))()  # It has no file, so it is never cached.
         compiled.wait(60)
         yield 0.5
         halfway.wait(60)
