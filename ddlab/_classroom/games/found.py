@@ -6,14 +6,13 @@ from typing import NamedTuple
 from ddlab._classroom.handins import HandIn
 from ddlab._core.errors import BadFile
 from ddlab._text import files, saves
-from ddlab.deal._engine.game import played_through
-from ddlab.deal._engine.saved import Saved, read_saved
+from ddlab.deal._engine.saved import SavedGame, read_saved
 
 
 class HandedInGame(NamedTuple):
     path: str
     place: str  # The path, and which of its games this is if it has several.
-    saved: Saved
+    saved: SavedGame
 
 
 def games_in(handed_in: list[HandIn], skipped: list[BadFile]) -> Iterator[HandedInGame]:
@@ -26,7 +25,7 @@ def games_in(handed_in: list[HandIn], skipped: list[BadFile]) -> Iterator[Handed
             continue
         for place, text in texts.items():
             try:
-                yield HandedInGame(file.path, place, read_saved(text, place, played_through))
+                yield HandedInGame(file.path, place, read_saved(text, place))
             except BadFile as error:
                 skipped.append(error)
 

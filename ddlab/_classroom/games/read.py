@@ -18,9 +18,9 @@ from ddlab._text.files import FilePath
 from ddlab._text.money import money
 from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules, describe, standard_boards
-from ddlab.deal._engine.decisions import Row, decision_rows, offers_table
 from ddlab.deal._engine.game import Game
 from ddlab.deal._engine.record import PERSON, decisions_of
+from ddlab.deal._engine.tables import DecisionRow, decision_rows, offers_table
 
 _MOST_BOARDS_NAMED = 5
 
@@ -107,7 +107,7 @@ def _student_was_banker(game: HandedInGame) -> bool:
 
 
 def _table(games: Played) -> pd.DataFrame:
-    rows: list[Row] = []
+    rows: list[DecisionRow] = []
     extras = []
     names, played = names_of(games), Counter[str]()
     for person, game in games:

@@ -9,7 +9,6 @@ from ddlab._core.errors import BadFile, DdlabError
 from ddlab._text import saves
 from ddlab._widgets.common.host import AnyGame
 from ddlab.deal._engine import saved as deal_saves
-from ddlab.deal._engine.game import played_through
 from ddlab.deal._strategy.calling import BankerFunction
 from ddlab.war._full import game as full_war
 from ddlab.war._one_pass import game as one_pass
@@ -23,19 +22,19 @@ def saved_file(game: AnyGame) -> tuple[str, str]:
     return "war-game.json", text
 
 
-def saved_game(text: str, name: str) -> AnyGame | deal_saves.Saved:
+def saved_game(text: str, name: str) -> AnyGame | deal_saves.SavedGame:
     """The game, unless it needs a custom banker. No user's code is run."""
     fields = saves.parsed(text, name)
     if fields.get("format") == saves.WAR_FORMAT:
         kind = full_war if fields.get("game") == "full" else one_pass
         game: AnyGame = kind.from_saved_text(text, name)
         return game
-    saved = deal_saves.read_saved(text, name, played_through)
+    saved = deal_saves.read_saved(text, name)
     return saved if saved.is_custom else deal.Game.from_record(saved.record)
 
 
 def against_own_banker(
-    saved: deal_saves.Saved, name: str, bankers: Iterable[BankerFunction]
+    saved: deal_saves.SavedGame, name: str, bankers: Iterable[BankerFunction]
 ) -> deal.Game:
     """The game, against the first of these that makes its offers."""
     for banker in bankers:

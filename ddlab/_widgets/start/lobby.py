@@ -18,7 +18,7 @@ from ddlab._widgets.start.shelf import Shelf
 from ddlab._widgets.start.upload import read_upload
 from ddlab._widgets.war.board import WarBoard
 from ddlab.deal._engine.recipes import recipe_of
-from ddlab.deal._engine.saved import Saved
+from ddlab.deal._engine.saved import SavedGame
 from ddlab.deal._strategy.calling import BankerFunction
 
 
@@ -61,7 +61,7 @@ class Lobby:
 
     def reopen(self, entry: Entry) -> None:
         game = entry.game
-        if isinstance(game, Saved):
+        if isinstance(game, SavedGame):
             # Only the user's own games may name a function of the notebook. An upload may not.
             named = notebook_bankers(game.banker_name) if entry.source else []
             game = against_own_banker(game, "This game", [*named, *self._own_bankers])
@@ -82,7 +82,7 @@ class Lobby:
             self._show_start().announce(f"The recent games now include the {games} in that file.")
         else:
             game = saved_game(text, name)
-            if isinstance(game, Saved):
+            if isinstance(game, SavedGame):
                 game = against_own_banker(game, name, self._own_bankers)
             self.play(game)
 

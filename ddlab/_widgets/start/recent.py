@@ -14,12 +14,12 @@ from ddlab._text.words import counted
 from ddlab._widgets.common.host import AnyGame
 from ddlab._widgets.common.saves import saved_file, saved_game
 from ddlab._widgets.start.shelf import MOST_GAMES, Kept, Shelf, new_key
-from ddlab.deal._engine.saved import Saved
+from ddlab.deal._engine.saved import SavedGame
 
 
 @dataclass(eq=False)
 class Entry:
-    game: AnyGame | Saved  # A game against a custom banker stays a save until it is opened.
+    game: AnyGame | SavedGame  # A game against a custom banker stays a save until it is opened.
     when: float = field(default_factory=time.time)
     key: str = field(default_factory=new_key)
     text: str = ""  # As it was last saved.
@@ -84,14 +84,18 @@ def is_over(entry: Entry) -> bool:
 
 
 def _viewable(entry: Entry) -> AnyGame:
-    return deal.Game.from_record(entry.game.record) if isinstance(entry.game, Saved) else entry.game
+    return (
+        deal.Game.from_record(entry.game.record)
+        if isinstance(entry.game, SavedGame)
+        else entry.game
+    )
 
 
 def in_words(entry: Entry) -> str:
     """Such as "Deal or No Deal, round 3 of 10 · 14 Mar 09:05"."""
     game = _viewable(entry)
     if isinstance(game, deal.Game):
-        as_banker = not callable(game.banker) and not isinstance(entry.game, Saved)
+        as_banker = not callable(game.banker) and not isinstance(entry.game, SavedGame)
         title = "Be the banker" if as_banker else "Deal or No Deal"
         state = f"round {game.round} of {game.rules.rounds}"
         if game.winnings is not None:
@@ -108,4 +112,4 @@ def in_words(entry: Entry) -> str:
 
 
 def playable(entries: Iterable[Entry]) -> list[AnyGame]:
-    return [each.game for each in entries if not isinstance(each.game, Saved)]
+    return [each.game for each in entries if not isinstance(each.game, SavedGame)]

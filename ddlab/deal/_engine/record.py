@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from typing import Any, Final, Literal
 
-from ddlab._core.chance import Keys, game_keys
+from ddlab._core import checks
+from ddlab._core.chance import Keys, RandomStream, game_keys, resolve_seed
 from ddlab._core.errors import DdlabError, brief
+from ddlab._run.batches import MOST_GAMES
 from ddlab._text import files
-from ddlab.deal._board.rules import Rules
+from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._model.actions import Action
 from ddlab.deal._model.streams import Stream, game_luck
 from ddlab.deal._model.view import View
-from ddlab.deal._strategy.calling import BankerFunction
+from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 from ddlab.deal._wager.challenges import Challenge, make_challenges
 from ddlab.deal._wager.quiz import Question, draw_questions, standard_quiz
 
@@ -98,6 +100,32 @@ class GameRecord:
     advised: bool | None = False
 
 
+def checked_record(record: GameRecord) -> GameRecord:
+    """Checks how the game began. Its moves are checked by playing them."""
+    rules = resolve_rules(record.rules)
+    if not (isinstance(record.banker, str) and record.banker == PERSON):
+        check_strategy("banker", record.banker)
+    return replace(
+        record,
+        rules=rules,
+        seed=resolve_seed(record.seed),
+        number=checks.whole_number("number", record.number, 0, MOST_GAMES),
+        contents=None if record.contents is None else _checked_contents(record.contents, rules),
+        name=checked_name(record.name),
+    )
+
+
+def _checked_contents(contents: Iterable[float], rules: Rules) -> tuple[float, ...]:
+    listed = checks.listed("contents", contents, rules.cases)
+    amounts = [checks.number("Each amount in contents", amount) for amount in listed]
+    if tuple(sorted(amounts)) != rules.amounts:
+        raise DdlabError(
+            f"contents must be the board's {rules.cases} amounts, each used once, case 1 first. "
+            f"The board has {brief(list(rules.amounts))} and contents {brief(sorted(amounts))}."
+        )
+    return tuple(amounts)
+
+
 def checked_name(name: str | None) -> str:
     """A player's name on one line, without stray spaces or invisible marks."""
     if name is None:
@@ -114,6 +142,14 @@ def checked_name(name: str | None) -> str:
 
 def keys_of(record: GameRecord) -> Keys:
     return game_keys(record.seed, record.number, 1)
+
+
+def contents_of(record: GameRecord) -> tuple[float, ...]:
+    """What each case holds, case 1 first."""
+    if record.contents:
+        return record.contents
+    cases = RandomStream(keys_of(record)[0]).shuffled(range(record.rules.cases))
+    return tuple(amount for _, amount in sorted(zip(cases, record.rules.amounts, strict=True)))
 
 
 def questions_of(record: GameRecord) -> tuple[Question, ...]:

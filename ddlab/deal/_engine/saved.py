@@ -1,9 +1,8 @@
 """Saved games: versioned JSON that lists the moves, which are checked by playing them again."""
 
 import math
-from collections.abc import Callable
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple
 
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError, brief
@@ -12,7 +11,8 @@ from ddlab._vectorise import Survey
 from ddlab.deal._board.amounts import LARGEST_OFFER
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._engine.recipes import from_recipe, recipe_of
-from ddlab.deal._engine.record import PERSON, GameRecord, Move, MoveName, questions_of, view_of
+from ddlab.deal._engine.record import PERSON, GameRecord, Move, questions_of, view_of
+from ddlab.deal._engine.state import State
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strategy
 from ddlab.deal._wager.quiz import LEVELS, Question
@@ -42,7 +42,7 @@ def saved_text(record: GameRecord) -> str:
     return saves.sealed(saves.DEAL_FORMAT, VERSION, saved)
 
 
-class Saved(NamedTuple):
+class SavedGame(NamedTuple):
     """A save as far as it can be read without anybody's code."""
 
     record: GameRecord  # Its banker is a person if the real one `is_custom`.
@@ -50,19 +50,18 @@ class Saved(NamedTuple):
     is_custom: bool
 
 
-def read_saved(text: str, name: str, play_through: Callable[[GameRecord], GameRecord]) -> Saved:
-    """`play_through` checks the moves against the rules."""
-    saved = _migrated(saves.unsealed(text, name, saves.DEAL_FORMAT, VERSION))
+def read_saved(text: str, name: str) -> SavedGame:
+    saved = saves.unsealed(text, name, saves.DEAL_FORMAT, VERSION)
     with saves.reporting_damage(name):
-        record, recipe = play_through(_as_written(saved)), saved["banker"]["recipe"]
+        record, recipe = State(_as_written(saved)).record, saved["banker"]["recipe"]
         if list(record.offers) != saved["offers"]:
             raise DdlabError("its offers do not match its moves")
         if recipe is not None:
             record = replace(record, banker=from_recipe(recipe))
-        return Saved(record, str(saved["banker"]["name"]), recipe is None)
+        return SavedGame(record, str(saved["banker"]["name"]), recipe is None)
 
 
-def with_banker(saved: Saved, banker: BankerFunction | None, name: str) -> GameRecord:
+def with_banker(saved: SavedGame, banker: BankerFunction | None, name: str) -> GameRecord:
     """The record with its real banker: the one given, if it is the same, or else a built-in one."""
     if banker is None and saved.is_custom:
         cause = (
@@ -82,11 +81,6 @@ def with_banker(saved: Saved, banker: BankerFunction | None, name: str) -> GameR
     return replace(saved.record, banker=banker)
 
 
-def _migrated(saved: dict[str, Any]) -> dict[str, Any]:
-    """Version 1 had no name, and did not say whether the adviser was on."""
-    return {"name": "", "advised": None} | saved
-
-
 def _as_written(saved: dict[str, Any]) -> GameRecord:
     """With a person for the banker, so that playing it through runs nobody's code."""
     questions = enumerate(saved["questions"][: len(LEVELS)], 1)
@@ -100,13 +94,10 @@ def _as_written(saved: dict[str, Any]) -> GameRecord:
             Question(level, str(text), str(right), tuple(map(str, wrong)), str(explanation))
             for level, (text, right, wrong, explanation) in questions
         ),
-        moves=tuple(
-            Move(checks.one_of("a move", name, get_args(MoveName)), *argument)
-            for name, *argument in saved["moves"]
-        ),
+        moves=tuple(Move(*move) for move in saved["moves"]),
         offers=tuple(checks.number("an offer", each, 0, LARGEST_OFFER) for each in saved["offers"]),
-        name=saved["name"],
-        advised=None if saved["advised"] is None else bool(saved["advised"]),
+        name=saved.get("name", ""),  # Version 1 has neither this nor the next.
+        advised=None if saved.get("advised") is None else bool(saved["advised"]),
     )
 
 

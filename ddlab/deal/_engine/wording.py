@@ -1,14 +1,55 @@
-"""Sentences that the board and the text program share."""
+"""A game in words, for its own messages, the board and the text program."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from ddlab._text.money import money
+from ddlab._text.words import counted
 from ddlab.deal._board.rules import Rules, offers_swap
-from ddlab.deal._engine.game import Game
+from ddlab.deal._engine.state import State
 from ddlab.deal.bankers import classic
 
+_MOVES_IN_WORDS = {
+    "choose": "choose a case",
+    "open": "open a case",
+    "make_offer": "make an offer",
+    "no_deal": "refuse an offer",
+    "swap": "swap cases",
+    "keep": "turn a swap down",
+    "answer": "answer a challenge",
+    "spin": "spin a wheel",
+}
 _FRACTIONS = {0.0: "", 0.25: "¼", 0.5: "½", 0.75: "¾"}
 WAGER_WARNING = "A wager is final and can pay nothing: the offer is staked on one spin of a wheel."
+
+
+def next_step(game: State) -> str:
+    currency = game.rules.currency
+    match game.phase:
+        case "choose":
+            return "Choose your own case."
+        case "open":
+            return f"Open {counted(game.to_open, 'more case')}."
+        case "call":
+            return "The banker is to make an offer."
+        case "offer" if game.winnings is not None:
+            return "Your winnings are settled, so no_deal() is the only way on."
+        case "offer":
+            return f"The banker offers {money(game.offers[-1], currency)}: deal or no deal?"
+        case "swap":
+            return "Swap your case or keep it."
+        case "wager":
+            return "Answer the challenge." if game.challenge else "Spin a wheel."
+    return f"The game is over, and you won {money(game.winnings or 0, currency)}."
+
+
+def refusal(game: State, move: str) -> str:
+    """Why a move is not legal now."""
+    if move == "wager" and not game.rules.twist:
+        return "This game has no wager. Play with Rules.standard(26, twist=True)."
+    if move == "play_on":
+        return f"You can play on only after taking an offer. {next_step(game)}"
+    return f"You cannot {_MOVES_IN_WORDS.get(move, move)} now. {next_step(game)}"
 
 
 def swap_warning(rules: Rules) -> str:
@@ -18,7 +59,7 @@ def swap_warning(rules: Rules) -> str:
     return "This board has no swap: that needs a last offer with just two cases shut."
 
 
-def offer_arithmetic(game: Game, written: Callable[[float], str]) -> str:
+def offer_arithmetic(game: State, written: Callable[[float], str]) -> str:
     """How the offer on the table relates to the amounts left."""
     view = game.view
     mean = f"mean of the {view.cases_left} amounts left"
@@ -42,7 +83,7 @@ def odds(slots: Sequence[float]) -> list[tuple[str, str]]:
     return [(times(multiple), f"{count}/{len(slots)}") for multiple, count in counts]
 
 
-def remaining_flags(game: Game) -> list[tuple[float, bool]]:
+def remaining_flags(game: State) -> list[tuple[float, bool]]:
     """Each amount on the board, and whether it is still in play. Equal amounts go one by one."""
     gone = Counter(game.opened.values())
     flags = []
