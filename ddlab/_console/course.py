@@ -1,4 +1,4 @@
-"""The student's own copies of the notebooks: where they are, and which have a newer version."""
+"""The student's own copies of the notebooks: where they are, and which have since changed."""
 
 import hashlib
 import json
@@ -12,7 +12,6 @@ from ddlab._text import files
 from ddlab._text.resources import shipped
 
 FOLDER = "ddlab-notebooks"
-Notebook = dict[str, Any]
 
 
 def find_course(here: Path) -> Path:
@@ -38,11 +37,9 @@ def prepare(folder: Path) -> str:
     """Copy the notebooks that are missing, and return what the student should know."""
     copied = len(copy_notebooks(folder))
     news = [f"Your notebooks are in {folder}" + (f" ({copied} newly copied)." if copied else ".")]
-    if _is_course(folder / FOLDER):
-        news.append(f"Its folder {FOLDER} holds a second set. Jupyter's file list shows both.")
     if names := outdated(folder):
         news += [
-            f"ddlab {ddlab.__version__} has a newer version of these notebooks:",
+            f"ddlab {ddlab.__version__} has another version of these notebooks:",
             *(f"  {name}" for name in names),
             "Yours still work, and are never overwritten. To get a new one beside yours, rename",
             "yours (in Jupyter: File, Rename) and start ddlab again.",
@@ -66,7 +63,7 @@ def copy_notebooks(folder: Path) -> list[str]:
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
         # Once a student has edited the copy, only this can tell what it was made from.
-        notebook["metadata"]["ddlab"] = {"version": ddlab.__version__, "cells": _digest(notebook)}
+        notebook["metadata"]["ddlab"] = {"cells": _digest(notebook)}
         files.write_text(
             folder / original.name, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
         )
@@ -75,35 +72,22 @@ def copy_notebooks(folder: Path) -> list[str]:
 
 
 def outdated(folder: Path) -> list[str]:
-    """The names of the copies that were made from an earlier version of their notebook."""
+    """The names of the copies that were made from another version of their notebook."""
     return [each.name for each in _originals() if _is_outdated(folder / each.name, each)]
 
 
 def _is_outdated(path: Path, original: Path) -> bool:
-    current = json.loads(original.read_bytes())
     try:
-        copy = json.loads(path.read_bytes())
-        origin = copy["metadata"].get("ddlab")
-        if origin is None:  # Copied by ddlab 0.1 or by hand. Students seldom edit the prose.
-            return not set(_sources(current, "markdown")) <= set(_sources(copy, "markdown"))
-        from_later_ddlab = _numbers(origin["version"]) > _numbers(ddlab.__version__)
-        return origin["cells"] != _digest(current) and not from_later_ddlab
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return False  # Jupyter says what is wrong with a damaged notebook.
+        made_from: str = json.loads(path.read_bytes())["metadata"]["ddlab"]["cells"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return False  # It is damaged, or not ddlab's copy, so nothing is known.
+    return made_from != _digest(json.loads(original.read_bytes()))
 
 
 def _originals() -> list[Path]:
     return sorted(shipped("notebooks").glob("*.ipynb"))
 
 
-def _sources(notebook: Notebook, *kinds: str) -> list[str]:
-    return ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] in kinds]
-
-
-def _digest(notebook: Notebook) -> str:
-    cells = json.dumps(_sources(notebook, "markdown", "code"))
-    return hashlib.sha256(cells.encode()).hexdigest()[:16]
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".") if part.isdigit()]
+def _digest(notebook: dict[str, Any]) -> str:
+    sources = json.dumps(["".join(cell["source"]) for cell in notebook["cells"]])
+    return hashlib.sha256(sources.encode()).hexdigest()[:16]

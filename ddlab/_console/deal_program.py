@@ -10,7 +10,7 @@ from typing import TypeVar
 from ddlab._console import deal_screens as screens
 from ddlab._console import prompts
 from ddlab._console.deal_screens import amount_text
-from ddlab._console.deal_setup import Autosave, set_up
+from ddlab._console.deal_setup import keep_saved, set_up, try_saving
 from ddlab._core.errors import DdlabError, brief
 from ddlab._text.words import counted
 from ddlab.deal import Game
@@ -23,17 +23,17 @@ _TURNS = 3
 
 def play_deal(options: argparse.Namespace) -> None:
     game = set_up(options)
-    autosave = None if options.save is None else Autosave(game, options.save, options.load)
+    if options.save is not None:
+        keep_saved(game, options.save, options.load)
     _play(game)
-    if game.round < game.rules.rounds and _confirm(
-        game, "Play on, to see what would have happened?"
-    ):
+    question = "Play on, to see what would have happened?"
+    if game.round < game.rules.rounds and _confirm(game, question):
         game.play_on()
         _play(game)
     print(f"The seed of this game was {game.seed}.")
-    if autosave and autosave.works:
+    if options.save is not None and try_saving(game, options.save):
         print(f"The game is saved in {options.save}.")
-    elif sys.stdin.isatty():  # Piped input was not written with this question in mind.
+    elif sys.stdin.isatty():  # In a pipe, the next line may not be meant as a file name.
         prompts.save_file("game", game.save)
 
 
@@ -70,35 +70,31 @@ def _confirm(game: Game, question: str) -> bool:
     return _ask(game, f"{question} (y/n)", prompts.yes_or_no)
 
 
-def _case_number(game: Game, answer: str) -> int:
-    try:
-        return int(answer)
-    except ValueError:
-        raise DdlabError(
-            f"{brief(answer)} is not a case number. Type one from 1 to {game.rules.cases}."
-        ) from None
+def _ask_case(game: Game, question: str, move: Callable[[int], T]) -> T:
+    def understand(answer: str) -> T:
+        try:
+            case = int(answer)
+        except ValueError:
+            advice = f"Type one from 1 to {game.rules.cases}."
+            raise DdlabError(f"{brief(answer)} is not a case number. {advice}") from None
+        return move(case)
+
+    print(f"\n{screens.case_grid(game)}\n")
+    return _ask(game, question, understand)
 
 
 def _choose(game: Game) -> None:
-    print(f"\n{screens.case_grid(game)}\n")
-    _ask(
-        game, "Please choose your own case:", lambda answer: game.choose(_case_number(game, answer))
-    )
+    _ask_case(game, "Please choose your own case:", game.choose)
 
 
 def _open_round(game: Game) -> None:
     print(f"\nWe are in Round {game.round}.")
     print(f"You must choose {counted(game.to_open, 'case')} in this round.")
     while game.phase == "open":
-        print(f"\n{screens.case_grid(game)}\n")
-        amount = _ask(
-            game, "Please choose a case:", lambda answer: game.open(_case_number(game, answer))
-        )
+        amount = _ask_case(game, "Please choose a case:", game.open)
         opened = f"The value of case {list(game.opened)[-1]} is {amount_text(game, amount)}."
-        print(
-            f"\n{opened} The unopened cases "
-            f"contain the following values\n\n{screens.money_board(game)}"
-        )
+        print(f"\n{opened} The unopened cases contain the following values\n")
+        print(screens.money_board(game))
 
 
 def _call(game: Game) -> None:
@@ -117,17 +113,14 @@ def _offer(game: Game) -> None:
     if game.winnings is not None:
         game.no_deal()
         return
-    moves = dict.fromkeys(["d", "deal"], game.deal) | dict.fromkeys(
-        ["n", "no", "no deal", "nodeal"], game.no_deal
-    )
+    moves = dict.fromkeys(["d", "deal"], game.deal)
+    moves |= dict.fromkeys(["n", "no", "no deal", "nodeal"], game.no_deal)
     question, advice = "Deal or No Deal? (d/n)", "Type d for Deal or n for No Deal."
     if game.rules.twist:
         print(WAGER_WARNING)
         moves |= dict.fromkeys(["w", "wager"], game.wager)
-        question, advice = (
-            "Deal, No Deal or Wager? (d/n/w)",
-            "Type d for Deal, n for No Deal or w to wager.",
-        )
+        question = "Deal, No Deal or Wager? (d/n/w)"
+        advice = "Type d for Deal, n for No Deal or w to wager."
     _ask(game, question, lambda answer: prompts.choice(answer, moves, advice)())
 
 

@@ -9,17 +9,16 @@ from ddlab._core import watchers
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._text import files
-from ddlab.deal import Game, Rules
+from ddlab.deal import Game, Rules, bankers
 from ddlab.deal._board.rules import STANDARD_BOARDS
-from ddlab.deal._engine.recipes import from_recipe
-from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.wording import swap_warning
-from ddlab.deal._wager.quiz import read_quiz
 
 
 def set_up(options: argparse.Namespace) -> Game:
-    name = checked_name(options.name)
-    game = _new_game(options, name) if options.load is None else _saved_game(options, name)
+    game = _new_game(options) if options.load is None else _saved_game(options)
+    if game.name and options.name not in ("", game.name):
+        print(f"--name is not used: this game already has the name {game.name}.")
+    game.name = game.name or options.name
     if game.rules.note:
         print(game.rules.note)
     if warning := swap_warning(game.rules):
@@ -29,19 +28,32 @@ def set_up(options: argparse.Namespace) -> Game:
     return game
 
 
-def _saved_game(options: argparse.Namespace, name: str) -> Game:
+def _saved_game(options: argparse.Namespace) -> Game:
     game = prompts.read_file("saved game", Game.load, options.load)
     for option in "banker", "board", "quiz", "seed":
         if getattr(options, option) is not None:
             print(f"--{option} is not used: a saved game keeps the {option} that it began with.")
-    if game.name and name not in ("", game.name):
-        print(f"--name is not used: this game already has the name {game.name}.")
-    game.name = game.name or name
     return game
 
 
-def _new_game(options: argparse.Namespace, name: str) -> Game:
-    seed, extras = resolve_seed(options.seed), {"swap": options.swap, "twist": not options.no_twist}
+def _new_game(options: argparse.Namespace) -> Game:
+    banker = getattr(bankers, options.banker or "classic")
+    if options.banker in ("rho", "wary", "noisy"):
+        banker = banker()  # With its usual settings.
+    seed = resolve_seed(options.seed)
+    rules = _board(options)
+    if options.quiz is not None and rules.twist:
+        return prompts.read_file(
+            "quiz", lambda file: Game(rules, banker=banker, seed=seed, quiz=file), options.quiz
+        )
+    if options.quiz is not None:
+        print("Your quiz will not be asked: only the Banker's Wager asks questions.")
+        print("To use it, leave out --no-twist.")
+    return Game(rules, banker=banker, seed=seed)
+
+
+def _board(options: argparse.Namespace) -> Rules:
+    extras = {"swap": options.swap, "twist": not options.no_twist}
 
     def standard(answer: str) -> Rules:
         boards = {board: board for board in STANDARD_BOARDS}
@@ -51,21 +63,13 @@ def _new_game(options: argparse.Namespace, name: str) -> Game:
 
     if options.board is None:
         _point_out_board_files(*STANDARD_BOARDS)
-        rules = prompts.ask("How many cases? (16, 18, 20, 22, 24 or 26; or us or uk)", standard)
-    elif options.board.lower() in STANDARD_BOARDS:
+        return prompts.ask("How many cases? (16, 18, 20, 22, 24 or 26; or us or uk)", standard)
+    if options.board.lower() in STANDARD_BOARDS:
         _point_out_board_files(options.board.lower())
-        rules = standard(options.board)
-    else:
-        rules = prompts.read_file(
-            "board", lambda file: Rules.read(file, cases=options.cases, **extras), options.board
-        )
-    quiz = None if options.quiz is None else prompts.read_file("quiz", read_quiz, options.quiz)
-    if quiz and not rules.twist:
-        print("Your quiz will not be asked: only the Banker's Wager asks questions.")
-        print("To use it, leave out --no-twist.")
-        quiz = None
-    banker = from_recipe({"kind": options.banker or "classic"})
-    return Game(rules, banker=banker, seed=seed, quiz=quiz, name=name)
+        return standard(options.board)
+    return prompts.read_file(
+        "board", lambda file: Rules.read(file, cases=options.cases, **extras), options.board
+    )
 
 
 def _point_out_board_files(*boards: str) -> None:
@@ -79,24 +83,25 @@ def _point_out_board_files(*boards: str) -> None:
             )
 
 
-class Autosave:
-    """Saves after every move, so that leaving early loses nothing."""
+def keep_saved(game: Game, path: str, loaded_from: str | None) -> None:
+    """Save after every move, so that leaving early loses nothing."""
+    if not (loaded_from and _is_same_file(path, loaded_from)) and not prompts.may_write(path):
+        raise DdlabError(f"{path} is unchanged. Give --save another name.")
+    game.save(path)  # A name that will not do is reported before the game is played.
 
-    def __init__(self, game: Game, path: str, loaded_from: str | None) -> None:
-        self._game, self._path, self.works = game, path, True
-        if not (loaded_from and _is_same_file(path, loaded_from)) and not prompts.may_write(path):
-            raise DdlabError(f"{path} is unchanged. Give --save another name.")
-        game.save(path)  # A name that will not do is reported before the game is played.
-        watchers.of(game).append(self._save)
+    def save() -> None:
+        try_saving(game, path)
 
-    def _save(self) -> None:
-        try:
-            self._game.save(self._path)
-        except DdlabError as error:
-            print(f"{error} Type save to do so.")
-            self.works = False
-        else:
-            self.works = True
+    watchers.of(game).append(save)
+
+
+def try_saving(game: Game, path: str) -> bool:
+    try:
+        game.save(path)
+    except DdlabError as error:
+        print(f"{error} Type save to do so.")
+        return False
+    return True
 
 
 def _is_same_file(one: str, other: str) -> bool:

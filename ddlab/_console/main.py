@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import pkgutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -57,14 +58,11 @@ def _add_deal(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, help="a whole number that fixes the game")
     parser.add_argument("--board", metavar="FILE", help="a board file, or 16 … 26, us or uk")
     parser.add_argument("--cases", type=int, help="how many amounts the board file has, if unclear")
-    parser.add_argument("--name", help="who is playing; it is kept in the saved game")
+    parser.add_argument("--name", default="", help="who is playing; it is kept in the saved game")
     parser.add_argument(
         "--banker", type=str.lower, choices=_BANKERS, help="who makes the offers (default: classic)"
     )
     parser.add_argument("--save", metavar="FILE", help="keep the game in this file as it is played")
-    # These were short for --board and --no-twist before other flags began with the same letters.
-    parser.add_argument("--b", dest="board", help=argparse.SUPPRESS)
-    parser.add_argument("--n", dest="no_twist", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--no-twist", action="store_true", help="play without the Banker's Wager")
     parser.add_argument("--swap", action="store_true", help="offer the swap at the end")
     parser.add_argument("--quiz", metavar="FILE", help="your own questions for the wager")
@@ -72,7 +70,7 @@ def _add_deal(parser: argparse.ArgumentParser) -> None:
         "--load", metavar="FILE", help="go on with a saved game, under its own rules"
     )
     _add_version(parser)
-    parser.set_defaults(play=_play_deal)
+    parser.set_defaults(program="ddlab._console.deal_program:play_deal")
 
 
 def _add_war(parser: argparse.ArgumentParser) -> None:
@@ -99,7 +97,7 @@ def _add_war(parser: argparse.ArgumentParser) -> None:
     )
     full.add_argument("--max-rounds", type=int, metavar="N", help="where to stop (100000)")
     _add_version(parser)
-    parser.set_defaults(play=_play_war)
+    parser.set_defaults(program="ddlab._console.war_program:play_war")
 
 
 def _add_mark(parser: argparse.ArgumentParser) -> None:
@@ -117,33 +115,14 @@ def _add_mark(parser: argparse.ArgumentParser) -> None:
     for flag, default, what in ("--cell-seconds", 60, "cell"), ("--seconds", 600, "notebook"):
         limit = f"the time limit for one {what} ({default})"
         parser.add_argument(flag, type=int, default=default, metavar="N", help=limit)
-    parser.set_defaults(play=_mark)
-
-
-# Each program is imported only when it runs, which keeps --help quick.
-def _play_deal(options: argparse.Namespace) -> None:
-    from ddlab._console.deal_program import play_deal
-
-    play_deal(options)
-
-
-def _play_war(options: argparse.Namespace) -> None:
-    from ddlab._console.war_program import play_war
-
-    play_war(options)
-
-
-def _mark(options: argparse.Namespace) -> None:
-    from ddlab._classroom.marking.program import mark_class
-
-    mark_class(options)
+    parser.set_defaults(program="ddlab._classroom.marking.program:mark_class")
 
 
 def _run(arguments: list[str]) -> None:
     # The launcher has its own parser: one with commands would take the 8890 of --port 8890 for one.
     if arguments and not arguments[0].startswith("-"):
         options = _commands_parser().parse_args(arguments)
-        options.play(options)
+        pkgutil.resolve_name(options.program)(options)  # A late import keeps --help quick.
     else:
         options, for_jupyter = _launcher_parser().parse_known_args(arguments)
         from ddlab._console.course import find_course

@@ -8,7 +8,6 @@ from ddlab._core.errors import DdlabError, brief
 from ddlab._text import files
 
 T = TypeVar("T")
-YES_OR_NO = {"y": True, "yes": True, "n": False, "no": False}
 
 
 def ask(question: str, understand: Callable[[str], T]) -> T:
@@ -28,7 +27,7 @@ def choice(answer: str, meanings: Mapping[str, T], advice: str) -> T:
 
 
 def yes_or_no(answer: str) -> bool:
-    return choice(answer, YES_OR_NO, "Type y or n.")
+    return choice(answer, {"y": True, "yes": True, "n": False, "no": False}, "Type y or n.")
 
 
 def confirm(question: str) -> bool:

@@ -11,7 +11,7 @@ from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab.war import Deck, FullGame, Game, Pack, Rules
-from ddlab.war._full.pickups import PICKUPS, Pickers
+from ddlab.war._full.pickups import PICKUPS
 from ddlab.war._wording import result
 
 _MOST_ROWS = 2_000
@@ -43,7 +43,7 @@ def play_war(options: argparse.Namespace) -> None:
     prompts.save_file("deck", deck.save)
 
 
-def _pickup(typed: str) -> Pickers:
+def _pickup(typed: str) -> str | tuple[str, str]:
     """One name, or one's and two's with a comma between."""
     names = [checks.one_of("--pickup", name.strip().lower(), PICKUPS) for name in typed.split(",")]
     if len(names) > 2:

@@ -1,7 +1,4 @@
-"""Exercises for "Build the game": the small jobs that a game of Deal or No Deal is made of.
-
-Each solution is followed by its slips, which are wrong on purpose.
-"""
+"""Exercises for "Build the game": the small jobs that a game of Deal or No Deal is made of."""
 
 from random import Random
 

@@ -1,7 +1,4 @@
-"""Exercises for "Offer curves": expected value, spread, and how many games are enough.
-
-Each solution is followed by its slips, which are wrong on purpose.
-"""
+"""Exercises for "Offer curves": expected value, spread, and how many games are enough."""
 
 import math
 import statistics

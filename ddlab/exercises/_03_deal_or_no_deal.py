@@ -1,7 +1,4 @@
-"""Exercises for "Deal or no deal?": utility, looking ahead, the wager and the swap.
-
-Each solution is followed by its slips, which are wrong on purpose.
-"""
+"""Exercises for "Deal or no deal?": utility, looking ahead, the wager and the swap."""
 
 import math
 from itertools import combinations

@@ -1,19 +1,15 @@
-"""Exercises for "Be the banker": the steps of a study, and a banker of the student's own.
-
-Each solution is followed by its slips, which are wrong on purpose.
-"""
+"""Exercises for "Be the banker": the steps of a study, and a banker of the student's own."""
 
 import math
-from dataclasses import dataclass
 from random import Random
 from statistics import fmean, pstdev
 from typing import Any
 
 from ddlab import deal
-from ddlab.deal._strategy.calling import PlayerFunction
 from ddlab.exercises._answers import is_number, quote
 from ddlab.exercises._draws import prizes
 from ddlab.exercises._exercise import Arguments, Exercise, Function
+from ddlab.exercises._verdict import Verdict
 
 
 def cautious_offer(mean: float, spread: float, lowest: float) -> float:
@@ -100,89 +96,50 @@ def show_offer(mean: float, spread: float, round_number: int) -> float:
     return 0.07 * round_number * mean
 
 
-def my_offer(mean: float, spread: float, round_number: int) -> float:
-    """An offer that keeps the show going for 7 rounds, at a mean payout of 85,000 or less."""
-    # Squaring keeps the early shares tiny, and lets the late ones climb fast.
-    share = 1.15 * (round_number / 10) ** 2
-    return share * mean
-
-
-def _goes_negative(mean: float, spread: float, round_number: int) -> float:
-    return mean if round_number == 9 else mean - spread
-
-
-def _tempts_too_soon(mean: float, spread: float, round_number: int) -> float:
-    return mean * 0.9
-
-
-def _never_tempts(mean: float, spread: float, round_number: int) -> float:
-    return mean / 100
-
-
-def _waits_for_the_end(mean: float, spread: float, round_number: int) -> float:
-    return mean if round_number == 9 else 0
-
-
 _TRIAL_GAMES, _TRIAL_SEED = 50_000, 99
-_LAST_ROUND = 9
-_POSITIONS = [(131_000, 250_000, 1), (125_000, 330_000, 4), (500_000, 499_999, 9), (3, 2, 9)]
+_LEAST_ROUNDS, _BUDGET, _LAST_ROUND, _LAST_SHARE = 8, 90_000, 9, 0.8
 _NEGATIVE = "An offer cannot be negative. Put a floor under it with max(offer, 0)."
 _TOO_SHORT = "Players leave too soon. Make the early offers less tempting."
 _TOO_DEAR = "The show saves only when players deal below the mean. Rethink your later offers."
 _WEAK_ENDING = "The last offer is too low for the producer. Give round 9 a higher share."
 
 
-@dataclass(frozen=True)
-class _Terms:
-    """What the producer asks of the function called `name`."""
-
-    name: str
-    audience: PlayerFunction
-    audience_code: str
-    least_rounds: int
-    budget: int
-    last_share: float = 0
-
-    def objection(self, position: Arguments, offer: Any) -> str | None:
-        """What is wrong with this one offer, if anything."""
-        mean, _, round_number = position
-        if not is_number(offer):
-            return f"gave {quote(offer)}.\nAn offer must be an ordinary number."
-        if offer < 0:
-            return f"gave {quote(offer)}.\n{_NEGATIVE}"
-        # An offer may be rounded to the cent.
-        if round_number == _LAST_ROUND and float(offer) + 0.00501 < self.last_share * mean:
-            share = f"{self.last_share:.0%} of the mean"
-            return f"gave {quote(offer)}, which is less than {share}.\n{_WEAK_ENDING}"
-        return None
-
-    def judge(self, attempt: Function) -> str | None:
-        """What keeps these offers from meeting the terms in play, if anything."""
-
-        def my_banker(view: deal.View) -> float:
-            offer: float = attempt(view.mean, view.std, view.round)
-            return offer
-
-        result = deal.compare(
-            bankers=my_banker,
-            players=self.audience,
-            games=_TRIAL_GAMES,
-            seed=_TRIAL_SEED,
-            progress=False,
-        ).iloc[0]
-        report = (
-            f"{self.name}(...) met {self.audience_code} in {_TRIAL_GAMES:,} games with seed "
-            f"{_TRIAL_SEED}. The show lasted {result['mean_rounds']:.3f} rounds (at least "
-            f"{self.least_rounds} wanted) and paid {result['winnings']:,.0f} "
-            f"(at most {self.budget:,})."
-        )
-        if result["mean_rounds"] < self.least_rounds:
-            return f"{report}\n{_TOO_SHORT}"
-        return f"{report}\n{_TOO_DEAR}" if result["winnings"] > self.budget else None
+def _objection_to_offer(position: Arguments, offer: Any) -> str | None:
+    mean, _, round_number = position
+    if not is_number(offer):
+        return f"gave {quote(offer)}.\nAn offer must be an ordinary number."
+    if offer < 0:
+        return f"gave {quote(offer)}.\n{_NEGATIVE}"
+    # An offer may be rounded to the cent.
+    if round_number == _LAST_ROUND and float(offer) + 0.00501 < _LAST_SHARE * mean:
+        share = f"{_LAST_SHARE:.0%} of the mean"
+        return f"gave {quote(offer)}, which is less than {share}.\n{_WEAK_ENDING}"
+    return None
 
 
-_SHOW_TERMS = _Terms("show_offer", deal.players.us, "deal.players.us", 8, 90_000, last_share=0.8)
-_OLDER_TERMS = _Terms("my_offer", deal.players.mixed(), "deal.players.mixed()", 7, 85_000)
+def _judge_show(attempt: Function) -> Verdict:
+    def my_banker(view: deal.View) -> Any:
+        return attempt(view.mean, view.std, view.round)
+
+    result = deal.compare(
+        bankers=my_banker,
+        players=deal.players.us,
+        games=_TRIAL_GAMES,
+        seed=_TRIAL_SEED,
+        progress=False,
+    ).iloc[0]
+    report = (
+        f"show_offer(...) met deal.players.us in {_TRIAL_GAMES:,} games with seed {_TRIAL_SEED}. "
+        f"The show lasted {result['mean_rounds']:.3f} rounds (at least {_LEAST_ROUNDS} wanted) "
+        f"and paid {result['winnings']:,.0f} (at most {_BUDGET:,})."
+    )
+    if result["mean_rounds"] < _LEAST_ROUNDS:
+        return Verdict("wrong", f"{report}\n{_TOO_SHORT}")
+    if result["winnings"] > _BUDGET:
+        return Verdict("wrong", f"{report}\n{_TOO_DEAR}")
+    return Verdict("correct", "")
+
+
 _COSTS = {"brisk": 70.0, "patient": 90.0, "steady": 80.0}
 _LENGTHS = {"brisk": 4.0, "patient": 9.0, "steady": 7.0}
 
@@ -269,26 +226,9 @@ EXERCISES: list[Exercise] = [
         show_offer,
         "Start from the shares that deal.design found, which level off near half the mean. Then "
         "use an if to give round 9 its higher share.",
-        _POSITIONS,
-        {
-            _goes_negative: _NEGATIVE,
-            _never_tempts: _WEAK_ENDING,
-            _tempts_too_soon: _TOO_SHORT,
-            _waits_for_the_end: _TOO_DEAR,
-        },
-        _SHOW_TERMS.judge,
-        objection=_SHOW_TERMS.objection,
-        draw=_draw_position,
-    ),
-    # Students' older copies of the notebook set this one, against the invented audience.
-    Exercise(
-        my_offer,
-        "Look at the shares that deal.design found: very low for half the game, then climbing "
-        "fast. Try the mean times a share from a list of your own, one for each of the 9 offers.",
-        _POSITIONS,
-        {_goes_negative: _NEGATIVE, _tempts_too_soon: _TOO_SHORT, _never_tempts: _TOO_DEAR},
-        _OLDER_TERMS.judge,
-        objection=_OLDER_TERMS.objection,
+        [(131_000, 250_000, 1), (125_000, 330_000, 4), (500_000, 499_999, 9), (3, 2, 9)],
+        judge=_judge_show,
+        objection=_objection_to_offer,
         draw=_draw_position,
     ),
 ]

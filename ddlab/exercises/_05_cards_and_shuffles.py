@@ -1,19 +1,17 @@
 """The exercises of notebook 05, Cards and shuffles."""
 
-# A solution is printed to be pasted alone into a cell, so it has its own imports and constants.
-
 import inspect
 from collections import Counter, deque
-from collections.abc import Callable
 from itertools import permutations
 from random import Random
 from typing import Any
 
 import numpy as np
 
-from ddlab._core.errors import DdlabError
+from ddlab import war
 from ddlab.exercises._answers import is_number, quote
 from ddlab.exercises._exercise import Arguments, Exercise, Function
+from ddlab.exercises._verdict import Verdict
 
 
 def card_name(number: int) -> str:
@@ -99,30 +97,6 @@ def fair_shuffle(cards: list[int]) -> list[int]:
     return cards
 
 
-def _swapped(cards: list[int], choices: Callable[[int], range]) -> list[int]:
-    """Swap each place with one of its choices, if it has any."""
-    import random
-
-    for place in range(len(cards)):
-        pick = random.choice(choices(place) or [place])
-        cards[place], cards[pick] = cards[pick], cards[place]
-    return cards
-
-
-def _swaps_with_any_card(cards: list[int]) -> list[int]:
-    return _swapped(cards, lambda place: range(len(cards)))
-
-
-def _never_leaves_a_card_in_place(cards: list[int]) -> list[int]:
-    return _swapped(cards, lambda place: range(place + 1, len(cards)))
-
-
-def _overwrites_a_card(cards: list[int]) -> list[int]:
-    cards[0] = cards[-1]
-    cards[-1] = cards[0]
-    return cards
-
-
 _ANY_CARD = (
     "That is the pattern of swapping with any card. Leave the settled places alone: "
     "pick only from this place onwards."
@@ -135,7 +109,6 @@ _OVERWRITTEN = (
     "A card was lost or doubled. Swap in one step, as in a, b = b, a, "
     "so that neither card is overwritten."
 )
-_TRIALS = 12_000
 
 
 def _objection_to_order(arguments: Arguments, order: Any) -> str | None:
@@ -157,36 +130,25 @@ def _borrows_a_shuffle(attempt: Function) -> bool:
     return "shuffle" in attempt.__code__.co_names and not own
 
 
-def _judge_shuffle(attempt: Function) -> str | None:
+def _judge_shuffle(attempt: Function) -> Verdict:
     """Test three cards, where a fault is easy to name, and then a whole deck."""
     if _borrows_a_shuffle(attempt):
-        return "fair_shuffle(...) calls a ready-made shuffle. Here, write the swaps yourself."
-    for size, trials in (3, _TRIALS), (52, 2_000):
-        if fault := _shuffle_fault(attempt, size, trials):
-            return f"fair_shuffle({[0, 1, 2] if size == 3 else 'list(range(52))'}) {fault}"
-    return None
-
-
-def _shuffle_fault(attempt: Function, size: int, trials: int) -> str | None:
-    from ddlab.war import check_shuffle
-
-    orders: list[tuple[int, ...]] = []
+        fault = "fair_shuffle(...) calls a ready-made shuffle. Here, write the swaps yourself."
+        return Verdict("wrong", fault)
+    orders = Counter[tuple[int, ...]]()
 
     def recorded(cards: list[int]) -> list[int]:
-        result = attempt(cards)
-        if isinstance(result, str) or not hasattr(result, "__len__"):
-            raise TypeError(f"it must return the list of cards, not {result!r}")
-        orders.append(tuple(result))
-        return list(result)
+        order = list(attempt(cards))
+        orders[tuple(order)] += 1
+        return order
 
-    try:
-        if check_shuffle(recorded, cards=size, trials=trials, seed=1, progress=False).passed:
-            return None
-    except DdlabError as error:
-        if cause := error.__cause__:
-            return f"raised {type(cause).__name__}: {cause}"
-        return _objection_to_order((list(range(size)),), list(orders[-1]))
-    return f"was biased in {trials:,} tries.\n{_bias_advice(Counter(orders), size)}"
+    for size, trials, shown in (3, 12_000, "[0, 1, 2]"), (52, 2_000, "list(range(52))"):
+        orders.clear()
+        check = war.check_shuffle(recorded, cards=size, trials=trials, seed=1, progress=False)
+        if not check.passed:
+            fault = f"fair_shuffle({shown}) was biased in {trials:,} tries."
+            return Verdict("wrong", f"{fault}\n{_bias_advice(orders, size)}")
+    return Verdict("correct", "")
 
 
 def _bias_advice(counts: Counter[tuple[int, ...]], size: int) -> str:
@@ -279,11 +241,6 @@ EXERCISES = [
             "random.randrange(place, len(cards)). Return the list at the end."
         ),
         cases=[([0, 1, 2],), (list(range(52)),)],
-        slips={
-            _swaps_with_any_card: _ANY_CARD,
-            _never_leaves_a_card_in_place: _NEVER_IN_PLACE,
-            _overwrites_a_card: _OVERWRITTEN,
-        },
         judge=_judge_shuffle,
         objection=_objection_to_order,
         works_in_place=True,

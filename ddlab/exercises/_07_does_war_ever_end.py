@@ -11,6 +11,7 @@ from ddlab import war
 from ddlab._core.estimates import Z_95
 from ddlab.exercises._answers import quote
 from ddlab.exercises._exercise import Arguments, Exercise, Function
+from ddlab.exercises._verdict import Verdict
 
 Hands = tuple[list[int], list[int]]
 
@@ -180,18 +181,6 @@ def my_pickup(pot: "list[war.Card]") -> "list[war.Card]":
     return lowest_first
 
 
-def _gives_the_ranks(pot: list[war.Card]) -> list[int]:
-    return sorted(card.rank for card in pot)
-
-
-def _forgets_the_wars(pot: list[war.Card]) -> list[war.Card]:
-    return [pot[1], pot[0]]
-
-
-def _takes_the_best_twice(pot: list[war.Card]) -> list[war.Card]:
-    return [max(pot, key=lambda card: card.rank), *pot]
-
-
 _ONLY_CARDS = "Return a list of the cards themselves, and not of their ranks or names."
 _LOST = "A card went missing. After a war the pot has more than two cards, and you take them all."
 _GAINED = "That has a card too many. Each card of the pot must be there once, and no other."
@@ -209,11 +198,12 @@ def _pickup_objection(arguments: Arguments, order: Any) -> str | None:
     return f"gave {quote(order)}.\n{_LOST if given - returned else _GAINED}"
 
 
-def _against_highest_first(attempt: Function) -> str:
+def _against_highest_first(attempt: Function) -> Verdict:
+    """Any rule that keeps the cards is correct, even one that loses."""
     rules = war.Rules(pickup=(attempt, "high"), max_rounds=_TRIAL_ROUNDS)
     runs = war.simulate_full(rules, games=_TRIAL_GAMES, seed=_TRIAL_SEED, progress=False)
     outcomes = Counter(runs.games["outcome"])
-    return _score_in_words(outcomes["one"], outcomes["two"], len(runs))
+    return Verdict("correct", _score_in_words(outcomes["one"], outcomes["two"], len(runs)))
 
 
 def _score_in_words(wins: int, losses: int, games: int) -> str:
@@ -319,11 +309,6 @@ EXERCISES = [
             (4, 46, 3),
             (48, 2, 3),
             (3, 47, 3),
-            (0, 0, 3),
-            (2, 2, 3),
-            (2, 1, 3),
-            (1, 3, 3),
-            (2, 2, 1),
             (0, 50, 0),
             *product(range(6), range(6), range(4)),
         ],
@@ -402,14 +387,9 @@ EXERCISES = [
             "order when it is not."
         ),
         cases=[([war.Card("9H"), war.Card("4S")],)],
-        slips={
-            _gives_the_ranks: _ONLY_CARDS,
-            _forgets_the_wars: _LOST,
-            _takes_the_best_twice: _GAINED,
-        },
         draw=_draw_pot,
         objection=_pickup_objection,
-        report=_against_highest_first,
+        judge=_against_highest_first,
         works_in_place=True,  # The game hands over a list of its own, so sorting it does no harm.
     ),
 ]

@@ -1,7 +1,4 @@
-"""Exercises for "How people really decide": counting deals, bounding an aversion, and selection.
-
-Each solution is followed by its slips, which are wrong on purpose.
-"""
+"""Exercises for "How people really decide": counting deals, bounding an aversion, and selection."""
 
 from random import Random
 

@@ -8,34 +8,21 @@ exercises.solution("banker_offer")
 from __future__ import annotations
 
 import difflib
+import importlib
+import pkgutil
 
 from ddlab._core.errors import DdlabError, brief
-from ddlab.exercises import (
-    _01_build_the_game,
-    _02_offer_curves,
-    _03_deal_or_no_deal,
-    _04_be_the_banker,
-    _05_cards_and_shuffles,
-    _06_war_by_the_numbers,
-    _07_does_war_ever_end,
-    _08_how_people_really_decide,
-)
 from ddlab.exercises._exercise import Exercise
 from ddlab.exercises._marking import mark
 from ddlab.exercises._verdict import Verdict
 
 __all__ = ["Verdict", "check", "hint", "solution"]
 
-_LESSONS = (
-    _01_build_the_game,
-    _02_offer_curves,
-    _03_deal_or_no_deal,
-    _04_be_the_banker,
-    _05_cards_and_shuffles,
-    _06_war_by_the_numbers,
-    _07_does_war_ever_end,
-    _08_how_people_really_decide,
-)
+_LESSONS = [
+    importlib.import_module(f"{__name__}.{module.name}")
+    for module in pkgutil.iter_modules(__path__)
+    if module.name[1].isdigit()  # Each is named after its notebook, as in _01_build_the_game.
+]
 _BY_NAME: dict[str, Exercise] = {
     exercise.name: exercise for lesson in _LESSONS for exercise in lesson.EXERCISES
 }

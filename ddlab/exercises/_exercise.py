@@ -1,4 +1,8 @@
-"""What an exercise is, and the inputs that it is checked on."""
+"""What an exercise is, and the inputs that it is checked on.
+
+In a lesson's module, each solution is followed by its slips, which are wrong on purpose. A solution
+is printed to be pasted alone into a cell, so it has its own imports and constants.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +14,8 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+from ddlab.exercises._verdict import Verdict
+
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
 _SIZES, _DRAWS_OF_EACH_SIZE = range(1, 9), 30
@@ -20,12 +26,11 @@ class Exercise:
     """A function for the student to write. The exercise has its solution's name.
 
     Attributes:
-        solution: An attempt must give what this gives, unless there is a `judge` or a `report`.
+        solution: An attempt must give what this gives, unless there is a `judge`.
         hint: A nudge.
         cases: Tuples of arguments chosen by hand, such as the notebook's own example.
         slips: The usual wrong attempts, each with advice for one that agrees on every input.
-        judge: Where many answers are right, says what is wrong with the whole attempt, or None.
-        report: In place of a `judge`, says how an attempt did. Any result is marked correct.
+        judge: Where many answers are right, tries out the whole attempt, in place of `slips`.
         draw: Makes one more tuple of arguments from a generator and a size, from 1 to 8.
         objection: Says what is wrong with one answer, beyond its differing from the solution's.
         works_in_place: Whether the function is meant to change its arguments.
@@ -35,15 +40,10 @@ class Exercise:
     hint: str
     cases: Sequence[Arguments]
     slips: Mapping[Function, str] = field(default_factory=dict)
-    judge: Callable[[Function], str | None] | None = None
+    judge: Callable[[Function], Verdict] | None = None
     draw: Callable[[Random, int], Arguments] | None = None
     objection: Callable[[Arguments, Any], str | None] | None = None
     works_in_place: bool = False
-    report: Callable[[Function], str] | None = None
-
-    @property
-    def has_one_answer(self) -> bool:
-        return not (self.judge or self.report)
 
     @property
     def name(self) -> str:

@@ -7,14 +7,15 @@ import copy
 import dis
 import linecache
 import traceback
+from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
 from ddlab.exercises._answers import general_advice, quote, same, shortened
 from ddlab.exercises._exercise import Arguments, Exercise, Function
-from ddlab.exercises._supervisor import MOST_LINES, Stopped, Supervisor, is_students
 from ddlab.exercises._verdict import Verdict
+from ddlab.exercises._watchdog import MOST_LINES, Stopped, Watchdog, is_students
 
 _PRINTED_LINES, _PRINTED_WIDTH = 5, 100
 _CHANGES_ARGUMENTS = (
@@ -54,27 +55,29 @@ def mark(exercise: Exercise, attempt: object) -> Verdict:
     marking.try_inputs()
     if all(t.answer is ... or isinstance(t.answer, NotImplementedError) for t in marking.trials):
         return unfinished
-    fault = marking.first_fault() or marking.judges_fault()
-    return Verdict("wrong", fault) if fault else Verdict("correct", marking.remarks())
+    if fault := marking.first_fault():
+        return Verdict("wrong", fault)
+    if not (verdict := marking.judgement()):
+        return verdict
+    return Verdict("correct", "\n".join(filter(None, [verdict.message, *marking.remarks()])))
 
 
 class _Marking:
     def __init__(self, exercise: Exercise, attempt: Function) -> None:
         self.trials: list[_Trial] = []
         self._exercise, self._attempt = exercise, attempt
-        self._supervisor = Supervisor(attempt)
+        self._watchdog = Watchdog(attempt)
         self._right = _answers(exercise.solution, exercise.inputs)
         self._failure: tuple[_Trial, str] | None = None
         self._is_steady = True
-        self._report = ""
 
     def try_inputs(self) -> None:
         try:
-            self._supervisor.run(self._try_each)
+            self._watchdog.run(self._try_each)
         except Stopped as stop:
             if not self._failure:
                 arguments = self._exercise.inputs[len(self.trials)]
-                self.trials.append(_Trial(arguments, stop, self._supervisor.printed))
+                self.trials.append(_Trial(arguments, stop, self._watchdog.printed))
                 self._failure = self.trials[-1], str(stop)
 
     def first_fault(self) -> str | None:
@@ -85,31 +88,25 @@ class _Marking:
         parts = f"{self._call(trial.arguments)} {fault}", self._advice(), _excerpt(trial.printed)
         return "\n".join(filter(None, parts))
 
-    def judges_fault(self) -> str | None:
+    def judgement(self) -> Verdict:
         """A judge makes so many calls that they are timed, and their lines go uncounted."""
-        judge, findings = self._exercise.judge or self._exercise.report, []
+        judge, name = self._exercise.judge, self._exercise.name
         if judge is None:
-            return None
+            return Verdict("correct", "")
         try:
-            self._supervisor.run(lambda: findings.append(judge(self._attempt)))
+            return self._watchdog.run(lambda: judge(self._attempt))
         except Stopped as stop:
-            stuck_on = self._supervisor.stuck_on
-            return f"{self._call(stuck_on) if stuck_on else self._exercise.name} {stop}"
+            stuck_on = self._watchdog.stuck_on
+            return Verdict("wrong", f"{self._call(stuck_on) if stuck_on else name} {stop}")
         except Exception as error:
-            return f"{self._exercise.name} could not be tried out: {shortened(str(error))}"
-        if self._exercise.judge:
-            return findings[0]
-        self._report = findings[0] or ""
-        return None
+            return Verdict("wrong", f"{name} could not be tried out: {shortened(str(error))}")
 
-    def remarks(self) -> str:
+    def remarks(self) -> Iterator[str]:
         """What the author of a right answer may still want to know."""
-        remarks = [self._report] if self._report else []
         if not self._exercise.works_in_place and any(t.changed_arguments for t in self.trials):
-            remarks.append(_CHANGES_ARGUMENTS)
+            yield _CHANGES_ARGUMENTS
         if any(trial.printed for trial in self.trials):
-            remarks.append("What it printed is hidden. Call it yourself to see that.")
-        return "\n".join(remarks)
+            yield "What it printed is hidden. Call it yourself to see that."
 
     def _try_each(self) -> None:
         lines_since_failure = 0
@@ -118,26 +115,26 @@ class _Marking:
             self.trials.append(trial)
             if self._failure:
                 # The rest serve only to choose advice, which is not worth a long wait.
-                lines_since_failure += self._supervisor.lines
+                lines_since_failure += self._watchdog.lines
                 if lines_since_failure > MOST_LINES:
                     return
             elif fault := self._fault(trial, right):
                 self._failure = trial, fault
-        if self._failure and self._exercise.has_one_answer:
+        if self._failure and not self._exercise.judge:
             self._is_steady = all(
                 _agree(self._try(trial.arguments).answer, trial.answer) for trial in self.trials[:5]
             )
 
     def _try(self, arguments: Arguments) -> _Trial:
         given = copy.deepcopy(arguments)
-        self._supervisor.count_lines()
+        self._watchdog.count_lines()
         try:
             answer = self._attempt(*given)
             with contextlib.suppress(Exception):  # The next call may change this very list.
                 answer = copy.deepcopy(answer)
         except Exception as error:
             answer = error
-        return _Trial(arguments, answer, self._supervisor.printed, not same(given, arguments))
+        return _Trial(arguments, answer, self._watchdog.printed, not same(given, arguments))
 
     def _fault(self, trial: _Trial, right: object) -> str | None:
         if isinstance(trial.answer, Exception):
@@ -147,7 +144,7 @@ class _Marking:
                 return "returned nothing. It changed what it was given, but must `return` a result."
             printing = " Printing is not enough." if trial.printed else ""
             return f"returned nothing. Is a `return` missing?{printing}"
-        if self._exercise.has_one_answer and not same(trial.answer, right):
+        if not self._exercise.judge and not same(trial.answer, right):
             return f"should give {quote(right)}, and yours gave {quote(trial.answer)}."
         objection = self._exercise.objection
         return objection(trial.arguments, trial.answer) if objection else None
@@ -155,7 +152,7 @@ class _Marking:
     def _advice(self) -> str:
         """Advice is given only for a slip that explains the answers to all the inputs."""
         given, inputs = [trial.answer for trial in self.trials], self._exercise.inputs
-        if not self._exercise.has_one_answer or len(given) < len(inputs):
+        if self._exercise.judge or len(given) < len(inputs):
             return ""
         for slip, advice in self._exercise.slips.items():
             pairs = zip(given, inputs, strict=True)

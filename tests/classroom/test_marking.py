@@ -16,7 +16,7 @@ NAMES = ["play_winner", "draw_error", "tie_chance"]
 
 
 def answer(name, body=None, check=True):
-    source = f"def {name}(*given):\n    {body}\n" if body else course.RELEASED_SOLUTIONS[name]
+    source = f"def {name}(*given):\n    {body}\n" if body else _BY_NAME[name].source
     return source + (f'\nexercises.check("{name}", {name})' if check else "")
 
 

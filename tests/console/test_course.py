@@ -69,44 +69,22 @@ def test_elsewhere_the_course_is_a_folder_below(tmp_path, originals):
     assert course.find_course(one_class.parent) == one_class
 
 
-def test_a_second_course_inside_the_first_is_pointed_out(tmp_path):
-    mine = tmp_path / "ddlab-notebooks"
-    assert "second set" not in course.prepare(mine)
-    course.copy_notebooks(mine / "ddlab-notebooks")
-    assert course.find_course(mine) == mine and "second set" in course.prepare(mine)
-
-
 def test_an_upgrade_names_the_changed_notebooks_and_renaming_gets_them(tmp_path, originals):
     course.prepare(mine := tmp_path / "mine")
     for path in mine.iterdir():
         edit(path, "code"), edit(path, "markdown")
-    assert "newer" not in course.prepare(mine)
+    assert "another version" not in course.prepare(mine)
 
     edit(originals / LESSON, "code")
     before = {path: path.read_bytes() for path in mine.iterdir()}
     news = course.prepare(mine)
-    assert "newer version" in news and "rename" in news
+    assert "another version" in news and "rename" in news
     assert [word for word in news.split() if word.endswith(".ipynb")] == [LESSON]
     assert {path: path.read_bytes() for path in mine.iterdir()} == before
 
     (mine / LESSON).rename(mine / "mine.ipynb")
     news = course.prepare(mine)
-    assert "1 newly copied" in news and "newer" not in news
-
-
-def test_a_copy_without_a_record_of_its_origin_is_judged_by_its_prose(tmp_path, originals):
-    mine = shutil.copytree(originals, tmp_path / "mine")
-    edit(mine / LESSON, "code")
-    assert course.outdated(mine) == []
-    edit(originals / LESSON, "markdown")
-    assert course.outdated(mine) == [LESSON]
-
-
-@pytest.mark.parametrize(("version", "outdated"), [("0.0.9", [LESSON]), ("0.100.0", [])])
-def test_a_copy_from_a_later_ddlab_is_not_called_old(version, outdated, tmp_path):
-    course.copy_notebooks(tmp_path)
-    edit(tmp_path / LESSON, "code", ddlab={"version": version, "cells": "other"})
-    assert course.outdated(tmp_path) == outdated
+    assert "1 newly copied" in news and "another version" not in news
 
 
 @pytest.mark.parametrize("content", ["{", [], {"metadata": 1}, {"metadata": {"ddlab": {}}}])

@@ -53,10 +53,6 @@ def test_only_a_terminal_is_asked_to_save_at_the_end(run):
     assert [deal.Game.load(name).phase for name in ("end.json", "dealt.json")] == ["over"] * 2
 
 
-def test_shortened_flags_keep_their_meaning(run):
-    assert run("deal --b tiny.txt --se 1 --n", *TO_THE_END) == run(START, *TO_THE_END)
-
-
 def test_a_file_is_not_replaced_unasked_and_a_bad_one_is_reported_first(run):
     Path("g.json").write_text("precious")
     assert "unchanged" in run(f"{START} --save g.json", "n", status=2)

@@ -47,6 +47,13 @@ def shuffles_backwards(cards):
     return cards
 
 
+def swaps(cards, choices):
+    for place in range(len(cards)):
+        pick = random.choice(choices(place) or [place])
+        cards[place], cards[pick] = cards[pick], cards[place]
+    return cards
+
+
 def scores(ranks, *, last_pot=0.5, most=52):
     points, start = [0, 0], 0
     for end in range(2, len(ranks) + 1, 2):
@@ -167,10 +174,6 @@ RIGHT = {
     "show_offer": [
         lambda m, s, r: round(m * (0.8 if r == 9 else 0.07 * r), 2),
         lambda m, s, r: m * [0, 0.1, 0.2, 0.28, 0.35, 0.42, 0.49, 0.56, 0.81][r - 1],
-    ],
-    "my_offer": [
-        lambda m, s, r: round(m * 0.0115 * r * r),
-        lambda m, s, r: m * min(1, 0.0114 * r**2),
     ],
     "card_name": [
         NAMES.__getitem__,
@@ -351,11 +354,8 @@ WRONG = {
         (lambda m, s, r: min(400_000, m * (0.8 if r == 9 else 0.07 * r)), "last offer is too low"),
         (lambda m, s, r: m * 0.85, "leave too soon"),
         (lambda m, s, r: math.nan, "ordinary number"),
-    ],
-    "my_offer": [
-        (lambda m, s, r: m, "leave too soon"),
-        (lambda m, s, r: 0, "only when players deal"),
-        (lambda m, s, r: m - s / 2, "cannot be negative"),
+        (lambda m, s, r: m if r == 9 else m - s, "cannot be negative"),
+        (lambda m, s, r: m if r == 9 else 0, "only when players deal"),
     ],
     "card_name": [
         (lambda n: NAMES[n].replace("T", "10"), ""),
@@ -378,6 +378,9 @@ WRONG = {
         (lambda cards: shuffles_backwards(list(range(len(cards)))), "cards that it was given"),
         (lambda cards: shuffles_backwards(cards[:10]) + cards[10:], "longer list"),
         (lambda cards: cards[1:] + cards[:1], "every time"),
+        (lambda cards: swaps(cards, lambda _: range(len(cards))), "swapping with any card"),
+        (lambda cards: swaps(cards, lambda at: range(at + 1, len(cards))), "swapped with itself"),
+        (lambda cards: [cards[-1], *cards[1:]], "Swap in one step"),
         (lambda cards: random.shuffle(cards) or cards, ""),
     ],
     "play_winner": [
@@ -432,6 +435,7 @@ WRONG = {
         (lambda pot: max(pot, key=lambda card: card.rank), "Return a list"),
         (lambda pot: list({card.rank: card for card in pot}.values()), "went missing"),
         (lambda pot: pot + pot[:1], "too many"),
+        (lambda pot: [pot[1], pot[0]], "went missing"),
         (lambda pot: pot.reverse(), ""),
     ],
     "share_taken": [

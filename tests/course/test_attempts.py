@@ -5,7 +5,6 @@ import pytest
 from ddlab import exercises
 from ddlab.exercises import _BY_NAME
 from tests.course.attempts import RIGHT, WRONG
-from tests.support.course import RELEASED_SOLUTIONS
 
 
 def each(table):
@@ -16,8 +15,8 @@ def each(table):
     ]
 
 
-def test_every_released_exercise_has_attempts_of_both_kinds():
-    for name in {*RELEASED_SOLUTIONS, *RIGHT, *WRONG}:
+def test_every_exercise_has_attempts_of_both_kinds():
+    for name in {*_BY_NAME, *RIGHT, *WRONG}:
         assert len(RIGHT[name]) >= 2
         assert len(WRONG[name]) >= 3
 

@@ -40,7 +40,7 @@ def test_a_failure_quotes_its_input(exercise):
 def test_it_has_a_hint_and_knows_a_slip(exercise, capsys):
     exercises.hint(exercise.name)
     assert len(capsys.readouterr().out.split()) > 5
-    assert exercise.slips
+    assert bool(exercise.slips) != bool(exercise.judge)  # A judge gives its own advice.
 
 
 @pytest.mark.parametrize(

@@ -78,8 +78,7 @@ def test_the_committed_copy_reads_without_a_kernel(path):
 
 def test_every_exercise_is_in_one_notebook():
     current = [name for path in course.NOTEBOOKS for name in exercises_in(path)]
-    retired = set(course.RELEASED_SOLUTIONS) - set(current)
-    assert sorted([*current, *retired]) == sorted(_BY_NAME)
+    assert sorted(current) == sorted(_BY_NAME)
 
 
 def test_a_wrong_figure_would_be_caught():

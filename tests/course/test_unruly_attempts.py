@@ -10,7 +10,7 @@ import pytest
 from nbclient import NotebookClient
 
 from ddlab import exercises
-from ddlab.exercises import _supervisor
+from ddlab.exercises import _watchdog
 
 
 def spins(aces):
@@ -58,7 +58,7 @@ def prints_for_ever(aces):
     ],
 )
 def test_an_endless_loop_is_stopped_and_its_input_named(attempt, monkeypatch):
-    monkeypatch.setattr(_supervisor, "MOST_LINES", 20_000)
+    monkeypatch.setattr(_watchdog, "MOST_LINES", 20_000)
     verdict = exercises.check("aces_chance", attempt)
     assert verdict.message.startswith("aces_chance(0) was stopped")
     assert len(verdict.message) < 250
@@ -75,7 +75,7 @@ def test_a_loop_on_some_inputs_names_one_of_those():
 
 
 def test_a_loop_that_only_the_judge_meets_is_stopped(monkeypatch):
-    monkeypatch.setattr(_supervisor, "_MOST_WAIT_SECONDS", 0.5)
+    monkeypatch.setattr(_watchdog, "_MOST_WAIT_SECONDS", 0.5)
     calls = iter(range(1_000))
 
     def fair_shuffle(cards):
@@ -88,7 +88,7 @@ def test_a_loop_that_only_the_judge_meets_is_stopped(monkeypatch):
 
 
 def test_a_loop_of_heavy_lines_is_stopped(monkeypatch):
-    monkeypatch.setattr(_supervisor, "_MOST_CPU_SECONDS", 0.05)
+    monkeypatch.setattr(_watchdog, "_MOST_CPU_SECONDS", 0.05)
 
     def heavy(aces):
         while True:
@@ -98,7 +98,7 @@ def test_a_loop_of_heavy_lines_is_stopped(monkeypatch):
 
 
 def test_a_call_that_waits_is_given_up(monkeypatch):
-    monkeypatch.setattr(_supervisor, "_MOST_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(_watchdog, "_MOST_WAIT_SECONDS", 0.2)
     release = threading.Event()
     verdict = exercises.check("aces_chance", lambda aces: release.wait())
     release.set()

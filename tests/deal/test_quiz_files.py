@@ -213,12 +213,11 @@ def test_a_later_sheet_is_found_by_every_route(tmp_path, monkeypatch):
     assert contents(deal.Game(deal.Rules.standard(twist=True), quiz=path).record.quiz) == EXPECTED
     given = []
 
-    def game(*_, quiz, **__):
-        given.append(quiz)
+    def play(game):
+        given.append(game.record.quiz)
         raise EOFError
 
-    monkeypatch.setattr("ddlab._console.deal_setup.Game", game)
-    monkeypatch.setattr("builtins.input", lambda *_: "")
+    monkeypatch.setattr("ddlab._console.deal_program._play", play)
     main(["deal", "--board", "16", "--quiz", str(path)])
     assert contents(given[0]) == EXPECTED
 

@@ -32,7 +32,7 @@ PACKS = war.Pack(ranks=8), war.Pack(jokers=2), war.Pack(suits=8)
 # The defaults of a study are choices of method, which may improve.
 STUDIES = {"deal.compare", "deal.design"}
 # Shown by the manual, but only for the sake of older programs.
-RETIRING = {"deal.compare": "keep_games", "exercises": "my_offer"}
+RETIRING = {"deal.compare": "keep_games"}
 
 
 # Names
@@ -147,10 +147,8 @@ def flags():
         yield " ".join(["ddlab", *command]), re.findall(r"(?m)^ +(--[a-z-]+)", shown.getvalue())
 
 
-def exercise_names():
-    for path in sorted((HERE.parent.parent / "notebooks").glob("*.ipynb")):
-        asked = re.findall(r'exercises\.check\(\\"(\w+)', path.read_text(encoding="utf-8"))
-        yield from (name for name in asked if name != RETIRING["exercises"])
+def solutions():
+    return {name: exercise.source for name, exercise in exercises._BY_NAME.items()}
 
 
 def columns():
@@ -524,7 +522,7 @@ def everything():
     return {
         "names": names(),
         "flags": dict(flags()),
-        "exercises": dict.fromkeys(exercise_names()),
+        "exercises": solutions(),
         "columns": columns(),
         "results": results(),
         "saves": dict(saves()),

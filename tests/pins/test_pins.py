@@ -63,9 +63,11 @@ def test_every_released_flag_and_column_is_there():
             assert set(released) <= set(now[name]), name
 
 
-def test_every_released_exercise_can_be_checked():
-    statuses = {exercises.check(name, None).status for name in RELEASED["exercises"]}
-    assert statuses == {"not attempted"}
+@pytest.mark.parametrize("name", RELEASED["exercises"])
+def test_a_released_solution_is_still_correct(name):
+    exec(RELEASED["exercises"][name], cell := {"__name__": "__main__"})
+    verdict = exercises.check(name, cell[name])
+    assert verdict, verdict.message
 
 
 @pytest.mark.parametrize("name", RELEASED["results"])

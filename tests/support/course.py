@@ -20,14 +20,6 @@ from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-# The code cells of each notebook as it was released, and the solutions to its exercises.
-RELEASED = {
-    path.stem: tomllib.loads(path.read_text(encoding="utf-8"))
-    for path in sorted((ROOT / "tests/course/released").glob("*.toml"))
-}
-RELEASED_SOLUTIONS = {
-    name: source for old in RELEASED.values() for name, source in old["solutions"].items()
-}
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?")
 # Code, link targets, list markers, and the numbers of headings, exercises and notebooks.
 _NOT_CLAIMS = re.compile(

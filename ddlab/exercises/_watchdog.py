@@ -17,12 +17,14 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from pathlib import Path
 from types import FrameType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from ddlab._vectorise import LIBRARY_FOLDERS, undisturbed
 
+T = TypeVar("T")
 MOST_LINES = 1_000_000  # In one call.
 # For loops whose lines are so heavy that counting to MOST_LINES would take too long.
 _MOST_CPU_SECONDS, _MOST_BYTES = 3, 50_000_000
@@ -63,7 +65,7 @@ def _students_frames(innermost: FrameType | None) -> list[FrameType]:
     return [frame for frame, _ in stack if is_students(frame)]
 
 
-class Supervisor:
+class Watchdog:
     """Watches every call of `attempt` that is made during `run`."""
 
     def __init__(self, attempt: object) -> None:
@@ -80,15 +82,15 @@ class Supervisor:
         """The start of what was printed since `count_lines`."""
         return self._printout.text
 
-    def run(self, work: Callable[[], object]) -> None:
+    def run(self, work: Callable[[], T]) -> T:
         """Do the work. Raises Stopped if a call had to be cut short, which is final."""
-        errors: list[BaseException] = []
+        outcome: Future[T] = Future()
 
         def watched() -> None:
             try:
-                work()
+                outcome.set_result(work())
             except BaseException as error:
-                errors.append(error)
+                outcome.set_exception(Stopped(_QUIT) if isinstance(error, SystemExit) else error)
             finally:
                 self._over.set()
 
@@ -109,8 +111,7 @@ class Supervisor:
                     self._over.wait(0.5)
         if self._why_stopped:
             raise Stopped(self._why_stopped)
-        if errors:
-            raise Stopped(_QUIT) if isinstance(errors[0], SystemExit) else errors[0]
+        return outcome.result()
 
     def count_lines(self) -> None:
         """Call this from the work, before a call of the attempt. Counting slows the work down."""
