@@ -1,14 +1,16 @@
 """Long work as a generator that reports its progress, and the way to run one to its end.
 
-A library call runs its task with `finish`, which blocks. A widget runs the same task in the
-`Background`, so that clicks are heard. Either stops it by raising KeyboardInterrupt inside it.
+A library call runs its task with `finish`, which blocks. A widget makes the same call in the
+`Background`, so that clicks are heard, and `finish` then reports to it instead of showing a bar.
+Ctrl-C and Cancel both stop a task by raising KeyboardInterrupt inside it.
 """
 
 import functools
 import threading
 import time
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from typing import Any, Generic, TypeAlias, TypeVar
 
@@ -22,34 +24,49 @@ Task: TypeAlias = Generator[float, None, T]  # Yields the share of the work done
 
 _QUIET_SECONDS = 1.0
 _BAR_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, about {remaining} to go"
-_stop_request: ContextVar[threading.Event | None] = ContextVar("stop_request", default=None)
+_background: ContextVar["Background[Any] | None"] = ContextVar("background", default=None)
 
 
 def finish(task: Task[T], label: str, progress: bool) -> T:
-    """Run a task and return its result, with a progress bar once it has taken a second."""
-    show_from = time.monotonic() + _QUIET_SECONDS if checks.flag("progress", progress) else None
-    bar, notice = None, CompilingNotice()
-    watch = Watch(notice.show if show_from else lambda: None)
-    try:
-        with watched_by(watch):
+    """Run a task and return its result, telling whoever watches how far it has got."""
+    progress, background = checks.flag("progress", progress), _background.get()
+    # A call inside another, as by a strategy, is no measure of the whole and must not end early.
+    watcher = background.call() if background and not background.in_call else _bar(label, progress)
+    with watcher as report, closing(task):
+        try:
             done = next(task)
             while True:
                 try:
-                    notice.hide()
-                    if _lacks_numba(watch):
-                        _warn_once(why_uncompiled())
-                    if bar is None and show_from and time.monotonic() > show_from and done < 1:
-                        bar = _new_bar(label, done)
-                    if bar is not None:
-                        bar.update(done - bar.n)
+                    report(done)
                     done = next(task)
                 except KeyboardInterrupt as interrupt:
                     done = task.throw(interrupt)
-    except StopIteration as end:
-        result: T = end.value
-        return result
+        except StopIteration as end:
+            result: T = end.value
+            return result
+
+
+@contextmanager
+def _bar(label: str, progress: bool) -> Iterator[Callable[[float], None]]:
+    """Shows a progress bar once the work has taken a second, and says why it is held up."""
+    show_from = time.monotonic() + _QUIET_SECONDS
+    bar, notice = None, CompilingNotice()
+    watch = Watch(notice.show if progress else lambda: None)
+
+    def report(done: float) -> None:
+        nonlocal bar
+        notice.hide()
+        if _lacks_numba(watch):
+            _warn_once(why_uncompiled())
+        if bar is None and progress and time.monotonic() > show_from and done < 1:
+            bar = _new_bar(label, done)
+        if bar is not None:
+            bar.update(done - bar.n)
+
+    try:
+        with watched_by(watch):
+            yield report
     finally:
-        task.close()
         watch.on_compile = lambda: None  # A worker's thread can outlast an interrupt.
         notice.hide()
         if bar is not None:
@@ -87,27 +104,25 @@ def between(task: Task[T], start: float, end: float) -> Task[T]:
 
 def stoppable(items: Iterable[T]) -> Iterable[T]:
     """The items of a loop that may be slow, which `Background.stop` can then break into."""
-    if (request := _stop_request.get()) is None:
+    if (background := _background.get()) is None:
         return items
 
     def checked() -> Iterator[T]:
         for item in items:
-            if request.is_set():
-                raise KeyboardInterrupt
+            background.check()
             yield item
 
     return checked()
 
 
 class Background(Generic[T]):
-    """A task on a thread of its own. Call `work` now and then, until `outcome` is done."""
+    """Work on a thread of its own. The library calls that it makes report here, and stop here."""
 
-    def __init__(self, task: Task[T]) -> None:
-        self.done = 0.0
+    def __init__(self, work: Callable[[], T]) -> None:
+        self.done = 0.0  # The furthest that any of its calls has got.
         self.outcome: Future[T | None] = Future()  # None if it was stopped with nothing to show.
-        self._task, self._request = task, threading.Event()
-        self._thread: threading.Thread | None = None
-        self.is_compiling = False
+        self.in_call = self.is_compiling = self._is_stopping = False
+        self._work = work
         self._watch = Watch(lambda: setattr(self, "is_compiling", True))
 
     @property
@@ -115,36 +130,41 @@ class Background(Generic[T]):
         """Why Numba is not used, once that has cost some time; and else nothing."""
         return why_uncompiled() if _lacks_numba(self._watch) else ""
 
-    @property
-    def is_stopping(self) -> bool:
-        return self._request.is_set()
+    def start(self) -> None:
+        """Start the thread. Where Python has no threads, do all the work now."""
+        try:
+            threading.Thread(target=self._run, daemon=True).start()
+        except RuntimeError:
+            self._run()
 
     def stop(self) -> None:
-        """Interrupt the task at its next chance. This does not wait for it."""
-        self._request.set()
+        """Interrupt the call under way at its next chance, and any later one, without waiting."""
+        self._is_stopping = True
 
-    def work(self, seconds: float) -> None:
-        """Start the thread. Where Python has no threads, work here for this long instead."""
-        if self._thread is not None:
-            return
-        thread = threading.Thread(target=self._steps, args=[float("inf")], daemon=True)
-        try:
-            thread.start()
-        except RuntimeError:
-            self._steps(time.monotonic() + seconds)
-        else:
-            self._thread = thread
+    def check(self) -> None:
+        if self._is_stopping:
+            raise KeyboardInterrupt
 
-    def _steps(self, until: float) -> None:
-        token = _stop_request.set(self._request)
+    @contextmanager
+    def call(self) -> Iterator[Callable[[float], None]]:
+        """Follow one library call."""
+        self.check()
+        self.in_call = True
         try:
+            yield self._report
+        finally:
+            self.in_call = False
+
+    def _report(self, done: float) -> None:
+        self.done, self.is_compiling = max(self.done, done), False
+        self.check()
+
+    def _run(self) -> None:
+        token = _background.set(self)
+        try:
+            self.check()
             with watched_by(self._watch):
-                while time.monotonic() < until:
-                    task = self._task
-                    self.done = task.throw(KeyboardInterrupt()) if self.is_stopping else next(task)
-                    self.is_compiling = False
-        except StopIteration as end:
-            self.outcome.set_result(end.value)
+                self.outcome.set_result(self._work())
         except KeyboardInterrupt:
             self.outcome.set_result(None)
         except SystemExit:  # Passed on, it would end the notebook's event loop.
@@ -152,7 +172,7 @@ class Background(Generic[T]):
         except Exception as error:
             self.outcome.set_exception(error)
         finally:
-            _stop_request.reset(token)
+            _background.reset(token)
 
 
 def _new_bar(label: str, done: float) -> Any:

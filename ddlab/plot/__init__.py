@@ -8,6 +8,7 @@ from ddlab.plot._bankers import comparison, cost_curve, optimal_play
 from ddlab.plot._deal import convergence, deal_rates, offer_curves
 from ddlab.plot._decisions import decisions
 from ddlab.plot._leaderboard import leaderboard
+from ddlab.plot._pickups import pickups
 from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars, weight
 from ddlab.plot._winnings import winnings
 
@@ -23,6 +24,7 @@ __all__ = [
     "lengths",
     "offer_curves",
     "optimal_play",
+    "pickups",
     "points",
     "shuffle_check",
     "variants",

@@ -7,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ddlab._core import checks
-from ddlab._core.errors import DdlabError
 from ddlab._text.money import money, rounded
 from ddlab.deal._design.design import Design
 from ddlab.deal._solver.solution import Solution
@@ -43,12 +42,8 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
         >>> [cell.get_text() for cell in ax.texts]
         ['7.0', '1.0']
     """
-    checks.instance("table", table, pd.DataFrame, "deal.compare()")
     checks.one_of("value", value, _MEASURES)
-    if table.empty or not {"banker", "player", value} <= set(table.columns):
-        raise DdlabError(
-            f"The table needs rows from deal.compare, with banker, player and {value}."
-        )
+    style.checked_table(table, "deal.compare", ["banker", "player", value])
     grid = table.pivot_table(value, "banker", "player", sort=False)
     currency = table.attrs.get("currency", "")
 

@@ -65,8 +65,7 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
         "banker": "Mean payout (lower is better)",
     }[contest.role]
     title += " (partial)" * contest.partial
-    style.finished(ax, title, measure, "Entry", grid="x")
-    ax.set_title(title, pad=22 if len(marks) else 6)  # Room for the legend.
+    style.finished(ax, title, measure, "Entry", grid="x", legend_room=16 if len(marks) else 0)
     failed = len(contest.failures)
     style.caption(
         ax,

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -35,9 +36,14 @@ def axes(ax: Axes | None, *, width: float = 7.5, height: float = 4.2) -> Axes:
     return plt.subplots(figsize=(width, height), layout="constrained")[1]
 
 
-def finished(ax: Axes, title: str, x: str, y: str, *, grid: Any = "y") -> Axes:
+def finished(
+    ax: Axes, title: str, x: str, y: str, *, grid: Any = "y", legend_room: float = 0
+) -> Axes:
+    """`legend_room` is in points, for a legend between the title and the chart."""
     # While wrapping, matplotlib ignores parse_math, and may fail on text between dollar signs.
-    ax.set_title(title, parse_math=False, wrap=title.count("$") < 2)
+    # Wrapping also wrecks the layout if the title starts out above the figure.
+    wrap = title.count("$") < 2 and not legend_room
+    ax.set_title(title, parse_math=False, wrap=wrap, pad=6 + legend_room)
     ax.set_xlabel(x, parse_math=False)
     ax.set_ylabel(y, parse_math=False)
     ax.spines[["top", "right"]].set_visible(False)
@@ -123,6 +129,14 @@ def games(runs: Any) -> str:
     """How many games were played, for a title."""
     count = counted(len(runs), "game")
     return f"{count} (partial)" if runs.partial else count
+
+
+def checked_table(table: pd.DataFrame, source: str, columns: list[str]) -> pd.DataFrame:
+    checks.instance("table", table, pd.DataFrame, f"{source}()")
+    if table.empty or not set(columns) <= set(table.columns):
+        needed = f"{', '.join(columns[:-1])} and {columns[-1]}"
+        raise DdlabError(f"The table needs rows from {source}, with {needed}.")
+    return table
 
 
 def by_name(given: T | Mapping[str, T], kinds: Any, example: str) -> list[tuple[str, T]]:

@@ -13,6 +13,7 @@ from ddlab.war._cards.card import Card
 from ddlab.war._cards.deck import Deck
 from ddlab.war._cards.pack import Pack
 from ddlab.war._cards.shuffle_check import ShuffleCheck, check_shuffle
+from ddlab.war._full.compare import compare_pickups
 from ddlab.war._full.game import Battle, FullGame, FullRecord
 from ddlab.war._full.results import FullResults
 from ddlab.war._full.rules import Rules
@@ -36,6 +37,7 @@ __all__ = [
     "Rules",
     "ShuffleCheck",
     "check_shuffle",
+    "compare_pickups",
     "exact_points",
     "simulate",
     "simulate_full",

@@ -7,6 +7,15 @@ from ddlab.war._full.game import FullGame
 from ddlab.war._full.rules import functions_of
 from ddlab.war._one_pass.game import Game
 
+PICKUP_WORDS = {  # What follows "picks up".
+    "random": "in random order",
+    "winner": "winner's first",
+    "seat": "one's first",
+    "alternate": "alternately",
+    "high": "highest first",
+    "low": "lowest first",
+}
+
 
 def result(game: Game | FullGame) -> str:
     """How a finished game ended, in words."""

@@ -36,6 +36,7 @@ def results(keep_games=True):
         "optimal_play": deal.solve(deal.Rules.standard(16), utility=np.sqrt, skill=0.5),
         "cost_curve": deal.design(TINY, games=200, seed=1),
         "leaderboard": deal.tournament({NAME: deal.players.never}, rules=TINY, games=100),
+        "pickups": war.compare_pickups(one=["high", "low"], games=99, seed=1),
         "points": wars,
         "wars": full,
         "lead": wars,

@@ -282,3 +282,16 @@ def test_points_with_another_pack(pack):
 def test_a_pack_too_large_for_exact_chances_says_so():
     ax = drawn(plot.points, war.simulate(games=10, seed=1, pack=war.Pack(suits=12)))
     assert not ax.lines and "only for up to 104 cards" in ax.texts[0].get_text()
+
+
+def test_pickups_draws_the_table_and_says_where_games_had_no_winner():
+    rules = war.Rules(max_rounds=1_000)
+    table = war.compare_pickups(rules, one="low", two=["random", "high"], games=200, seed=1)
+    ax = plot.pickups(table, ax=Figure().add_subplot())
+    for row, (dots, _, (bars,)) in zip(table.itertuples(), ax.containers, strict=True):
+        assert dots.get_xydata().tolist() == [[row.one_share, row.Index]]
+        assert bars.get_segments()[0][:, 0] == pytest.approx([row.low, row.high])
+    left_out = table[["draw", "cycle", "capped"]].sum(axis="columns")[1]
+    assert ax.texts[-1].get_text() == f" {left_out / 2:g}% had no winner"
+    key = [text.get_text() for text in ax.get_legend().get_texts()]
+    assert key == ["in random order", "highest first"]

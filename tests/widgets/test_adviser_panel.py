@@ -59,7 +59,9 @@ def test_the_review_stays_during_play_on(show):
 @pytest.mark.parametrize("name", choices.BANKERS)
 def test_every_banker_on_the_start_screen_gets_advice_and_a_review(show, name):
     rules = deal.Rules.standard(16, twist=True)
-    screen = advised(show, to_offer(deal.Game(rules, banker=choices.BANKERS[name].value, seed=1)))
+    screen = advised(
+        show, to_offer(deal.Game(rules, banker=choices.evaluated(choices.BANKERS[name]), seed=1))
+    )
     assert "My advice" in screen.text
     assert ("estimated by simulation" in screen.text) == (name == "Noisy")
     screen.click("Deal")

@@ -144,6 +144,27 @@ async def test_cancel_stops_a_slow_banker_within_the_game(lab, games_before, oth
 
 
 @in_a_notebook
+async def test_cancel_in_the_last_bankers_offers_drops_that_chart_and_its_code(lab):
+    banker = Gate(20_700 * (TINY.rounds - 1))
+    screen = lab(TINY, bankers={"slow": banker})
+    screen.click("Classic", "US show")
+    await until(lambda: banker.reached.is_set() and "Drawing the charts" in screen.text)
+    screen.click("Cancel")
+    banker.open.set()
+    assert not (await results(screen))["partial"].any()
+    assert screen.markup.count("<img") == 1 and "simulate" not in shown_code(screen)[-1]
+
+
+@in_a_notebook
+async def test_a_name_that_looks_like_code_stays_a_name(lab):
+    name = 'x\': 1/0, """\n\\ {games} #'
+    screen = lab(TINY, bankers={name: deal.bankers.fair})
+    table = await results(screen)
+    assert name in set(table["banker"])
+    assert_the_code_gives(table, screen)
+
+
+@in_a_notebook
 async def test_a_new_run_waits_for_the_one_that_it_replaces(lab):
     banker = Gate(1)
     screen = lab(TINY, bankers={"slow": banker})
@@ -163,11 +184,8 @@ async def test_the_lab_works_without_threads(lab, monkeypatch):
 
     monkeypatch.setattr(threading.Thread, "start", refuse)
     screen = lab()
-    screen.set("Games", 10_000_000)
-    await until(lambda: "<progress value" in screen.markup)
-    screen.click("Cancel")
     table = await results(screen)
-    assert 0 < table["games"][0] < 10_000_000 and table["partial"].all()
+    assert set(table["games"]) == {10_000} and not table["partial"].any()
     assert_the_code_gives(table, screen)
 
 
@@ -177,6 +195,7 @@ async def test_errors_are_shown(lab):
     await until(lambda: screen.has("Run"))
     assert "returned -1" in screen.text
     screen.click("US contestants", "UK contestants")
+    await until(lambda: screen.has("Run"))
     assert "Choose at least one banker and one player" in screen.text
 
 
@@ -230,14 +249,14 @@ def test_from_lab_says_what_is_gone(lab):
 
 @in_a_notebook
 async def test_the_lab_says_that_it_is_compiling_until_games_are_played(lab, monkeypatch):
-    def task(study, games, seed):
+    def task():
         kernels.kernel(eval("lambda: 1"))()  # It has no file, so it is never cached.
         compiled.wait(60)
         yield 0.5
         halfway.wait(60)
 
     compiled, halfway = threading.Event(), threading.Event()
-    monkeypatch.setattr(DealStudy, "task", task)
+    monkeypatch.setattr(DealStudy, "run", lambda *_: tasks.finish(task(), "", True))
     screen = lab()
     await until(lambda: "Compiling" in screen.text)
     compiled.set()

@@ -2,25 +2,14 @@
 
 import itertools
 
-import pandas as pd
 import pytest
 
 from ddlab import war
-from ddlab._run.tasks import Background, finish
-from ddlab._widgets.lab import pickup_study
-from tests.support.lab import assert_the_code_gives, in_a_notebook, results
+from ddlab._widgets.common.choices import WarRuleControls
+from tests.support.lab import assert_the_code_gives, in_a_notebook, results, shown_code, until
 
 COUNTS = ["one_wins", "two_wins", "draw", "cycle", "capped"]
 PIQUET = war.Pack(ranks=8)
-
-
-def study(pairs, games=200, **options):
-    return pickup_study._head_to_head(pairs, war.Rules(**options), war.Pack(), games, 1)
-
-
-def assert_its_code_agrees(findings):
-    exec(findings.code, variables := {})
-    pd.testing.assert_frame_equal(variables["same_as_the_lab"](), findings.table)
 
 
 @in_a_notebook
@@ -80,42 +69,27 @@ async def test_each_player_needs_a_pickup(lab):
     twos = [w for w in screen.widgets() if "dd-chosen" in w._dom_classes][-2:]
     for chip in twos:
         chip.click()
+    await until(lambda: screen.has("Run"))
     assert "Choose at least one way of picking up for each player." in screen.text
 
 
-def test_the_chart_draws_the_table_and_says_where_games_had_no_winner():
-    findings = finish(study([("high", "random"), ("low", "high")], max_rounds=1_000), "", False)
-    table, ax = findings.table, findings.charts[0].draw()
-    for row, (dots, _, (bars,)) in zip(table.itertuples(), ax.containers, strict=True):
-        assert dots.get_xydata().tolist() == [[row.one_share, row.Index]]
-        assert bars.get_segments()[0][:, 0] == pytest.approx([row.low, row.high])
-    left_out = table[["draw", "cycle", "capped"]].sum(axis="columns")[1]
-    assert ax.texts[-1].get_text() == f" {left_out / 2:g}% had no winner"
-    assert_its_code_agrees(findings)
+@in_a_notebook
+async def test_a_pair_that_nobody_wins_has_no_share(lab, monkeypatch):
+    monkeypatch.setattr(WarRuleControls, "rules", lambda _: war.Rules(max_rounds=1))
+    screen = lab()
+    screen.click("Pick-ups")
+    assert_the_code_gives(await results(screen), screen, "one_share")
+    assert "lowest first highest first nobody won 0 0 0 0 10,000" in screen.text
 
 
-def test_a_pair_that_nobody_wins_has_no_share():
-    findings = finish(study([("low", "high")], max_rounds=5), "", False)
-    assert findings.shown.iloc[0].tolist()[2:] == ["nobody won", "0", "0", "0", "0", "200"]
-    assert findings.charts[0].draw().texts[0].get_text() == " 100% had no winner"
-    assert_its_code_agrees(findings)
-
-
-@pytest.mark.parametrize(("batches", "pairs", "games"), [(1, 1, 150), (2, 1, 200), (3, 1, 200)])
-def test_cancel_keeps_only_pairs_that_played_the_same_deals(batches, pairs, games, monkeypatch):
-    monkeypatch.setattr("ddlab.war._full.simulate._Table.batch_size", lambda table: 150)
-
-    def cancelled_midway():
-        task = study([("high", "high"), ("winner", "high"), ("high", "winner")])
-        yield from itertools.islice(task, batches)
-        run.stop()
-        with pytest.raises(StopIteration) as end:
-            task.throw(KeyboardInterrupt())
-        return end.value.value
-
-    run = Background(cancelled_midway())
-    run.work(1)
-    findings = run.outcome.result(60)
-    assert findings.partial and findings.games == games
-    assert findings.table[COUNTS].sum(axis="columns").tolist() == [games] * pairs
-    assert_its_code_agrees(findings)
+@in_a_notebook
+async def test_cancelled_pickups_have_code_that_gives_the_same_rows(lab):
+    screen = lab()
+    screen.click("Pick-ups")
+    screen.set("Games", 10_000_000)
+    await until(lambda: "<progress value" in screen.markup)
+    screen.click("Cancel")
+    table = await results(screen)
+    assert table["partial"].all() and "Only 1 of the 8 pairs played these games." in screen.text
+    assert "table.head(1)" in (code := shown_code(screen)[-1])
+    assert f"games, seed = {table['games'][0]:_}, 1" in code and table["games"][0] < 10_000_000

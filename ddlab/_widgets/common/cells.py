@@ -10,7 +10,6 @@ from IPython.display import display
 
 from ddlab._widgets.common.compat import view_bundle
 from ddlab._widgets.common.frame import Frame
-from ddlab._widgets.common.no_game import explain_if_used
 
 _NEEDS_KERNEL = "Run this cell again, in Jupyter, to use it."
 _boards_by_cell: dict[str, list[tuple[str | None, Board]]] = {}  # Each with the run that made it.
@@ -38,10 +37,7 @@ class Board:
     @property
     def game(self) -> Any:
         """The game on the board now, or None if there is none yet."""
-        game = self._frame.screen and self._frame.screen.game
-        if game is None:
-            explain_if_used()
-        return game
+        return self._frame.game
 
     def close(self) -> None:
         """Take the board away. Its game stays as it is."""

@@ -1,47 +1,40 @@
 """The boards, bankers, players and rules that the start screen and the lab offer."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from ddlab import deal, war
 from ddlab._core import checks
 from ddlab._text.words import counted
 from ddlab._widgets.common.kit import Action, Kit
 from ddlab.war._cards.pack import with_pack
-from ddlab.war._full.pickups import Picker, Pickup
 from ddlab.war._full.rules import pickups_of
+from ddlab.war._wording import PICKUP_WORDS
 
 DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
-BOARDS: dict[str, int | str] = {**{str(n): n for n in range(16, 27, 2)}, "US": "us", "UK": "uk"}
-
-
-class Choice(NamedTuple):
-    """Something that can be chosen, and how the lab writes it in Python."""
-
-    value: Any
-    code: str
-
-
+OWN_BOARD = "Yours"
+# These three are kept as Python, since the lab shows what it runs.
+BOARDS = {
+    str(board).upper(): f"deal.Rules.standard({board!r})"
+    for board in (*range(16, 27, 2), "us", "uk")
+}
 BANKERS = {
-    "Classic": Choice(deal.bankers.classic, "deal.bankers.classic"),
-    "US show": Choice(deal.bankers.us, "deal.bankers.us"),
-    "UK show": Choice(deal.bankers.uk, "deal.bankers.uk"),
-    "Fair": Choice(deal.bankers.fair, "deal.bankers.fair"),
-    "Rho model": Choice(deal.bankers.rho(), "deal.bankers.rho()"),
-    "Wary": Choice(deal.bankers.wary(), "deal.bankers.wary()"),
-    "Noisy": Choice(deal.bankers.noisy(), "deal.bankers.noisy()"),
+    "Classic": "deal.bankers.classic",
+    "US show": "deal.bankers.us",
+    "UK show": "deal.bankers.uk",
+    "Fair": "deal.bankers.fair",
+    "Rho model": "deal.bankers.rho()",
+    "Wary": "deal.bankers.wary()",
+    "Noisy": "deal.bankers.noisy()",
 }
 PLAYERS = {
-    "US contestants": Choice(deal.players.us, "deal.players.us"),
-    "UK contestants": Choice(deal.players.uk, "deal.players.uk"),
-    "Invented mix": Choice(deal.players.mixed(), "deal.players.mixed()"),
-    "Cautious": Choice(
-        deal.players.expected_utility(deal.utilities.log(10_000)),
-        "deal.players.expected_utility(deal.utilities.log(10_000))",
-    ),
-    "Wants 70%": Choice(deal.players.share(0.7), "deal.players.share(0.7)"),
-    "Loss-averse": Choice(deal.players.loss_averse(), "deal.players.loss_averse()"),
-    "Wants 100,000": Choice(deal.players.target(100_000), "deal.players.target(100_000)"),
-    "Never deals": Choice(deal.players.never, "deal.players.never"),
+    "US contestants": "deal.players.us",
+    "UK contestants": "deal.players.uk",
+    "Invented mix": "deal.players.mixed()",
+    "Cautious": "deal.players.expected_utility(deal.utilities.log(10_000))",
+    "Wants 70%": "deal.players.share(0.7)",
+    "Loss-averse": "deal.players.loss_averse()",
+    "Wants 100,000": "deal.players.target(100_000)",
+    "Never deals": "deal.players.never",
 }
 PACKS = {
     "52 cards": war.Pack(),
@@ -51,14 +44,7 @@ PACKS = {
     "two packs": war.Pack(suits=8),
     "two packs and 4 jokers": war.Pack(suits=8, jokers=4),
 }
-PICKUPS: dict[str, Pickup] = {
-    "in random order": "random",
-    "winner's first": "winner",
-    "one's first": "seat",
-    "alternately": "alternate",
-    "highest first": "high",
-    "lowest first": "low",
-}
+PICKUPS = {words: name for name, words in PICKUP_WORDS.items()}
 _PICKUPS_IN_PLAY = {**PICKUPS, "as I choose": "person"}
 _SHORTS = {
     "loses": "lose",
@@ -66,6 +52,11 @@ _SHORTS = {
     "plays last card": "last_card",
     "both lay fewer": "match",
 }
+
+
+def evaluated(code: str, **variables: object) -> Any:
+    """The value of an expression that ddlab wrote."""
+    return eval(code, {"deal": deal, "war": war, **variables})
 
 
 def pack_in_words(pack: war.Pack) -> str:
@@ -76,7 +67,7 @@ def pack_in_words(pack: war.Pack) -> str:
     return labels.get(pack, with_pack("a pack", pack))
 
 
-def pickup_in_words(pickup: Picker) -> str:
+def pickup_in_words(pickup: object) -> str:
     """What follows "picks up": the words of its control, or a function's name."""
     if callable(pickup):
         return f"by {checks.name_of(pickup).replace('<lambda>', 'your function')}"

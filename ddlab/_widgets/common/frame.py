@@ -139,6 +139,10 @@ class Frame:
             self._holder,
         )
 
+    @property
+    def game(self) -> Any:
+        return self.screen and self.screen.game
+
     def show(self, screen: Screen) -> None:
         if screen is self.screen:
             return

@@ -1,5 +1,6 @@
 """Makes the widgets of one screen, and closes them all when the screen goes."""
 
+import itertools
 import time
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
@@ -41,6 +42,11 @@ class Kit:
 
     def html(self, classes: str = "", value: str = "") -> Widget:
         return self.make(ipywidgets.HTML, classes, value=value)
+
+    def captioned(self, rows: Mapping[str, "Chips"]) -> Widget:
+        """Rows of chips, each after its caption."""
+        pairs = [(self.html("dd-caption", name), chips.root) for name, chips in rows.items()]
+        return self.box("dd-settings", *itertools.chain(*pairs))
 
     def button(self, label: str, action: Action, classes: str = "") -> Widget:
         """A button that ignores a double click's second half, unless it has the class dd-repeat."""

@@ -11,10 +11,9 @@ from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
 from ddlab._widgets.common.frame import Frame
 from ddlab._widgets.lab.deal_study import DealStudy
 from ddlab._widgets.lab.own import own_choices
-from ddlab._widgets.lab.pickup_study import PickupStudy
 from ddlab._widgets.lab.screen import LabScreen
 from ddlab._widgets.lab.study import StudyMaker
-from ddlab._widgets.lab.war_studies import FullWarStudy, OnePassStudy
+from ddlab._widgets.lab.war_studies import FullWarStudy, OnePassStudy, PickupStudy
 from ddlab.deal._simulation.compare import Strategies, named
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 

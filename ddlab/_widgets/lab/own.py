@@ -8,18 +8,18 @@ from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief, warn
 from ddlab._vectorise import Survey, detached
 from ddlab._widgets.common import choices
-from ddlab._widgets.common.choices import Choice
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
 from ddlab.deal._strategy.player import as_population, questions_for
 
-OWN_BOARD = "Yours"
 _kept: dict[str, list[Any]] = {}  # By name, oldest first.
 
 
-class Own(NamedTuple):
-    boards: dict[str, Choice]
-    bankers: dict[str, Choice]
-    players: dict[str, Choice]
+class OwnChoices(NamedTuple):
+    """The Python that fetches each, by its name in the lab."""
+
+    boards: dict[str, str]
+    bankers: dict[str, str]
+    players: dict[str, str]
     warnings: dict[str, str]  # By a choice's code: why it may not play the same way twice.
 
 
@@ -55,7 +55,7 @@ def own_choices(
     rules: deal.Rules | None,
     bankers: Mapping[str, BankerFunction],
     players: Mapping[str, PlayerFunction],
-) -> Own:
+) -> OwnChoices:
     functions: list[tuple[object, Callable[..., Any]]] = [(each, each) for each in bankers.values()]
     for player in players.values():
         for member in as_population(player).members:
@@ -66,8 +66,8 @@ def own_choices(
     can_copy = not any(survey.may_change_things for _, survey in surveys)
     warnings = {}
 
-    def offered(own: Mapping[str, Any], built_in: Mapping[str, Choice]) -> dict[str, Choice]:
-        result: dict[str, Choice] = {}
+    def offered(own: Mapping[str, Any], built_in: Mapping[str, str]) -> dict[str, str]:
+        result: dict[str, str] = {}
         for name, strategy in own.items():
             while name in built_in or name in result:
                 name += " (yours)"
@@ -75,19 +75,19 @@ def own_choices(
             is_copied = can_copy and not survey.why_not_pure
             result[name] = _keep(name, detached(survey) if is_copied else strategy)
             if id(strategy) in impure:
-                warnings[result[name].code] = f"“{name}” {impure[id(strategy)]}"
+                warnings[result[name]] = f"“{name}” {impure[id(strategy)]}"
             elif not is_copied and not survey.sealed:
-                warnings[result[name].code] = f"“{name}” reads your variables as they are now"
+                warnings[result[name]] = f"“{name}” reads your variables as they are now"
         return result
 
-    boards = {} if rules is None else {OWN_BOARD: _keep(OWN_BOARD, rules)}
-    return Own(
+    boards = {} if rules is None else {choices.OWN_BOARD: _keep(choices.OWN_BOARD, rules)}
+    return OwnChoices(
         boards, offered(bankers, choices.BANKERS), offered(players, choices.PLAYERS), warnings
     )
 
 
-def _keep(name: str, value: object) -> Choice:
+def _keep(name: str, value: object) -> str:
     versions = _kept.setdefault(name, [])
     versions.append(value)
     version = f", version={len(versions)}" if versions[1:] else ""
-    return Choice(value, f"from_lab({name!r}{version})")
+    return f"from_lab({name!r}{version})"

@@ -9,7 +9,7 @@ from typing import cast
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ddlab._widgets.lab.study import Chart
+from ddlab._widgets.lab.script import Chart
 
 _HALF_WIDTH = (5.0, 3.6)  # Inches.
 _FEWEST_PIXELS_AN_INCH, _MOST_PIXELS_AN_INCH = 72, 100  # Any fewer, and text is too small to read.

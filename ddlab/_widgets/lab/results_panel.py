@@ -5,6 +5,7 @@ from typing import Any
 
 from ddlab._core.errors import DdlabError
 from ddlab._text.safe_csv import csv_text
+from ddlab._widgets.common.choices import evaluated
 from ddlab._widgets.common.frame import Frame
 from ddlab._widgets.common.kit import Kit, show, table, tag
 from ddlab._widgets.lab.pictures import pictures
@@ -42,7 +43,7 @@ class ResultsPanel:
     @property
     def game(self) -> Any:
         """The game that is being watched, or None."""
-        return self._watching and self._watching.screen and self._watching.screen.game
+        return self._watching and self._watching.game
 
     def clear(self) -> None:
         self.findings = None
@@ -53,10 +54,10 @@ class ResultsPanel:
         self._summary.value = (
             tag("dd-settings-used", f"{findings.settings}: {findings.headline}")
             + "".join(tag("dd-caveat", note) for note in findings.notes)
-            + pictures(findings.charts)
+            + pictures(findings.script.charts)
         )
         self._table.value = table(findings.shown.columns, findings.shown.itertuples(index=False))
-        self._code.value = _code("The same in Python", findings.code)
+        self._code.value = _code("The same in Python", str(findings.script))
         for row, game in zip(self._notable, findings.notable, strict=False):
             button, detail = row.children
             button.description, detail.value = f"Watch the {game.name}", tag("", game.detail)
@@ -78,7 +79,7 @@ class ResultsPanel:
         game = self._current().notable[place]
         self._stop_watching()
         self._watching = Frame()
-        self._watching.show(WarBoard(self._watching, game.start(), None))
+        self._watching.show(WarBoard(self._watching, evaluated(game.code), None))
         self._game_code.value = _code(
             f"To play the {game.name} again",
             f"import ddlab\nddlab.play({game.code.replace('war.', 'ddlab.war.')})",

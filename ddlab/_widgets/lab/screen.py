@@ -12,6 +12,7 @@ from ddlab._run.tasks import Background
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import Chips, heading, mark, show, typed_seed
 from ddlab._widgets.lab.results_panel import ResultsPanel
+from ddlab._widgets.lab.script import Script
 from ddlab._widgets.lab.study import Findings, StudyMaker
 
 _GAMES = [1_000, 10_000, 100_000, 1_000_000, 10_000_000]
@@ -43,7 +44,7 @@ class LabScreen(Screen):
         self._status = kit.html("dd-status")
         self._why_slow = kit.html("dd-caveat")  # Once said, it stays.
         self._results = ResultsPanel(kit)
-        controls = [study.controls for study in self._studies.values() if study.controls]
+        controls = [study.controls for study in self._studies.values()]
         self.root = kit.box(
             "dd-screen dd-lab dd-column",
             kit.html("", heading("The lab", "Change anything, and the results follow")),
@@ -66,7 +67,8 @@ class LabScreen(Screen):
         """Drop the results and any run under way, and start one with the present settings."""
         self._drop_results()
         study = self._studies[self._mode.chosen[0]]
-        run = Background(study.task(self._games.value, resolve_seed(typed_seed(self._seed.value))))
+        script = Script(self._games.value, resolve_seed(typed_seed(self._seed.value)))
+        run = Background(lambda: study.run(script))
         self.start_task(lambda: self._follow(run))
         self._current = run
 
@@ -83,8 +85,8 @@ class LabScreen(Screen):
     async def _follow(self, run: Background[Findings]) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
         async with self._turn:
+            run.start()
             while not run.outcome.done():
-                run.work(_LOOK_SECONDS)
                 await asyncio.sleep(_LOOK_SECONDS)
                 if run is self._current:
                     self.run(lambda: None, keep_message=True)
@@ -100,8 +102,7 @@ class LabScreen(Screen):
     def paint(self) -> None:
         self.game = self._results.game
         for name, study in self._studies.items():
-            if study.controls:
-                show(study.controls, name in self._mode.chosen)
+            show(study.controls, name in self._mode.chosen)
         is_running = self._current is not None and not self._was_cancelled
         show(self._run, not is_running)
         show(self._cancel, is_running)
@@ -121,6 +122,8 @@ class LabScreen(Screen):
             return "Cancelled."
         if self._current.is_compiling:
             return f"<progress></progress> {COMPILING}"
+        if self._current.done >= 1:
+            return "<progress></progress> Drawing the charts"
         if done := self._current.done:
             return f'<progress value="{done:.2f}"></progress> {done:.0%}'
         return "<progress></progress> Playing the first games"

@@ -1,28 +1,38 @@
-"""The lab's studies of one-pass War and of full War."""
+"""The lab's studies of War: one pass, the full game, and its pick-ups head to head."""
 
-import functools
-from collections.abc import Callable, Sequence
+import math
 from typing import Any
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ddlab import plot, war
+from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import readable
-from ddlab._run.batches import Options
-from ddlab._run.tasks import Task
 from ddlab._text.words import counted
-from ddlab._widgets.common.choices import PACKS, WarRuleControls, pack_in_words, war_rules_in_words
-from ddlab._widgets.common.kit import Action, Kit
-from ddlab._widgets.lab.study import Chart, Findings, Notable, as_code
-from ddlab.war._cards.sources import Decks
+from ddlab._widgets.common.choices import (
+    PACKS,
+    PICKUPS,
+    WarRuleControls,
+    pack_in_words,
+    pickup_in_words,
+    war_rules_in_words,
+)
+from ddlab._widgets.common.kit import Action, Chips, Kit
+from ddlab._widgets.lab.script import Script
+from ddlab._widgets.lab.study import Findings, NotableGame, pairs_played
 from ddlab.war._full.rules import changed_options
-from ddlab.war._full.simulate import full_simulation
-from ddlab.war._one_pass.simulate import simulation
-from ddlab.war._outcomes import ENDINGS
-from ddlab.war._results import LENGTHS
 
-Plots = Sequence[Callable[..., Axes]]
+_FIRST_PICKUPS = {
+    "One picks up": ["in random order", "winner's first", "highest first", "lowest first"],
+    "Two picks up": ["in random order", "highest first"],
+}
+_OUTCOMES = {
+    "one_wins": "One wins",
+    "two_wins": "Two wins",
+    "draw": "Draws",
+    "cycle": "Cycles",
+    "capped": "Capped",
+}
 
 
 class OnePassStudy:
@@ -30,35 +40,28 @@ class OnePassStudy:
         self._pack = kit.dropdown("Pack", PACKS, changed)
         self.controls = kit.box("dd-row", self._pack)
 
-    def task(self, games: int, seed: int) -> Task[Findings]:
-        return self._findings(self._pack.value, games, seed)
+    def run(self, script: Script) -> Findings:
+        pack, seed = self._pack.value, script.seed
+        runs = script.let("runs", f"war.simulate(games=games, seed=seed{_pack_option(pack)})")
+        table, rows = _summary(script, runs), runs.games
+        script.draw(plot.points, "runs")
+        script.draw(plot.wars, "runs")
 
-    @staticmethod
-    def _findings(pack: war.Pack, games: int, seed: int) -> Task[Findings]:
-        runs = yield from simulation(Decks(seed, None, pack), Options(games))
-        rows = runs.games
-
-        def notable(name: str, number: Any) -> Notable:
-            score = f"{rows['points_one'][number]} to {rows['points_two'][number]}"
-            return Notable(
+        def notable(name: str, number: int) -> NotableGame:
+            one, two, wars = rows.loc[number, ["points_one", "points_two", "wars"]]
+            return NotableGame(
                 name,
-                f"{score}, with {counted(rows['wars'][number], 'war')}: {_which(number, seed)}",
-                functools.partial(war.Game, seed=seed, number=int(number), pack=pack),
-                f"war.Game(seed={seed}, number={number}{pack_option(pack)})",
+                f"{one} to {two}, with {counted(wars, 'war')}: game {number} of seed {seed}",
+                f"war.Game(seed={seed}, number={number}{_pack_option(pack)})",
             )
 
         margins = (rows["points_one"] - rows["points_two"]).abs()
-        table = _summary(runs)
-        plots: Plots = [plot.points, plot.wars]
         return Findings(
+            script=script,
             settings=_listed("War, once through the deck", pack_in_words(pack)),
-            games=len(runs),
-            seed=seed,
             partial=runs.partial,
             table=table,
-            shown=_as_text(table),
-            charts=_charts(plots, runs),
-            code=_code(f"war.simulate(games={len(runs):_}, seed={seed}{pack_option(pack)})", plots),
+            shown=_summary_as_text(table),
             notable=[
                 notable("closest game", rows["wars"][margins == margins.min()].idxmax()),
                 notable("biggest win", margins.idxmax()),
@@ -72,78 +75,108 @@ class FullWarStudy:
         self._rules = WarRuleControls(kit, changed)
         self.controls = kit.box("dd-column", kit.box("dd-row", self._pack), self._rules.root)
 
-    def task(self, games: int, seed: int) -> Task[Findings]:
-        return _full_war(self._rules.rules(), self._pack.value, games, seed)
+    def run(self, script: Script) -> Findings:
+        pack, seed, rules_code = self._pack.value, script.seed, _code(self._rules.rules())
+        rules, option = script.let("rules", rules_code), _pack_option(pack)
+        runs = script.let("runs", f"war.simulate_full(rules, games=games, seed=seed{option})")
+        table, rounds, outcomes = _summary(script, runs), runs.games.rounds, runs.games.outcome
+        ended, cycles = rounds[~outcomes.isin(["cycle", "capped"])], rounds[outcomes == "cycle"]
 
+        def notable(name: str, number: int) -> NotableGame:
+            return NotableGame(
+                name,
+                f"{counted(rounds[number], 'round')}: game {number} of seed {seed}",
+                f"war.FullGame(rules={rules_code}, seed={seed}, number={number}{option})",
+            )
 
-def _full_war(rules: war.Rules, pack: war.Pack, games: int, seed: int) -> Task[Findings]:
-    runs = yield from full_simulation(rules, Decks(seed, None, pack), None, Options(games))
-    rules_code = f"war.Rules({changed_options(rules)})"
-    rounds, outcomes = runs.games["rounds"], runs.games["outcome"]
-    ended, cycles = rounds[outcomes.isin(ENDINGS)], rounds[outcomes == "cycle"]
-
-    def notable(name: str, number: Any) -> Notable:
-        return Notable(
-            name,
-            f"{counted(rounds[number], 'round')}: {_which(number, seed)}",
-            functools.partial(war.FullGame, rules=rules, seed=seed, number=int(number), pack=pack),
-            f"war.FullGame(rules={rules_code}, seed={seed}, number={number}{pack_option(pack)})",
+        games_to_watch, notes = [], []
+        if len(ended):
+            games_to_watch.append(notable("longest game", ended.idxmax()))
+            games_to_watch.append(notable("shortest game", ended.idxmin()))
+            for chart in plot.aces, plot.weight, plot.lengths:
+                script.draw(chart, "runs")
+        if len(cycles):
+            games_to_watch.append(notable("quickest cycle", cycles.idxmin()))
+        if len(ended) < len(runs):
+            notes.append(
+                f"Only {len(ended):,} of the {len(runs):,} games ended. "
+                "The charts and the mean lengths rest on those alone."
+            )
+        counts = [len(runs) if row in _OUTCOMES else len(ended) for row in table["quantity"]]
+        return Findings(
+            script=script,
+            settings=f"Full War, {_in_words(rules, pack)}",
+            partial=runs.partial,
+            table=table.assign(games_counted=counts),
+            shown=_summary_as_text(table).assign(**{"Games counted": [f"{n:,}" for n in counts]}),
+            notes=notes,
+            notable=games_to_watch,
         )
 
-    games_to_watch, notes = [], []
-    if len(ended):
-        games_to_watch.append(notable("longest game", ended.idxmax()))
-        games_to_watch.append(notable("shortest game", ended.idxmin()))
-    if len(cycles):
-        games_to_watch.append(notable("quickest cycle", cycles.idxmin()))
-    if len(ended) < len(runs):
-        notes.append(
-            f"Only {len(ended):,} of the {len(runs):,} games ended. "
-            "The charts and the mean lengths rest on those alone."
+
+class PickupStudy:
+    def __init__(self, kit: Kit, changed: Action) -> None:
+        self._chips = {
+            row: Chips(kit, PICKUPS, first, changed, several=True)
+            for row, first in _FIRST_PICKUPS.items()
+        }
+        self._pack = kit.dropdown("Pack", PACKS, changed)
+        self._rules = WarRuleControls(kit, changed, show_pickups=False)
+        self.controls = kit.box(
+            "dd-column", kit.captioned(self._chips), kit.box("dd-row", self._pack, self._rules.root)
         )
-    table, plots = _summary(runs), [plot.aces, plot.weight, plot.lengths] if len(ended) else []
-    table["games_counted"] = [
-        len(ended) if quantity in LENGTHS else len(runs) for quantity in table["quantity"]
-    ]
-    call = f"war.simulate_full({rules_code}, games={len(runs):_}, seed={seed}{pack_option(pack)})"
-    return Findings(
-        settings=f"Full War, {settings_in_words(rules, pack)}",
-        games=len(runs),
-        seed=seed,
-        partial=runs.partial,
-        table=table,
-        shown=_as_text(table).assign(
-            **{"Games counted": table["games_counted"].map("{:,}".format)}
-        ),
-        charts=_charts(plots, runs),
-        code=_code(call, plots),
-        notes=notes,
-        notable=games_to_watch,
-    )
+
+    def run(self, script: Script) -> Findings:
+        one, two = ([PICKUPS[label] for label in chips.chosen] for chips in self._chips.values())
+        if not (one and two):
+            raise DdlabError("Choose at least one way of picking up for each player.")
+        pack, rules = self._pack.value, script.let("rules", _code(self._rules.rules()))
+        script.let("one", repr(one))
+        script.let("two", repr(two))
+        options = f"one=one, two=two, games=games, seed=seed{_pack_option(pack)}"
+        table = script.let("table", f"war.compare_pickups(rules, {options})")
+        partial = table.attrs["partial"]
+        table, notes = pairs_played(script, table, len(one) * len(two))
+        script.draw(plot.pickups, "table", sizes_itself=True)
+        return Findings(
+            script=script,
+            settings=f"Pick-ups in full War, {_in_words(rules, pack)}",
+            games_of="for each pair",
+            partial=partial,
+            table=table,
+            shown=_pickups_as_text(table),
+            notes=[
+                "Every pair plays the same deals. One's share is of the games that somebody won. "
+                "It leaves out draws, cycles (proved to go on for ever) and capped games "
+                f"(stopped after {rules.max_rounds:,} rounds, with the end unknown).",
+                *notes,
+            ],
+        )
 
 
-def settings_in_words(rules: war.Rules, pack: war.Pack) -> str:
-    return _listed(pack_in_words(pack), war_rules_in_words(rules)) or "with the default rules"
+def _code(rules: war.Rules) -> str:
+    return f"war.Rules({changed_options(rules)})"
 
 
-def pack_option(pack: war.Pack) -> str:
+def _pack_option(pack: war.Pack) -> str:
     """What the pack adds to the end of a call in Python."""
     return "" if pack == war.Pack() else f", pack=war.{pack!r}"
+
+
+def _in_words(rules: war.Rules, pack: war.Pack) -> str:
+    return _listed(pack_in_words(pack), war_rules_in_words(rules)) or "with the default rules"
 
 
 def _listed(*phrases: str) -> str:
     return ", ".join(filter(None, phrases))
 
 
-def _which(number: int, seed: int) -> str:
-    return f"game {number} of seed {seed}"
+def _summary(script: Script, runs: war.Results | war.FullResults) -> Any:
+    script.games = len(runs)
+    return script.let("table", "runs.summary()").rename_axis("quantity").reset_index()
 
 
-def _summary(runs: war.Results | war.FullResults) -> pd.DataFrame:
-    return runs.summary().rename_axis("quantity").reset_index()
-
-
-def _as_text(table: pd.DataFrame) -> pd.DataFrame:
+def _summary_as_text(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "Quantity": table["quantity"].str.replace("_", " "),
@@ -153,12 +186,16 @@ def _as_text(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _charts(plots: Plots, runs: object) -> list[Chart]:
-    return [Chart(functools.partial(each, runs)) for each in plots]
-
-
-def _code(call: str, plots: Plots) -> str:
-    drawn = [f"plot.{each.__name__}(runs)" for each in plots]
-    return as_code(
-        ["from ddlab import plot, war", "", f"runs = {call}", *drawn, "return runs.summary()"]
+def _pickups_as_text(table: pd.DataFrame) -> pd.DataFrame:
+    shares = [
+        "nobody won" if math.isnan(share) else f"{share:.1%} ({low:.1%} to {high:.1%})"
+        for share, low, high in table[["one_share", "low", "high"]].to_numpy()
+    ]
+    return pd.DataFrame(
+        {
+            "One picks up": table["one"].map(pickup_in_words),
+            "Two picks up": table["two"].map(pickup_in_words),
+            "One's share (95%)": shares,
+            **{heading: table[name].map("{:,}".format) for name, heading in _OUTCOMES.items()},
+        }
     )

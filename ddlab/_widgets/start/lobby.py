@@ -33,7 +33,7 @@ class Lobby:
         self._show_start()
 
     def _show_start(self) -> StartScreen:
-        left = self._frame.screen.game if self._frame.screen else None
+        left = self._frame.game
         if self._start is None:
             self._frame.menu = self._start = StartScreen(
                 self._frame, self, self._recent, self.reopen

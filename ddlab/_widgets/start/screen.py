@@ -7,7 +7,7 @@ from ddlab import deal, war
 from ddlab._text.money import money
 from ddlab._text.words import counted
 from ddlab._widgets.common import choices
-from ddlab._widgets.common.choices import DEAL, FULL_WAR, WAR
+from ddlab._widgets.common.choices import DEAL, FULL_WAR, OWN_BOARD, WAR
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import AnyGame, Host
 from ddlab._widgets.common.kit import Chips, heading, show, tag, typed_seed
@@ -20,7 +20,6 @@ from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.wording import swap_warning
 from ddlab.war._full.rules import has_chance
 
-_OWN_BOARD = "Yours"
 BANKER = "Be the banker"
 _BLURBS = {
     DEAL: "Keep one case and open the others. After each round "
@@ -46,7 +45,7 @@ class StartScreen(Screen):
         self._recent = RecentPanel(kit, recent, reopen)
         self._games = Chips(kit, _BLURBS, [DEAL], classes="dd-games dd-focus")
         self._poster, self._files = kit.html(), kit.html("dd-note dd-files")
-        self._boards = Chips(kit, [*choices.BOARDS, _OWN_BOARD], ["26"])
+        self._boards = Chips(kit, [*choices.BOARDS, OWN_BOARD], ["26"])
         self._board_row = kit.box("dd-row", kit.html("dd-caption", "Cases"), self._boards.root)
         self._banker = kit.dropdown("Banker", choices.BANKERS)
         self._twist = kit.checkbox("The Banker's Wager", True)
@@ -104,7 +103,7 @@ class StartScreen(Screen):
             self._games.choose([FULL_WAR if is_full and self._chosen != WAR else WAR])
         elif isinstance(file, deal.Rules):
             self._rules = file
-            self._boards.choose([_OWN_BOARD])
+            self._boards.choose([OWN_BOARD])
             self._games.choose([BANKER if self._chosen == BANKER else DEAL])
         else:
             self._host.preferences.quiz, self._twist.value = file, True
@@ -145,13 +144,13 @@ class StartScreen(Screen):
 
     def _forget_files(self) -> None:
         self._rules = self._deck = self._host.preferences.quiz = None
-        if self._boards.chosen == [_OWN_BOARD]:
+        if self._boards.chosen == [OWN_BOARD]:
             self._boards.choose(["26"])
 
     def _board(self) -> deal.Rules:
         (name,) = self._boards.chosen
-        own = self._rules if name == _OWN_BOARD else None
-        return own or deal.Rules.standard(choices.BOARDS[name])
+        own = self._rules if name == OWN_BOARD else None
+        return own or choices.evaluated(choices.BOARDS[name])
 
     def _deal_rules(self) -> deal.Rules:
         return replace(self._board(), twist=self._twist.value, swap=self._swap.value)
@@ -160,7 +159,7 @@ class StartScreen(Screen):
         seed, name = typed_seed(self._seed.value), self._name.value
         game: AnyGame
         if self._chosen == DEAL:
-            banker = self._banker.value.value
+            banker = choices.evaluated(self._banker.value)
             quiz = self._host.preferences.quiz if self._twist.value else None
             game = deal.Game(self._deal_rules(), banker=banker, seed=seed, quiz=quiz, name=name)
         elif self._chosen == BANKER:
@@ -190,7 +189,7 @@ class StartScreen(Screen):
         )
         self._no_swap.value = swap_warning(self._deal_rules())
         show(self._no_swap, self._no_swap.value)
-        self._boards.offer(_OWN_BOARD, self._rules)
+        self._boards.offer(OWN_BOARD, self._rules)
         self._recent.paint()
         show(self._back, self.game)
         show(self._forget, has_files)
@@ -202,7 +201,7 @@ class StartScreen(Screen):
 
     def _deal_notes(self) -> list[str]:
         notes, rules, quiz = [], self._deal_rules(), self._host.preferences.quiz
-        if self._boards.chosen == [_OWN_BOARD]:
+        if self._boards.chosen == [OWN_BOARD]:
             notes.append(_preview(rules))
         if self._chosen == DEAL and quiz:
             needs = "" if rules.twist else ", but only the Banker's Wager asks them"
