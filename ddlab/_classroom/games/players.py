@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from ddlab._classroom.games.found import HandedInGame
+from ddlab._classroom.games.saves import HandedInGame
 from ddlab._classroom.names import folded, own_part, told_apart
 from ddlab._classroom.students import Register, how_to_group
 
@@ -17,22 +17,21 @@ class Person(NamedTuple):
     is_in_doubt: bool = False
 
 
-Played = list[tuple[Person, HandedInGame]]
+CreditedGames = list[tuple[Person, HandedInGame]]
 
 
-def with_players(games: Sequence[HandedInGame], who: Register) -> Played:
+def with_players(games: Sequence[HandedInGame], who: Register) -> CreditedGames:
     typed = defaultdict(list)
     for game in games:
         typed[who.names[game.path]].append(game.saved.record.name)
-    names = {student: _Typed.of(each) for student, each in typed.items()}
-    return [(_player(game, who, names[who.names[game.path]]), game) for game in games]
+    return [(_player(game, who, typed[who.names[game.path]]), game) for game in games]
 
 
-def names_of(played: Played) -> dict[Hashable, str]:
+def names_of(played: CreditedGames) -> dict[Hashable, str]:
     return told_apart({person.key: (person.name, person.detail) for person, _ in played})
 
 
-def doubt_about(played: Played, who: Register) -> str:
+def doubt_about(played: CreditedGames, who: Register) -> str:
     """Typed names settle what the paths leave open, unless one is missing or stands twice."""
     names = names_of(played)
     unclear = [
@@ -44,29 +43,18 @@ def doubt_about(played: Played, who: Register) -> str:
     return how_to_group(list(who.names), unclear) if unclear and len(names) > 1 else ""
 
 
-class _Typed(NamedTuple):
-    """The names in all the games of one student's files."""
-
-    fullest: str
-    are_one_name: bool
-    are_in_every_game: bool
-
-    @classmethod
-    def of(cls, names: list[str]) -> "_Typed":
-        fullest = max(names, key=len)
-        return cls(fullest, all(_is_short_for(name, fullest) for name in names), all(names))
-
-
-def _player(game: HandedInGame, who: Register, all_typed: _Typed) -> Person:
+def _player(game: HandedInGame, who: Register, all_typed: list[str]) -> Person:
+    """`all_typed` has the name in each game of this student's files."""
     owner, student, typed = who.owners[game.path], who.names[game.path], game.saved.record.name
     is_named = owner.evidence != "none" or bool(own_part(game.path.rpartition("/")[2]))
     by_path = Person(student, student, student, is_named, owner.evidence == "none")
     if owner.evidence == "teacher":
         return by_path
-    if is_named and all_typed.are_one_name:
-        if owner.evidence == "website" or not all_typed.are_in_every_game:
+    fullest = max(all_typed, key=len)
+    if is_named and all(_is_short_for(name, fullest) for name in all_typed):
+        if owner.evidence == "website" or not all(all_typed):
             return by_path
-        return Person(student, all_typed.fullest, student, is_owner=True)
+        return Person(student, fullest, student, is_owner=True)
     # A computer that students share keeps all their games together.
     if _is_short_for(typed, student if is_named else ""):
         return by_path

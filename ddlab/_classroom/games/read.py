@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ddlab._classroom.games.found import HandedInGame, games_in
-from ddlab._classroom.games.players import Played, doubt_about, names_of, with_players
+from ddlab._classroom.games.players import CreditedGames, doubt_about, names_of, with_players
 from ddlab._classroom.games.repeats import without_repeats
+from ddlab._classroom.games.saves import HandedInGame, games_in
 from ddlab._classroom.handins import read_handins
 from ddlab._classroom.students import Grouping, register
 from ddlab._core import checks
@@ -17,8 +17,8 @@ from ddlab._core.errors import BadFile, warn
 from ddlab._text.files import FilePath
 from ddlab._text.money import money
 from ddlab._text.words import counted
-from ddlab.deal._board.rules import Rules, describe, standard_boards
-from ddlab.deal._engine.game import Game
+from ddlab.deal import Game, Rules
+from ddlab.deal._board.rules import describe, standard_boards
 from ddlab.deal._engine.record import PERSON, decisions_of
 from ddlab.deal._engine.tables import DecisionRow, decision_rows, offers_table
 
@@ -62,7 +62,7 @@ def read_games(
     handed_in, skipped = read_handins(path)
     found = list(games_in(handed_in, skipped))
     who = register(list(dict.fromkeys(game.path for game in found)), students)
-    games: Played = []
+    games: CreditedGames = []
     for person, game in without_repeats(with_players(found, who), skipped):
         if cause := _why_not(game, rules):
             skipped.append(BadFile(cause, game.place))
@@ -106,7 +106,7 @@ def _student_was_banker(game: HandedInGame) -> bool:
     return not game.saved.is_custom and game.saved.record.banker == PERSON
 
 
-def _table(games: Played) -> pd.DataFrame:
+def _table(games: CreditedGames) -> pd.DataFrame:
     rows: list[DecisionRow] = []
     extras = []
     names, played = names_of(games), Counter[str]()
@@ -141,7 +141,7 @@ def _in_words(rules: Rules) -> str:
     return _in_code(rules) or f"{describe(rules)}, lowest {lowest}, opening {counts}"
 
 
-def _shared_board(games: Played) -> Rules | None:
+def _shared_board(games: CreditedGames) -> Rules | None:
     """The rules that most games had, or None and a warning if their boards differ."""
     played = Counter(game.saved.record.rules for _, game in games)
     boards = Counter(map(_board, played.elements()))

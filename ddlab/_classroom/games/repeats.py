@@ -5,13 +5,13 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import takewhile
 
-from ddlab._classroom.games.found import HandedInGame
-from ddlab._classroom.games.players import Person, Played
+from ddlab._classroom.games.players import CreditedGames, Person
+from ddlab._classroom.games.saves import HandedInGame
 from ddlab._classroom.names import folded
 from ddlab._core.errors import BadFile
 
 
-def without_repeats(played: Played, skipped: list[BadFile]) -> Played:
+def without_repeats(played: CreditedGames, skipped: list[BadFile]) -> CreditedGames:
     """Of the saves of one game, the one that got furthest is kept. The rest go to `skipped`."""
     courses = [_course(game) for _, game in played]
 

@@ -1,12 +1,11 @@
 """Runs one handed-in notebook, and finds out how its exercises went."""
 
-import importlib
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ddlab import exercises
-from ddlab._classroom.running.child import FINISHED, Reporter
+from ddlab._classroom.running.child import FINISHED, Errand, Reporter
 from ddlab._classroom.running.code import Notebook
 from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._core.errors import DdlabError
@@ -18,7 +17,7 @@ UNKNOWN = ""
 _RANKING = ("not attempted", UNKNOWN, "wrong", "correct")
 
 
-class Marked(NamedTuple):
+class NotebookMarks(NamedTuple):
     marks: dict[str, str]  # For the exercises of the lessons that the notebook holds.
     remarks: list[str]
 
@@ -35,7 +34,7 @@ def best(marks: Iterable[str]) -> str:
     return max(marks, key=_RANKING.index, default=_RANKING[0])
 
 
-def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> Task[Marked]:
+def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> Task[NotebookMarks]:
     cells, source = notebook.cells, "\n".join(notebook.cells)
     named = checked_in(source) | defined_in(source)
     lessons = [[exercise.name for exercise in lesson.EXERCISES] for lesson in _LESSONS]
@@ -43,7 +42,8 @@ def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> Task[Marked]:
     # A function counts even where its check was deleted, or never reached.
     defined = [name for name in held if name in defined_in(source)]
     checks = [f"__import__('ddlab').exercises.check({name!r}, {name})" for name in defined]
-    report, left_out = yield from supervisor.run(_Checks(notebook._replace(cells=cells + checks)))
+    errand = Errand(notebook._replace(cells=cells + checks), _tell_verdicts)
+    report, left_out = yield from supervisor.run(errand)
     step = report.last_step.name
     if isinstance(step, str) and step != FINISHED:
         raise DdlabError(f"The marking could not start (code {report.exit_code}). Try again.")
@@ -61,26 +61,19 @@ def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> Task[Marked]:
     if step != FINISHED:
         limit = counted(notebook.seconds, "second")
         remarks.append(f"it was stopped after {limit}, so marks may be missing")
-    return Marked(marks, remarks)
+    return NotebookMarks(marks, remarks)
 
 
-class _Checks(NamedTuple):
+def _tell_verdicts(notebook: Notebook, reporter: Reporter) -> None:
     """Tells of each verdict as a name and a status, and of each cell that fails by its number."""
+    from ddlab._classroom.running.shell import UnattendedShell
 
-    code: Notebook
+    def check(name: str, attempt: object) -> exercises.Verdict:
+        verdict = plain_check(name, attempt)
+        reporter.tell((str(getattr(name, "__name__", name)), verdict.status))
+        return verdict
 
-    def warm_up(self) -> None:
-        importlib.import_module("ddlab._classroom.running.shell")
-
-    def run(self, reporter: Reporter) -> None:
-        from ddlab._classroom.running.shell import UnattendedShell
-
-        def check(name: str, attempt: object) -> exercises.Verdict:
-            verdict = plain_check(name, attempt)
-            reporter.tell((str(getattr(name, "__name__", name)), verdict.status))
-            return verdict
-
-        plain_check, vars(exercises)["check"] = exercises.check, check
-        for number, error in UnattendedShell.start().run_notebook(self.code, reporter):
-            if error:
-                reporter.tell(number)
+    plain_check, vars(exercises)["check"] = exercises.check, check
+    for number, error in UnattendedShell.start().run_notebook(notebook, reporter):
+        if error:
+            reporter.tell(number)

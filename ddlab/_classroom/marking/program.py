@@ -2,20 +2,19 @@
 
 import argparse
 import contextlib
+import itertools
 import os
-import queue
-import threading
-from collections.abc import Generator, Iterable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Iterable, Mapping
 
 from ddlab._classroom.handins import read_handins
 from ddlab._classroom.marking import table
-from ddlab._classroom.marking.notebook import Marked, checked_in, defined_in, mark_notebook
+from ddlab._classroom.marking.notebook import checked_in, defined_in, mark_notebook
 from ddlab._classroom.running.code import MOST_BYTES, NOTEBOOK_ENDINGS, Notebook, code_cells
 from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._classroom.students import register
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError
+from ddlab._run.tasks import Task
 from ddlab._text.words import counted
 from ddlab.exercises import _BY_NAME
 
@@ -42,19 +41,12 @@ def mark_class(options: argparse.Namespace) -> None:
     exercises = _exercises_in(notebooks.values(), options.folder)
 
     print(f"Running {counted(len(notebooks), 'notebook')}.", flush=True)
-    marks = {}
     try:
-        with contextlib.closing(_marked([*notebooks.values()])) as results:
-            for path, found in zip(notebooks, results, strict=True):
-                marks[path] = found.marks
-                score = f"{[*found.marks.values()].count('correct')} correct"
-                said = "; ".join([score, *found.remarks])
-                done = f"{len(marks)}/{len(notebooks)}"
-                print(f"{done} {who.names[path]} ({path}): {said}", flush=True)
+        marks = _marks_of(notebooks, who.names)
     except BaseException:
         print(f"Stopping. {options.csv} is left as it was.", flush=True)
         raise
-    rows = table.of_marks(who.names, marks, exercises)
+    rows = table.by_student(who.names, marks, exercises)
     if backup := table.save(rows, options.csv):
         print(f"The earlier {options.csv} was different, and is kept as {backup.name}.")
     print(f"The marks of {counted(len(rows), 'student')} are in {options.csv}.")
@@ -73,27 +65,21 @@ def _exercises_in(notebooks: Iterable[Notebook], folder: str) -> list[str]:
     )
 
 
-def _marked(notebooks: list[Notebook]) -> Generator[Marked, None, None]:
-    """Each notebook's marks in turn, while several run at once. Closing this stops them."""
-    idle: queue.SimpleQueue[Supervisor] = queue.SimpleQueue()
-    stop = threading.Event()
+def _marks_of(
+    notebooks: dict[str, Notebook], names: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """By path. Several supervisors run at once, and each takes the next notebook that waits."""
+    marks, waiting = {}, iter(notebooks.items())
 
-    def mark(notebook: Notebook) -> Marked:
-        task = mark_notebook(supervisor := idle.get(), notebook)
-        try:
-            while not stop.is_set():
-                next(task)
-        except StopIteration as end:
-            marked: Marked = end.value
-            return marked
-        finally:
-            idle.put(supervisor)
-        raise CancelledError
+    def marking(supervisor: Supervisor) -> Task[None]:
+        for path, notebook in waiting:
+            marks[path], remarks = yield from mark_notebook(supervisor, notebook)
+            said = "; ".join([f"{[*marks[path].values()].count('correct')} correct", *remarks])
+            print(f"{len(marks)}/{len(notebooks)} {names[path]} ({path}): {said}", flush=True)
 
     at_once = min(os.cpu_count() or 1, _MOST_AT_ONCE, len(notebooks))
     with contextlib.ExitStack() as stack:
-        for _ in range(at_once):
-            idle.put(stack.enter_context(Supervisor()))
-        pool = stack.enter_context(ThreadPoolExecutor(at_once))
-        stack.callback(stop.set)
-        yield from pool.map(mark, notebooks)
+        tasks = [marking(stack.enter_context(Supervisor())) for _ in range(at_once)]
+        for _ in itertools.zip_longest(*tasks):  # Attend to each in turn, until all have ended.
+            pass
+    return marks

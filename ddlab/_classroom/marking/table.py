@@ -16,7 +16,7 @@ from ddlab._text.safe_csv import csv_text
 from ddlab.exercises import _BY_NAME
 
 
-def of_marks(
+def by_student(
     names: Mapping[str, str], marks: Mapping[str, dict[str, str]], exercises: list[str]
 ) -> pd.DataFrame:
     """A row for each student. `names` and `marks` are by the path of a file."""

@@ -1,6 +1,7 @@
 """The life of the process that runs a student's code: get ready, run, and wait to be ended."""
 
 import contextlib
+import importlib
 import multiprocessing
 import os
 import signal
@@ -8,8 +9,9 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from multiprocessing.connection import Connection
-from typing import NamedTuple, NoReturn, Protocol
+from typing import Any, NamedTuple, NoReturn
 
 from ddlab._classroom.running.code import Notebook, StudentCode
 
@@ -38,18 +40,19 @@ class Reporter(NamedTuple):
             threading.Event().wait()
 
 
-class Errand(Protocol):
-    """What a child is to do with a student's code."""
+class Errand(NamedTuple):
+    """A student's code, and what a child is to do with it."""
+
+    code: StudentCode
+    run: Callable[[Any, Reporter], None]
+    preload: Callable[[Any], None] | None = None
 
     def warm_up(self) -> None:
         """Load and compile what will be needed, before the clock starts."""
-
-    def run(self, reporter: Reporter) -> None: ...
-
-    @property
-    def code(self) -> StudentCode: ...
-
-    def _replace(self, *, code: Notebook) -> "Errand": ...
+        if isinstance(self.code, Notebook):
+            importlib.import_module("ddlab._classroom.running.shell")
+        if self.preload:
+            self.preload(self.code)
 
 
 def live(errand: Errand, folder: str, pipe: Connection) -> None:
@@ -63,7 +66,7 @@ def live(errand: Errand, folder: str, pipe: Connection) -> None:
     sys.argv = [""]
     with open(os.devnull, "r+", encoding="utf-8", errors="replace") as nowhere:  # noqa: PTH123
         sys.stdin = sys.stdout = sys.stderr = nowhere
-        errand.run(reporter := Reporter(pipe))
+        errand.run(errand.code, reporter := Reporter(pipe))
         reporter.finish()
 
 

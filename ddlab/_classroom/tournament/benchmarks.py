@@ -2,12 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from ddlab._classroom.tournament.playing import GamesPlayed, GamesToPlay
+from ddlab._classroom.tournament.playing import GamesPlayed, Terms
 from ddlab._core.errors import DdlabError
 from ddlab._vectorise import undisturbed
-from ddlab.deal._design.design import design
-from ddlab.deal._simulation.simulate import simulate
-from ddlab.deal._solver.solve import solve
+from ddlab.deal import design, solve
 from ddlab.deal._strategy.utility import UtilityFunction
 
 OPTIMAL = "optimal play"
@@ -27,15 +25,11 @@ INTERRUPTED = Benchmark({}, ["The tournament was interrupted, so it has no bench
 
 
 def for_players(
-    terms: GamesToPlay,
-    banker: Any,
-    trial: GamesPlayed,
-    utility: UtilityFunction | None,
-    progress: bool,
+    terms: Terms, banker: Any, control: GamesPlayed, utility: UtilityFunction | None, progress: bool
 ) -> Benchmark:
-    """Optimal play. `trial` is how a built-in player fared against this banker."""
+    """Optimal play. `control` is how a built-in player fared against this banker."""
     try:
-        if not trial.is_fast and terms.rules.cases > _MOST_CASES_ASKED_ONE_BY_ONE:
+        if not control.is_fast and terms.rules.cases > _MOST_CASES_ASKED_ONE_BY_ONE:
             raise DdlabError(
                 "This banker has to be asked one position at a time, which takes too long with "
                 f"more than {_MOST_CASES_ASKED_ONE_BY_ONE} cases."
@@ -44,11 +38,11 @@ def for_players(
             best = solve(terms.rules, banker=banker, utility=utility, progress=progress)
     except DdlabError as error:
         return Benchmark({}, [f"Optimal play is not shown. {error}"])
-    return Benchmark({OPTIMAL: _played(terms, banker, best.player)}, [], best.certainty_equivalent)
+    return Benchmark({OPTIMAL: terms.simulate(banker, best.player)}, [], best.certainty_equivalent)
 
 
 def for_bankers(
-    terms: GamesToPlay, player: Any, classic: GamesPlayed, least_rounds: float, progress: bool
+    terms: Terms, player: Any, classic: GamesPlayed, least_rounds: float, progress: bool
 ) -> Benchmark:
     """A designed banker, and the classic one if its shows are long enough."""
     played = {"classic banker": classic} if classic.mean_rounds >= least_rounds else {}
@@ -69,18 +63,4 @@ def for_bankers(
         "The designed banker is the best that a short search of deal.design found. "
         "It can be beaten, and on these deals its show may fall a little short."
     )
-    return Benchmark({"designed banker": _played(terms, found.banker, player), **played}, [note])
-
-
-def _played(terms: GamesToPlay, banker: Any, player: Any) -> GamesPlayed:
-    runs = simulate(
-        terms.rules,
-        banker=banker,
-        player=player,
-        games=terms.games,
-        seed=terms.seed,
-        progress=False,
-    )
-    if runs.partial:
-        raise KeyboardInterrupt
-    return GamesPlayed.of(runs)
+    return Benchmark({"designed banker": terms.simulate(found.banker, player), **played}, [note])

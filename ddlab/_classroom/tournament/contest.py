@@ -11,7 +11,7 @@ from ddlab._run.results import Report
 from ddlab._text.files import FilePath
 from ddlab._text.money import money, rounded
 from ddlab._text.safe_csv import save_csv
-from ddlab.deal._board.rules import Rules
+from ddlab.deal import Rules
 
 _SHOWN = ["rank", "score", "low", "high", "mean_rounds", "could rank"]
 

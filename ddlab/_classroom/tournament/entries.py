@@ -6,14 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ddlab._classroom.handins import HandIn, read_handins
-from ddlab._classroom.running.code import (
-    MOST_BYTES,
-    NOTEBOOK_ENDINGS,
-    Notebook,
-    Script,
-    StudentCode,
-    code_cells,
-)
+from ddlab._classroom.running.code import MOST_BYTES, NOTEBOOK_ENDINGS, Notebook, Script, code_cells
 from ddlab._classroom.students import Grouping, register
 from ddlab._classroom.tournament.loading import Role, last_definition, missing, pickled
 from ddlab._classroom.tournament.playing import Failure
@@ -25,19 +18,19 @@ MOST_ENTRIES = 1_000
 _ENDINGS = (".py", ".py.txt", *NOTEBOOK_ENDINGS)
 
 
-class Entrant(NamedTuple):
-    code: StudentCode | Failure
+class Submission(NamedTuple):
+    code: Script | Notebook | bytes | Failure
     note: str = ""
 
 
 def gathered(
     entries: Any, role: Role, students: Grouping, load_seconds: float
-) -> dict[str, Entrant]:
+) -> dict[str, Submission]:
     if isinstance(entries, Mapping):
         if students is not None:
             raise DdlabError("students= is for a folder or zip. With a dict, leave it out.")
         items = checks.listed("entries", entries.items(), MOST_ENTRIES)
-        found = [(str(name), Entrant(_from_function(function))) for name, function in items]
+        found = [(str(name), Submission(_from_function(function))) for name, function in items]
     elif isinstance(entries, str | os.PathLike):
         found = _from_files(entries, role, students, load_seconds)
     else:
@@ -47,7 +40,7 @@ def gathered(
         )
     if not found:
         raise DdlabError("entries is empty. Give at least one.")
-    result: dict[str, Entrant] = {}
+    result: dict[str, Submission] = {}
     for name, entry in found:
         while name in result:
             name += "′"
@@ -58,16 +51,13 @@ def gathered(
 def _from_function(function: object) -> bytes | Failure:
     try:
         return pickled(function)
-    except Exception as error:
-        return Failure(
-            f"It cannot be sent to a process of its own ({error}). "
-            "Make it a function that uses no open file, board or lock."
-        )
+    except DdlabError as error:
+        return Failure(str(error))
 
 
 def _from_files(
     path: files.FilePath, role: Role, students: Grouping, load_seconds: float
-) -> list[tuple[str, Entrant]]:
+) -> list[tuple[str, Submission]]:
     """A row for every file: an entry under its student's name, and any other under its path."""
     handed_in = read_handins(path, _ENDINGS, most_bytes=MOST_BYTES)
     if not handed_in.files:
@@ -98,8 +88,8 @@ def _from_files(
     rows = []
     for each in played:
         name = who.names[each] + f" ({each})" * (counts[who.names[each]] > 1)
-        rows.append((name, Entrant(codes[each], notes.get(each, ""))))
-    return rows + [(each, Entrant(Failure(cause))) for each, cause in sorted(unplayed.items())]
+        rows.append((name, Submission(codes[each], notes.get(each, ""))))
+    return rows + [(each, Submission(Failure(cause))) for each, cause in sorted(unplayed.items())]
 
 
 def _from_file(file: HandIn, load_seconds: float) -> Script | Notebook | Failure:

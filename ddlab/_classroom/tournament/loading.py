@@ -79,15 +79,15 @@ def explained(error: BaseException, code: StudentCode) -> str:
     """What went wrong, with the line of the entry at which it did."""
     own = f"<{code.file}>" if isinstance(code, Script) else "<Code cell "
     if isinstance(error, SyntaxError) and (error.filename or "").startswith(own):
-        place = _place(str(error.filename), error.lineno)
+        place = f"{str(error.filename)[1:-1]}, line {error.lineno}"
         return f"{place}: it will not parse ({type(error).__name__}: {error.msg})."
     frames = traceback.extract_tb((error.__cause__ or error).__traceback__)
-    places = [
-        _place(each.filename, each.lineno) for each in frames if each.filename.startswith(own)
-    ]
+    places = [f"{f.filename[1:-1]}, line {f.lineno}" for f in frames if f.filename.startswith(own)]
     what = str(error)
     if isinstance(error, SystemExit):
         what = "It called exit(). Take that out."
+    elif isinstance(error, KeyboardInterrupt):
+        what = "It raised KeyboardInterrupt. Take that out."
     elif isinstance(error, EOFError) and "reading a line" in what:
         what = ASKED_FOR_INPUT
     elif not isinstance(error, DdlabError):
@@ -99,11 +99,7 @@ def explained(error: BaseException, code: StudentCode) -> str:
     return f"{places[-1]}: {what}" if places else what
 
 
-def _place(file: str, line: int | None) -> str:
-    return f"{file[1:-1]}, line {line}"
-
-
-def pickled(function: object) -> bytes:
+def pickled(function: object, name: str = "It") -> bytes:
     """A function in a form that another process can load, even if it was typed in a cell."""
     import cloudpickle
 
@@ -116,7 +112,13 @@ def pickled(function: object) -> bytes:
                     return global_generator, (module,)
             return super().reducer_override(value)
 
-    Pickler(stream := io.BytesIO()).dump(function)
+    try:
+        Pickler(stream := io.BytesIO()).dump(function)
+    except Exception as error:
+        raise DdlabError(
+            f"{name} cannot be sent to a process of its own ({error}). "
+            "Make it a function that uses no open file, board or lock."
+        ) from error
     return stream.getvalue()
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import importlib
 import io
 import pickle
 import random
@@ -11,12 +10,12 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 import ddlab
-from ddlab._classroom.running.child import Reporter
+from ddlab._classroom.running.child import Errand, Reporter
 from ddlab._classroom.running.code import Notebook, Script, StudentCode
 from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._classroom.tournament import loading
@@ -25,17 +24,13 @@ from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
 from ddlab._run.tasks import Task
 from ddlab._text.words import counted
-from ddlab.deal._board.rules import Rules
-from ddlab.deal._model.view import View
-from ddlab.deal._simulation.results import Results
-from ddlab.deal._simulation.simulate import simulate
+from ddlab.deal import Rules, View, simulate
 from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.player import as_population
 
 _MOST_OUTPUT = 1_000_000
 _LONGEST_CAUSE = 1_000
 _SEED_PYTHON, _DEFAULT_RNG = random.Random.seed, np.random.default_rng
-Stop = Callable[[str], NoReturn]
 
 
 class GamesPlayed(NamedTuple):
@@ -45,20 +40,14 @@ class GamesPlayed(NamedTuple):
     note: str = ""
     is_fast: bool = True
 
-    @classmethod
-    def of(cls, runs: Results) -> Self:
-        rounds, dealt = (float(runs.games[column].mean()) for column in ("last_round", "dealt"))
-        return cls(np.array(runs.games["winnings"], float), rounds, dealt, is_fast=not runs.note)
-
 
 class Failure(NamedTuple):
     cause: str
 
 
-class GamesToPlay(NamedTuple):
-    """One entry's games against the opponent, and their limits."""
+class Terms(NamedTuple):
+    """The games that every entry plays, and their limits."""
 
-    code: StudentCode
     role: Role
     opponent: bytes  # A pickle, so that every entry meets it as it was at the start.
     rules: Rules
@@ -67,51 +56,7 @@ class GamesToPlay(NamedTuple):
     seconds: float
     megabytes: int
 
-    def warm_up(self) -> None:
-        def curious(view: View, offer: float) -> bool:
-            return offer > view.median + view.std + view.high
-
-        import cloudpickle  # noqa: F401
-
-        simulate(self.rules, player=curious, games=8, seed=0, progress=False)
-        if isinstance(self.code, Notebook):
-            importlib.import_module("ddlab._classroom.running.shell")
-        elif isinstance(self.code, Script):
-            for name in set(re.findall(r"\w+", self.code.text)) & set(ddlab.__all__):
-                getattr(ddlab, name)
-
-    def run(self, reporter: Reporter) -> None:
-        def stop(cause: str) -> NoReturn:
-            reporter.tell(Failure(_short(cause)))
-            reporter.finish()
-
-        note = ""
-        try:
-            opponent = pickle.loads(self.opponent)
-            _limit_memory(self.megabytes)
-            _seed_generators(self.seed)
-            if isinstance(self.code, Notebook):
-                strategy, note = loading.from_notebook(self.code, self.role, reporter)
-                _forbid_chatter(stop)
-                reporter.begin("playing", self.seconds)
-            else:
-                _forbid_chatter(stop)
-                reporter.begin("loading", self.seconds)
-                deadline = time.monotonic() + self.seconds
-                strategy = loading.from_script_or_pickle(self.code, self.role)
-                reporter.begin("playing", deadline - time.monotonic())
-            played = self._play(strategy, opponent)
-        except BaseException as error:
-            if isinstance(error.__cause__ or error, MemoryError):
-                stop(f"It needed more than {self.megabytes:,} MB of memory. Keep less data.")
-            stop(f"{explained(error, self.code)} {note}")
-        reporter.tell(played._replace(note=_short(note)))
-
-    def _play(self, strategy: Any, opponent: Any) -> GamesPlayed:
-        check_strategy(self.role, strategy)
-        if self.role == "player" and any(each.skill for each in as_population(strategy).members):
-            raise DdlabError("It claims a skill at the wager, which cannot be tested. Use skill=0.")
-        player, banker = (strategy, opponent) if self.role == "player" else (opponent, strategy)
+    def simulate(self, banker: Any, player: Any) -> GamesPlayed:
         runs = simulate(
             self.rules,
             banker=banker,
@@ -121,12 +66,60 @@ class GamesToPlay(NamedTuple):
             progress=False,
         )
         if runs.partial:
-            raise DdlabError("It raised KeyboardInterrupt. Take that out.")
-        return GamesPlayed.of(runs)
+            raise KeyboardInterrupt
+        winnings = np.array(runs.games["winnings"], float)
+        rounds, dealt = (float(runs.games[column].mean()) for column in ("last_round", "dealt"))
+        return GamesPlayed(winnings, rounds, dealt, is_fast=not runs.note)
+
+    def preload(self, code: StudentCode) -> None:
+        def curious(view: View, offer: float) -> bool:
+            return offer > view.median + view.std + view.high
+
+        import cloudpickle  # noqa: F401
+
+        simulate(self.rules, player=curious, games=8, seed=0, progress=False)
+        if isinstance(code, Script):
+            for name in set(re.findall(r"\w+", code.text)) & set(ddlab.__all__):
+                getattr(ddlab, name)
+
+    def run(self, code: StudentCode, reporter: Reporter) -> None:
+        def stop(cause: str) -> NoReturn:
+            reporter.tell(Failure(_short(cause)))
+            reporter.finish()
+
+        note = ""
+        try:
+            opponent = pickle.loads(self.opponent)
+            _limit_memory(self.megabytes)
+            _seed_generators(self.seed)
+            if isinstance(code, Notebook):
+                strategy, note = loading.from_notebook(code, self.role, reporter)
+                _Terminal(stop).take_over()
+                reporter.begin("playing", self.seconds)
+            else:
+                _Terminal(stop).take_over()
+                reporter.begin("loading", self.seconds)
+                deadline = time.monotonic() + self.seconds
+                strategy = loading.from_script_or_pickle(code, self.role)
+                reporter.begin("playing", deadline - time.monotonic())
+            played = self._play(strategy, opponent)
+        except BaseException as error:
+            if isinstance(error.__cause__ or error, MemoryError):
+                stop(f"It needed more than {self.megabytes:,} MB of memory. Keep less data.")
+            stop(f"{explained(error, code)} {note}")
+        reporter.tell(played._replace(note=_short(note)))
+
+    def _play(self, strategy: Any, opponent: Any) -> GamesPlayed:
+        check_strategy(self.role, strategy)
+        if self.role == "player" and any(each.skill for each in as_population(strategy).members):
+            raise DdlabError("It claims a skill at the wager, which cannot be tested. Use skill=0.")
+        if self.role == "player":
+            return self.simulate(banker=opponent, player=strategy)
+        return self.simulate(banker=strategy, player=opponent)
 
 
-def play(supervisor: Supervisor, games: GamesToPlay) -> Task[GamesPlayed | Failure]:
-    report, _ = yield from supervisor.run(games)
+def play(supervisor: Supervisor, code: StudentCode, terms: Terms) -> Task[GamesPlayed | Failure]:
+    report, _ = yield from supervisor.run(Errand(code, terms.run, terms.preload))
     if report.news:
         outcome: GamesPlayed | Failure = report.news[-1]
         return outcome
@@ -135,13 +128,13 @@ def play(supervisor: Supervisor, games: GamesToPlay) -> Task[GamesPlayed | Failu
             f"Its process exited before the games were over (code {report.exit_code}). Take out "
             "any call that exits. If there is none, it crashed or ran out of memory."
         )
-    seconds, step = games.seconds, report.last_step.name
+    seconds, step = terms.seconds, report.last_step.name
     when, mend = "before its first game", "do a long search beforehand and type in its result"
     if step == "playing":
-        when = f"while playing {counted(games.games, 'game')}"
-        mend = f"move slow work out of the {games.role}, so that it is done once"
-    elif isinstance(games.code, Notebook):
-        seconds, when = games.code.seconds, f"in code cell {step}"
+        when = f"while playing {counted(terms.games, 'game')}"
+        mend = f"move slow work out of the {terms.role}, so that it is done once"
+    elif isinstance(code, Notebook):
+        seconds, when = code.seconds, f"in code cell {step}"
     return Failure(
         f"It ran out of time ({counted(seconds, 'second')}) {when}. "
         f"Look for a loop that never ends, or {mend}."
@@ -182,18 +175,15 @@ def _limit_memory(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (most, most))
 
 
-def _forbid_chatter(stop: Stop) -> None:
-    sys.stdin, sys.stdout, sys.stderr = (_Terminal(stop).as_text() for _ in range(3))
-
-
 class _Terminal(io.RawIOBase):
     """Nobody types at it or reads it. It stops an entry at once, which could swallow an error."""
 
-    def __init__(self, stop: Stop) -> None:
+    def __init__(self, stop: Callable[[str], NoReturn]) -> None:
         self._stop, self._written = stop, 0
 
-    def as_text(self: Any) -> io.TextIOWrapper:
-        return io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+    def take_over(self: Any) -> None:
+        text = io.TextIOWrapper(self, "utf-8", "replace", write_through=True)
+        sys.stdin = sys.stdout = sys.stderr = text
 
     def readable(self) -> bool:
         return True

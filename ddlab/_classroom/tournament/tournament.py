@@ -13,9 +13,9 @@ from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._classroom.students import Grouping
 from ddlab._classroom.tournament import benchmarks
 from ddlab._classroom.tournament.contest import Tournament
-from ddlab._classroom.tournament.entries import Entrant, gathered
+from ddlab._classroom.tournament.entries import Submission, gathered
 from ddlab._classroom.tournament.loading import Role, pickled
-from ddlab._classroom.tournament.playing import Failure, GamesPlayed, GamesToPlay, play
+from ddlab._classroom.tournament.playing import Failure, GamesPlayed, Terms, play
 from ddlab._classroom.tournament.standings import FIGURES, Scored, scored, standings
 from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
@@ -24,9 +24,9 @@ from ddlab._run.batches import MOST_ROWS
 from ddlab._run.tasks import Task, finish, part
 from ddlab._text.files import FilePath
 from ddlab._text.words import counted
-from ddlab.deal import bankers, players, utilities
+from ddlab.deal import Rules, bankers, players, utilities
 from ddlab.deal._board.amounts import LARGEST_OFFER
-from ddlab.deal._board.rules import Rules, describe, resolve_rules
+from ddlab.deal._board.rules import describe, resolve_rules
 from ddlab.deal._strategy.calling import check_strategy
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
 from ddlab.deal._wager.wheels import SLOTS
@@ -34,7 +34,7 @@ from ddlab.deal._wager.wheels import SLOTS
 Entries = Mapping[str, Callable[..., object]] | FilePath
 _ROLES: tuple[Role, ...] = ("player", "banker")
 _LEAST_GAMES, _MOST_GAMES = 100, 1_000_000
-_SECONDS_FOR_THE_TRIAL = 60  # At least.
+_SECONDS_FOR_THE_CONTROL = 60  # At least.
 _NOT_PLAYED = Failure("The tournament was interrupted before this entry had played.")
 _GAPS = (
     "A gap is real if the paired differences show it at the 5% level, allowing for every pair of "
@@ -99,10 +99,9 @@ def tournament(
     role, rules = checks.one_of("role", role, _ROLES), resolve_rules(rules)
     least_rounds = checks.number("least_rounds", least_rounds, 1, rules.rounds)
     against, worth = _checked_sides(role, against, utility, least_rounds, rules)
-    trial = GamesToPlay(
-        pickled(players.never if role == "player" else bankers.classic),
+    terms = Terms(
         role,
-        _sendable(against),
+        pickled(against, "against="),
         rules,
         checks.whole_number("games", games, _LEAST_GAMES, _MOST_GAMES),
         resolve_seed(seed),
@@ -110,27 +109,27 @@ def tournament(
         checks.whole_number("megabytes", megabytes, 100, 10**7),
     )
     checks.flag("progress", progress)
-    found = gathered(entries, role, students, _time_limit("load_seconds", load_seconds))
-    if len(found) * trial.games > MOST_ROWS:
+    submissions = gathered(entries, role, students, _time_limit("load_seconds", load_seconds))
+    if len(submissions) * terms.games > MOST_ROWS:
         raise DdlabError(
-            f"{len(found):,} entries can play at most {MOST_ROWS // len(found):,} games each, "
-            "since every game is kept to compare them. Ask for fewer."
+            f"{len(submissions):,} entries can play at most {MOST_ROWS // len(submissions):,} "
+            "games each, since every game is kept to compare them. Ask for fewer."
         )
 
-    control, outcomes = finish(_playing(trial, found), "Playing the entries", progress)
+    control, outcomes = finish(_playing(terms, submissions), "Playing the entries", progress)
     partial = _NOT_PLAYED in [each for each in outcomes.values() if isinstance(each, Failure)]
     benchmark = benchmarks.INTERRUPTED
     with contextlib.suppress(KeyboardInterrupt):  # The entries' results are still worth having.
         if worth and not partial:
-            benchmark = benchmarks.for_players(trial, against, control, utility, progress)
+            benchmark = benchmarks.for_players(terms, against, control, utility, progress)
         elif not partial:
-            benchmark = benchmarks.for_bankers(trial, against, control, least_rounds, progress)
+            benchmark = benchmarks.for_bankers(terms, against, control, least_rounds, progress)
     figures = {
         name: scored(each, worth, rules.amounts).figures for name, each in benchmark.played.items()
     }
 
     judged = {
-        name: _with_note(_judged(each, trial, worth, least_rounds), found[name].note)
+        name: _with_note(_judged(each, terms, worth, least_rounds), submissions[name].note)
         for name, each in outcomes.items()
     }
     board, gaps = standings({name: x for name, x in judged.items() if isinstance(x, Scored)})
@@ -144,10 +143,10 @@ def tournament(
         pd.DataFrame([[name, *row] for name, row in figures.items()], columns=["name", *FIGURES]),
         benchmark.exact,
         [*benchmark.notes, *[_MONEY_ALONE] * (role == "player" and utility is None), _GAPS],
-        _title(trial, against, worth, least_rounds),
+        _title(terms, against, worth, least_rounds),
         role,
         rules,
-        trial.seed,
+        terms.seed,
         partial,
     )
 
@@ -173,18 +172,8 @@ def _time_limit(name: str, seconds: float) -> float:
     return checks.number(name, checks.positive(name, seconds), 0, 86_400)
 
 
-def _sendable(against: object) -> bytes:
-    try:
-        return pickled(against)
-    except Exception as error:
-        raise DdlabError(
-            f"against= cannot be sent to another process ({error}). "
-            "Give a function that uses no open file, board or lock."
-        ) from error
-
-
 def _playing(
-    trial: GamesToPlay, entries: Mapping[str, Entrant]
+    terms: Terms, entries: Mapping[str, Submission]
 ) -> Task[tuple[GamesPlayed, dict[str, GamesPlayed | Failure]]]:
     """A built-in strategy goes first, so that no entry is blamed for a faulty opponent."""
     outcomes: dict[str, GamesPlayed | Failure] = {
@@ -192,17 +181,18 @@ def _playing(
         for name, (code, _) in entries.items()
     }
     with Supervisor() as supervisor:
-        seconds = max(trial.seconds, _SECONDS_FOR_THE_TRIAL)
-        control = yield from play(supervisor, trial._replace(seconds=seconds))
+        seconds = max(terms.seconds, _SECONDS_FOR_THE_CONTROL)
+        built_in = pickled(players.never if terms.role == "player" else bankers.classic)
+        control = yield from play(supervisor, built_in, terms._replace(seconds=seconds))
         if isinstance(control, Failure):
             raise DdlabError(
-                f"against= must be an opponent for a {trial.role}, and it failed against a "
+                f"against= must be an opponent for a {terms.role}, and it failed against a "
                 f"built-in one. {control.cause}"
             )
         try:
             for done, (name, (code, _)) in enumerate(entries.items()):
                 if not isinstance(code, Failure):
-                    playing = play(supervisor, trial._replace(code=code))
+                    playing = play(supervisor, code, terms)
                     outcomes[name] = yield from part(playing, done, len(entries))
                     yield (done + 1) / len(entries)
         except KeyboardInterrupt:
@@ -212,7 +202,7 @@ def _playing(
 
 
 def _judged(
-    outcome: GamesPlayed | Failure, terms: GamesToPlay, utility: Utility | None, least_rounds: float
+    outcome: GamesPlayed | Failure, terms: Terms, utility: Utility | None, least_rounds: float
 ) -> Scored | Failure:
     if isinstance(outcome, Failure):
         return outcome
@@ -236,7 +226,7 @@ def _with_note(judged: Scored | Failure, note: str) -> Scored | Failure:
     return judged._replace(note=f"{note} {judged.note}".strip())
 
 
-def _title(terms: GamesToPlay, against: Any, utility: Utility | None, least_rounds: float) -> str:
+def _title(terms: Terms, against: Any, utility: Utility | None, least_rounds: float) -> str:
     score = (
         f"the certainty equivalent under {utility.name}; higher is better"
         if utility
