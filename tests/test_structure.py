@@ -24,6 +24,17 @@ MAY_IMPORT = {
     "_widgets": GROUND | {"deal", "war", "plot"},
     "_console": GROUND | {"deal", "war", "exercises", "_classroom"},
 }
+# All else that these layers need of the games, they get as users do.
+MAY_IMPORT_PRIVATE = {
+    "exercises": set(),
+    "_console": {
+        "deal._board.rules",
+        "deal._board.typed_offer",
+        "deal._engine.wording",
+        "war._full.pickups",
+        "war._wording",
+    },
+}
 PATHS = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in (ROOT / "ddlab").rglob("*.py")
@@ -58,6 +69,13 @@ def test_imports_run_one_way(layer):
     for module in set(modules_of(layer)) - FRONTS:
         used = {name.split(".")[1] for name in imports(module) if name.startswith("ddlab.")}
         assert used <= MAY_IMPORT[layer] | {layer}, module
+
+
+@pytest.mark.parametrize("layer", MAY_IMPORT_PRIVATE)
+def test_front_ends_use_what_users_use(layer):
+    used = {name.removeprefix("ddlab.") for module in modules_of(layer) for name in imports(module)}
+    private = {name for name in used if name.startswith(("deal._", "war._"))}
+    assert private <= MAY_IMPORT_PRIVATE[layer]
 
 
 def test_the_vectoriser_is_used_only_through_its_front():
