@@ -4,9 +4,7 @@
     runs = war.simulate(games=100_000, seed=3)
     long = war.simulate_full(war.Rules(pickup="winner"), seed=3)
 
-To read the source, start with `_cards/card.py`, and then `game.py` in `_one_pass` and in `_full`.
-Those say what the games are. The simulations play the same games faster, and
-`_full/side_by_side.py` is optional: it changes no result.
+To read the source, start with `_cards/card.py`, `_one_pass/game.py` and `_full/plain.py`.
 """
 
 from ddlab.war._cards.card import Card
@@ -14,10 +12,11 @@ from ddlab.war._cards.deck import Deck
 from ddlab.war._cards.pack import Pack
 from ddlab.war._cards.shuffle_check import ShuffleCheck, check_shuffle
 from ddlab.war._full.compare import compare_pickups
-from ddlab.war._full.game import Battle, FullGame, FullRecord
+from ddlab.war._full.game import FullGame, FullRecord
 from ddlab.war._full.results import FullResults
 from ddlab.war._full.rules import Rules
 from ddlab.war._full.simulate import simulate_full
+from ddlab.war._full.state import Battle
 from ddlab.war._one_pass.exact import exact_points
 from ddlab.war._one_pass.game import Game, Play, Record
 from ddlab.war._one_pass.simulate import Results, simulate

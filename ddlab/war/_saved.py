@@ -6,22 +6,17 @@ from typing import Any, Literal
 from ddlab._core.errors import BadFile
 from ddlab._text import saves
 from ddlab.war._cards.deck import Deck
-from ddlab.war._cards.pack import STANDARD, Pack
+from ddlab.war._cards.pack import Pack
 
 Kind = Literal["one pass", "full"]
-# Version 1 has the usual pack and one of these pick-ups. It is still written wherever it will do.
-_VERSION = 2
-_FIRST_PICKUPS = ("random", "winner", "seat", "alternate", "high")
+_VERSION = 2  # Version 1 knew only the usual pack, and fewer pick-ups.
 
 
 def sealed(kind: Kind, deck: Deck | None, **fields: Any) -> str:
     cards = None if deck is None else " ".join(map(str, deck))
-    fields = {"game": kind, "deck": cards, **fields}
-    if deck is not None and deck.pack != STANDARD:
-        fields["pack"] = asdict(deck.pack)
-    has_new_pickup = kind == "full" and fields["rules"]["pickup"] not in _FIRST_PICKUPS
-    version = _VERSION if "pack" in fields or has_new_pickup else 1
-    return saves.sealed(saves.WAR_FORMAT, version, fields)
+    pack = {} if deck is None else asdict(deck.pack)
+    fields = {"game": kind, "deck": cards, "pack": pack, **fields}
+    return saves.sealed(saves.WAR_FORMAT, _VERSION, fields)
 
 
 def unsealed(kind: Kind, text: str, name: str) -> dict[str, Any]:

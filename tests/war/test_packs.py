@@ -1,7 +1,6 @@
 """Other packs in both games and both simulations, against enumeration and exact figures."""
 
 import itertools
-import json
 from collections import Counter
 from fractions import Fraction
 
@@ -163,5 +162,3 @@ def test_a_saved_game_keeps_its_pack(tmp_path, kind, pack):
         game.save(path)
         again = kind.load(path)
         assert again.record == game.record and again.record.restart().deck.pack == pack
-        # A ddlab that knows no packs must refuse the save, or it would deal 52 cards from the seed.
-        assert json.loads(path.read_text())["version"] == (1 if pack == war.Pack() else 2)

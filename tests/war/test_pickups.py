@@ -1,5 +1,4 @@
 import itertools
-import json
 import random
 import threading
 import warnings
@@ -257,14 +256,6 @@ def test_a_saved_function_must_be_given_again(tmp_path):
     FullGame().save(path)
     with pytest.raises(DdlabError, match="Leave out pickup="):
         FullGame.load(path, pickup=as_laid)
-
-
-@pytest.mark.parametrize(
-    ("pickup", "version"), [("high", 1), ("low", 2), (("high", "high"), 2), (as_laid, 2)]
-)
-def test_a_save_has_the_oldest_version_that_can_hold_it(tmp_path, pickup, version):
-    FullGame(rules=Rules(pickup=pickup)).save(tmp_path / "war.json")
-    assert json.loads((tmp_path / "war.json").read_text())["version"] == version
 
 
 @pytest.mark.parametrize("pickup", [("high",), ("high", "low", "low"), ("high", "best"), None, 3])

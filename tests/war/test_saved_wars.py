@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,6 +28,7 @@ def test_a_war_saved_at_any_point_goes_on_the_same(tmp_path, start, seed, steps)
         if not game.outcome:
             game.step()
     game.save(tmp_path / "game.json")
+    assert json.loads((tmp_path / "game.json").read_text())["version"] == 2
     loaded = type(game).load(tmp_path / "game.json")
     assert (loaded.record, loaded.outcome, loaded.pot) == (game.record, game.outcome, game.pot)
     assert loaded.finish().record == game.finish().record

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from typing import Any, overload
 
 from ddlab._core import checks
@@ -47,7 +46,8 @@ class Deck(Sequence[Card]):
         )
         if fault := deck_fault(self._cards, self._pack):
             raise DdlabError(fault[0])
-        self._shuffle = cards if isinstance(cards, _Shuffle) else None
+        self._seed: int | None = None
+        self._number: int | None = None
 
     @classmethod
     def shuffled(
@@ -61,8 +61,10 @@ class Deck(Sequence[Card]):
                 simulation.
             pack: A `war.Pack`. The default is the usual 52 cards.
         """
-        pack = resolve_pack(pack)
-        return cls(_Shuffle(resolve_seed(seed), checked_number(number), pack), pack=pack)
+        pack, seed, number = resolve_pack(pack), resolve_seed(seed), checked_number(number)
+        deck = cls(RandomStream(game_keys(seed, number, 1)[0]).shuffled(pack.cards), pack=pack)
+        deck._seed, deck._number = seed, number
+        return deck
 
     @classmethod
     def read(cls, path: files.FilePath, *, pack: Pack | None = None) -> Deck:
@@ -102,12 +104,12 @@ class Deck(Sequence[Card]):
     @property
     def seed(self) -> int | None:
         """The seed, if the deck came from `shuffled`."""
-        return self._shuffle.seed if self._shuffle else None
+        return self._seed
 
     @property
     def number(self) -> int | None:
         """Which shuffle of its seed this is, if the deck came from `shuffled`."""
-        return self._shuffle.number if self._shuffle else None
+        return self._number
 
     @overload
     def __getitem__(self, index: int) -> Card: ...
@@ -128,19 +130,6 @@ class Deck(Sequence[Card]):
     def __repr__(self) -> str:
         rows = (self[first : first + len(RANKS)] for first in range(0, len(self), len(RANKS)))
         return "\n".join("".join(f"{card} " for card in row) for row in rows)
-
-
-@dataclass(frozen=True)
-class _Shuffle:
-    """The order of the cards in this game of this seed."""
-
-    seed: int
-    number: int
-    pack: Pack
-
-    def __iter__(self) -> Iterator[Card]:
-        key = game_keys(self.seed, self.number, 1)[0]
-        return iter(RandomStream(key).shuffled(self.pack.cards))
 
 
 def deck_from(sheets: Sequence[Sheet], pack: Pack | None) -> Deck:

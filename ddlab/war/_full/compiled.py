@@ -1,4 +1,4 @@
-"""Full War as a compiled loop. It must agree with `FullGame` move for move.
+"""Full War as a compiled loop. It must agree with `plain.py` move for move.
 
 A game is an array of ranks, with one stretch for each player, and a `Position` that says where
 the hands are in it. A hand creeps along its stretch: cards leave at `top` and join at `end`.
@@ -58,15 +58,17 @@ class RuleCodes(NamedTuple):
     max_rounds: int
 
 
-class Hand(NamedTuple):
+class Span(NamedTuple):
+    """Where a hand is in the array."""
+
     top: int
     pile: int  # With reshuffling, where the won cards begin.
     end: int
 
 
 class Position(NamedTuple):
-    one: Hand
-    two: Hand
+    one: Span
+    two: Span
     outcome: int
     rounds: int
     wars: int
@@ -191,7 +193,7 @@ def _deal(cards: Ranks, ones: Ranks, twos: Ranks) -> Position:
     for place in range(len(twos)):
         cards[_STRETCH + place] = twos[place]
     end = _STRETCH + len(twos)
-    return Position(Hand(0, len(ones), len(ones)), Hand(_STRETCH, end, end), GOING, 0, 0, 0, 0)
+    return Position(Span(0, len(ones), len(ones)), Span(_STRETCH, end, end), GOING, 0, 0, 0, 0)
 
 
 @large_helper
@@ -232,8 +234,8 @@ def _play(
 
 @helper
 def _plain_rounds(
-    cards: Ranks, one: Hand, two: Hand, most: int, coins: Any, options: RuleCodes
-) -> tuple[Hand, Hand, int]:
+    cards: Ranks, one: Span, two: Span, most: int, coins: Any, options: RuleCodes
+) -> tuple[Span, Span, int]:
     """Play up to `most` rounds, stopping at a tie or an empty hand.
 
     Who wins cannot be predicted, so there is no `if` on it: the pot is written under both hands,
@@ -254,8 +256,8 @@ def _plain_rounds(
         cards[uint64(end_one + 1 - later_one)] = cards[uint64(end_two + 1 - later_two)] = yours
         end_one, end_two, played = end_one + 2 - 2 * two_wins, end_two + 2 * two_wins, played + 1
     return (
-        Hand(one.top + played, one.pile, end_one),
-        Hand(two.top + played, two.pile, end_two),
+        Span(one.top + played, one.pile, end_one),
+        Span(two.top + played, two.pile, end_two),
         played,
     )
 
@@ -295,8 +297,8 @@ def _war(cards: Ranks, start: Position, key: Any, options: RuleCodes) -> Positio
     _collect(cards, under, (one.top, laid_one), (two.top, laid_two), two_wins, pickup)
     if pickup == RANDOM:
         draws = shuffle(cards, under, size, key, draws)
-    one = Hand(one.top + laid_one, one.pile, one.end + size - size * two_wins)
-    two = Hand(two.top + laid_two, two.pile, two.end + size * two_wins)
+    one = Span(one.top + laid_one, one.pile, one.end + size - size * two_wins)
+    two = Span(two.top + laid_two, two.pile, two.end + size * two_wins)
     return Position(one, two, GOING, rounds + 1, wars, down_plays, draws)
 
 
@@ -338,18 +340,18 @@ def _copy(cards: Ranks, source: int, target: int, count: int) -> None:
 
 
 @helper
-def _ready(cards: Ranks, hand: Hand, count: int, key: Any, draws: int) -> tuple[Hand, int]:
+def _ready(cards: Ranks, hand: Span, count: int, key: Any, draws: int) -> tuple[Span, int]:
     """The hand with its won pile shuffled in, if laying `count` cards would reach it."""
     if hand.top + count <= hand.pile:
         return hand, draws
     draws = shuffle(cards, hand.pile, hand.end - hand.pile, key, draws)
-    return Hand(hand.top, hand.end, hand.end), draws
+    return Span(hand.top, hand.end, hand.end), draws
 
 
 @large_helper
-def _moved(cards: Ranks, hand: Hand, start: int) -> Hand:
+def _moved(cards: Ranks, hand: Span, start: int) -> Span:
     _copy(cards, hand.top, start, hand.end - hand.top)
-    return Hand(start, start + hand.pile - hand.top, start + hand.end - hand.top)
+    return Span(start, start + hand.pile - hand.top, start + hand.end - hand.top)
 
 
 @helper

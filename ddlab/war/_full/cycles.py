@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from ddlab._vectorise import Survey
 from ddlab.war._cards.card import Card, rank_of
@@ -32,7 +32,7 @@ class CycleFinder:
         if self._can_prove:
             self._answers.append((this_round, function, pot, order))
 
-    def period(self, rounds: int, hands: Sequence[Sequence[Card | int]]) -> int | None:
+    def period(self, rounds: int, hands: Iterable[Iterable[Card | int]]) -> int | None:
         """The length of the cycle that these hands complete, if they are proved to."""
         if not self._can_prove:
             return None

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, Literal, cast, get_args
 
 from ddlab._core import checks
-from ddlab._core.errors import BadFile, DdlabError, brief, warn
+from ddlab._core.errors import DdlabError, brief
 from ddlab.war._cards.card import Card
 
 Pickup = Literal["random", "winner", "seat", "alternate", "high", "low"]
@@ -84,36 +84,3 @@ def arranged(pot: Sequence[Card | int], order: Any) -> tuple[Card | int, ...]:
     raise DdlabError(
         f"The pot is {list(pot)}, but this order {' and '.join(faults)}. Give each card once."
     )
-
-
-def saved_pickup(pickup: Pickers) -> Any:
-    """The option as plain data. Of a function, only the name is kept."""
-    if isinstance(pickup, tuple):
-        return [saved_pickup(picker) for picker in pickup]
-    return {"function": checks.name_of(pickup)} if callable(pickup) else pickup
-
-
-def restored_pickup(saved: Any, given: Pickers | None, file: str) -> Any:
-    """A `saved_pickup`, with the functions that are given put back in their places."""
-    was = saved if isinstance(saved, list) else [saved]
-    names = [str(each.get("function")) for each in was if isinstance(each, dict)]
-    if not names:
-        if given is not None:
-            raise DdlabError(f"{file} was played with no function of yours. Leave out pickup=.")
-        return saved
-    offered = given if isinstance(given, tuple | list) else [given]
-    functions = [each for each in offered if callable(each)]
-    if len(functions) != len(names):
-        typed = ", ".join(name if name.isidentifier() else "your_function" for name in names)
-        raise BadFile(
-            "it was played with your own pick-up function, and a save holds no code. Open it "
-            f"with war.FullGame.load(path, pickup={typed if len(names) == 1 else f'({typed})'}).",
-            file,
-        )
-    if (new_names := [*map(checks.name_of, functions)]) != names:
-        warn(
-            f"{file} was played with {' and '.join(names)}. The pots so far stay as they were, "
-            f"and the game goes on with {' and '.join(new_names)}."
-        )
-    now = [functions.pop(0) if isinstance(each, dict) else each for each in was]
-    return now if isinstance(saved, list) else now[0]

@@ -16,7 +16,7 @@ SHORTS: tuple[Short, ...] = get_args(Short)
 MOST_IN_HAND = 500
 MOST_ROUNDS = 1_000_000
 
-Hand = Iterable[int | str | Card]  # As a user gives it.
+GivenCards = Iterable[int | str | Card]
 Cards = tuple[Card | int, ...]  # Cards, or the bare ranks of a made-up hand.
 
 
@@ -86,7 +86,7 @@ def changed_options(rules: Rules) -> str:
     return ", ".join(f"{name}={typed[name]}" for name in changed)
 
 
-def checked_hands(hands: tuple[Hand, Hand]) -> tuple[Cards, Cards]:
+def checked_hands(hands: tuple[GivenCards, GivenCards]) -> tuple[Cards, Cards]:
     both = checks.listed("hands", hands, 2)
     if len(both) != 2:
         raise DdlabError("hands must be two lists, like hands=([14, 14], [2, 3, 4]).")
@@ -94,7 +94,7 @@ def checked_hands(hands: tuple[Hand, Hand]) -> tuple[Cards, Cards]:
     return _checked_hand("Hand one", one), _checked_hand("Hand two", two)
 
 
-def _checked_hand(name: str, hand: Hand) -> Cards:
+def _checked_hand(name: str, hand: GivenCards) -> Cards:
     return tuple(
         Card(card)
         if isinstance(card, str | Card)

@@ -31,12 +31,13 @@ from ddlab.war._full.compiled import (
     play_games_that_may_cycle,
     rule_codes,
 )
-from ddlab.war._full.game import COINS, HAND_ONE, HAND_TWO, SHUFFLES, FullGame
+from ddlab.war._full.game import FullGame
 from ddlab.war._full.pickups import PERSON
+from ddlab.war._full.plain import COINS, HAND_ONE, HAND_TWO, SHUFFLES
 from ddlab.war._full.results import FullResults, tally_of
 from ddlab.war._full.rules import (
     Cards,
-    Hand,
+    GivenCards,
     Rules,
     checked_hands,
     functions_of,
@@ -58,7 +59,7 @@ def simulate_full(
     *,
     games: int | None = None,
     seed: int | None = None,
-    hands: tuple[Hand, Hand] | None = None,
+    hands: tuple[GivenCards, GivenCards] | None = None,
     decks: DeckList | None = None,
     workers: int | None = None,
     executor: Executor | None = None,
@@ -99,22 +100,24 @@ def simulate_full(
 
 
 def full_simulation(
-    rules: Rules | None, decks: Decks, hands: tuple[Hand, Hand] | None, options: Options
+    rules: Rules | None, decks: Decks, hands: tuple[GivenCards, GivenCards] | None, options: Options
 ) -> Task[FullResults]:
     options = options.checked()
-    table = _Table(resolve_rules(rules), decks, hands)
-    functions = functions_of(table.rules)
+    dealer = _Dealer(resolve_rules(rules), decks, hands)
+    functions = functions_of(dealer.rules)
     if functions and Survey(functions).why_not_pure:  # It must see the games here, and in order.
         options = replace(options, workers=None, executor=None)
-    job = Job(table.play, tally_of, table.batch_size(), _fingerprint if functions else None)
-    present = functools.partial(FullResults, table.rules, decks, table.replay)
+    job = Job(dealer.play, tally_of, dealer.batch_size(), _fingerprint if functions else None)
+    present = functools.partial(FullResults, dealer.rules, decks, dealer.replay)
     return (yield from play_all(job, options, present))
 
 
-class _Table:
+class _Dealer:
     """Deals game i, either for the compiled loop or as a `FullGame`."""
 
-    def __init__(self, rules: Rules, decks: Decks, hands: tuple[Hand, Hand] | None) -> None:
+    def __init__(
+        self, rules: Rules, decks: Decks, hands: tuple[GivenCards, GivenCards] | None
+    ) -> None:
         if PERSON in pickups_of(rules):
             raise DdlabError(
                 'A simulation cannot wait for a "person" to pick up. Give that player a rule such '

@@ -142,9 +142,7 @@ class Game:
             one += pot
         elif card_two.rank > card_one.rank:
             two += pot
-        elif (
-            self.plays + 1 == self._all_plays
-        ):  # The deck ends in a war: each takes their own cards back.
+        elif self.plays + 1 == self._all_plays:  # A last war: each takes their own cards back.
             one, two = one + pot // 2, two + pot // 2
         self._plays.append(Play(card_one, card_two, one, two))
 
