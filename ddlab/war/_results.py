@@ -18,7 +18,7 @@ from ddlab._run.results import Simulated
 from ddlab._run.tally import Tally
 from ddlab._text.words import counted
 from ddlab.war._cards.pack import Pack, with_pack
-from ddlab.war._cards.sources import Decks
+from ddlab.war._cards.sources import DeckSource
 
 Sums = NDArray[np.int64]  # One for each deck.
 LENGTHS = ("rounds", "battles", "plays", "wars")
@@ -30,7 +30,7 @@ def sums_by_deck(deck: NDArray[np.int32], measures: Mapping[str, NDArray[Any]]) 
 
 
 class WarResults(Simulated):
-    def __init__(self, decks: Decks, played: Played, *, has_chance: bool = False) -> None:
+    def __init__(self, decks: DeckSource, played: Played, *, has_chance: bool = False) -> None:
         super().__init__(played, decks.seed)
         self._decks, self._has_chance = decks, has_chance
 

@@ -57,7 +57,7 @@ def test_an_interrupt_keeps_only_pairs_that_played_the_same_deals(stop_at, games
             run.stop()
         real(run, done)
 
-    monkeypatch.setattr("ddlab.war._full.simulate._Table.batch_size", lambda table: 150)
+    monkeypatch.setattr("ddlab.war._full.simulate._Dealer.batch_size", lambda table: 150)
     monkeypatch.setattr(Background, "_report", report)
     run = Background(lambda: war.compare_pickups(one=["high", "low"], games=200, seed=1))
     run.start()

@@ -9,7 +9,7 @@ from scipy.stats import binomtest, chisquare
 
 from ddlab import DdlabError, IllegalMove, war
 from ddlab.war import FullGame, Rules
-from ddlab.war._full import side_by_side
+from ddlab.war._full.fast import side_by_side
 from ddlab.war._full.pickups import PICKUPS
 from ddlab.war._full.rules import SHORTS
 from ddlab.war._wording import result

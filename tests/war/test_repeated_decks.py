@@ -8,7 +8,7 @@ from scipy import stats
 
 from ddlab import war
 from ddlab._run.batches import Options
-from ddlab.war._cards.sources import Decks
+from ddlab.war._cards.sources import DeckSource
 from ddlab.war._one_pass.simulate import simulation
 from ddlab.war._results import effective_games
 
@@ -77,7 +77,7 @@ def test_errors_are_between_decks_whether_or_not_games_are_kept(kind, games):
 
 @pytest.mark.parametrize("keep_games", [True, False])
 def test_a_partial_run_counts_the_games_that_it_played(keep_games):
-    task = simulation(Decks(1, DECKS), Options(10**6, keep_games=keep_games))
+    task = simulation(DeckSource(1, DECKS), Options(10**6, keep_games=keep_games))
     next(task)
     with pytest.raises(StopIteration) as stop:
         task.throw(KeyboardInterrupt)

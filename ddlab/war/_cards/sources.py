@@ -23,7 +23,7 @@ _MOST_DECKS = 100_000
 _NOT_DECKS = ("thumbs.db", "desktop.ini")  # Left in folders by Windows.
 
 
-class Decks:
+class DeckSource:
     """Game i plays shuffle i of the seed, or else the user's decks in turn."""
 
     def __init__(self, seed: int, decks: DeckList | None, pack: Pack | None = None) -> None:

@@ -15,7 +15,7 @@ from ddlab._core.estimates import wilson_interval
 from ddlab._run.batches import Options
 from ddlab._run.tasks import Task, finish, part, stoppable
 from ddlab.war._cards.pack import Pack
-from ddlab.war._cards.sources import Decks
+from ddlab.war._cards.sources import DeckSource
 from ddlab.war._full.pickups import Picker
 from ddlab.war._full.results import FullResults
 from ddlab.war._full.rules import Rules, pickups_of, resolve_rules
@@ -73,7 +73,7 @@ def compare_pickups(
     ones = _by_name("one", pickups_of(rules)[0] if one is None else one)
     twos = _by_name("two", pickups_of(rules)[1] if two is None else two)
     pairs = {(a, b): replace(rules, pickup=(ones[a], twos[b])) for b in twos for a in ones}
-    decks = Decks(resolve_seed(seed), None, pack)
+    decks = DeckSource(resolve_seed(seed), None, pack)
     options = Options(games, workers, executor, keep_games=False)
     runs = finish(_play(pairs, decks, options), "Comparing", progress)
     table = _table(runs)
@@ -97,7 +97,7 @@ def _by_name(player: str, given: Iterable[Picker] | Picker) -> dict[str, Picker]
 
 
 def _play(
-    pairs: dict[_Pair, Rules], decks: Decks, options: Options
+    pairs: dict[_Pair, Rules], decks: DeckSource, options: Options
 ) -> Task[dict[_Pair, FullResults]]:
     runs: dict[_Pair, FullResults] = {}
     try:

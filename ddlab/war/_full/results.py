@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ddlab._core.estimates import Estimate, wilson_interval
 from ddlab._run.batches import Columns, Played
 from ddlab._run.tally import Tally, shares
-from ddlab.war._cards.sources import Decks
+from ddlab.war._cards.sources import DeckSource
 from ddlab.war._full.game import FullGame
 from ddlab.war._full.rules import Rules, changed_options, has_chance
 from ddlab.war._outcomes import ENDINGS, OUTCOMES, summary_name
@@ -69,7 +69,7 @@ class FullResults(WarResults):
     def __init__(
         self,
         rules: Rules,
-        decks: Decks,
+        decks: DeckSource,
         replay: Callable[[Played, int], FullGame],
         played: Played,
     ) -> None:

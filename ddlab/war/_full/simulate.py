@@ -19,9 +19,9 @@ from ddlab._run.tasks import Task, finish
 from ddlab._vectorise import Survey
 from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
 from ddlab.war._cards.pack import STANDARD, Pack
-from ddlab.war._cards.sources import DeckList, Decks
-from ddlab.war._full import side_by_side
-from ddlab.war._full.compiled import (
+from ddlab.war._cards.sources import DeckList, DeckSource
+from ddlab.war._full.fast import side_by_side
+from ddlab.war._full.fast.compiled import (
     CAPPED,
     FIRST_TRY,
     OUTCOME_ROW,
@@ -94,13 +94,16 @@ def simulate_full(
         raise DdlabError("Give hands or decks, not both.")
     if hands is not None and pack is not None:
         raise DdlabError("Give hands or a pack, not both.")
-    source = Decks(resolve_seed(seed), decks, pack)
+    source = DeckSource(resolve_seed(seed), decks, pack)
     options = Options(source.games(games), workers, executor, keep_games)
     return finish(full_simulation(rules, source, hands, options), "Simulating", progress)
 
 
 def full_simulation(
-    rules: Rules | None, decks: Decks, hands: tuple[GivenCards, GivenCards] | None, options: Options
+    rules: Rules | None,
+    decks: DeckSource,
+    hands: tuple[GivenCards, GivenCards] | None,
+    options: Options,
 ) -> Task[FullResults]:
     options = options.checked()
     dealer = _Dealer(resolve_rules(rules), decks, hands)
@@ -116,7 +119,7 @@ class _Dealer:
     """Deals game i, either for the compiled loop or as a `FullGame`."""
 
     def __init__(
-        self, rules: Rules, decks: Decks, hands: tuple[GivenCards, GivenCards] | None
+        self, rules: Rules, decks: DeckSource, hands: tuple[GivenCards, GivenCards] | None
     ) -> None:
         if PERSON in pickups_of(rules):
             raise DdlabError(

@@ -16,7 +16,7 @@ from ddlab._run.batches import Columns, Job, Options, batch_size, play_all
 from ddlab._run.tally import Tally, shares
 from ddlab._run.tasks import Task, finish
 from ddlab.war._cards.pack import Pack
-from ddlab.war._cards.sources import DeckList, Decks
+from ddlab.war._cards.sources import DeckList, DeckSource
 from ddlab.war._one_pass.game import Game
 from ddlab.war._outcomes import ENDINGS, leader, summary_name
 from ddlab.war._results import WarResults, sums_by_deck
@@ -47,7 +47,7 @@ def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint
     return points, wars
 
 
-def _play(decks: Decks, first: int, count: int) -> Columns:
+def _play(decks: DeckSource, first: int, count: int) -> Columns:
     points, wars = _score(decks.ranks(first, count))
     return {"points_one": points, "wars": wars, **decks.place_column(first, count)}
 
@@ -162,12 +162,12 @@ def simulate(
         points_one    25.931           0.174
         wars           1.512           0.038
     """
-    source = Decks(resolve_seed(seed), decks, pack)
+    source = DeckSource(resolve_seed(seed), decks, pack)
     options = Options(source.games(games), workers, executor, keep_games)
     return finish(simulation(source, options), "Simulating", progress)
 
 
-def simulation(decks: Decks, options: Options) -> Task[Results]:
+def simulation(decks: DeckSource, options: Options) -> Task[Results]:
     options = options.checked()
     tally = functools.partial(_tally_of, len(decks.pack))
     job = Job(functools.partial(_play, decks), tally, batch_size(_BATCH))

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 from ddlab._core.chance import Keys, below, below_many, skipping, word
 from ddlab._core.kernels import can_compile, helper, kernel
 from ddlab.war._cards.card import DECK_SIZE
-from ddlab.war._full.compiled import (
+from ddlab.war._full.fast.compiled import (
     BATTLES_ROW,
     CAPPED,
     DRAW,
