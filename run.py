@@ -17,7 +17,13 @@ import subprocess
 import sys
 
 OLDEST_PYTHON = (3, 11)
-IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+# Files go out in order, so that a worker starts its browser and its Jupyter only once.
+IN_PARALLEL = [
+    "--numprocesses=auto",
+    "--maxprocesses=4",
+    "--dist=loadfile",
+    "--no-loadscope-reorder",
+]
 
 
 def pytest_options(arguments: list[str]) -> list[str]:

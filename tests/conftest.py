@@ -1,12 +1,22 @@
 import logging
 import os
+import shutil
+import sys
+from pathlib import Path
 
-import matplotlib
-import matplotlib.pyplot as plt
 import pytest
 from hypothesis import HealthCheck, settings
 
-matplotlib.use("agg")
+# The tests start hundreds of Pythons. Where bytecode is switched off, as in many containers, each
+# would spend seconds compiling pandas and Numba. So the tests keep bytecode, in one folder.
+BYTECODE = Path(__file__).parents[1] / ".bytecode_cache"
+if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
+    sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(BYTECODE)
+    sys.dont_write_bytecode = False
+
+import matplotlib.pyplot as plt  # noqa: E402
+
+plt.switch_backend("agg")
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -37,6 +47,12 @@ def nobodys_own_games():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DDLAB_GAMES", "off")
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_bytecode_of_temporary_files(tmp_path_factory):
+    yield
+    shutil.rmtree(BYTECODE.joinpath(*tmp_path_factory.getbasetemp().parts[1:]), ignore_errors=True)
 
 
 @pytest.fixture(autouse=True)

@@ -20,12 +20,16 @@ runs = [
                   player=deal.players.wagering(deal.players.mixed(), skill=0.5)),
     deal.simulate(best.rules, player=best.player, games=50, seed=1),
     war.simulate(games=600, seed=1),
+]
+"""
+FULL_WAR = """
+runs += [
     war.simulate_full(games=40, seed=1),
     war.simulate_full(war.Rules(pickup="seat", max_rounds=900), games=8, seed=1),
     war.simulate_full(war.Rules(reshuffle=True), hands=([14] * 4, range(2, 14)), games=9, seed=1),
 ]
-print(json.dumps([each.games.to_csv() for each in runs]))
 """
+SHOW = "print(json.dumps([each.games.to_csv() for each in runs]))"
 
 
 def python(code, **options):
@@ -41,7 +45,9 @@ def python(code, **options):
 
 @pytest.fixture(scope="module")
 def sample():
-    return python("from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9" + SAMPLE)
+    return python(
+        "from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9" + SAMPLE + FULL_WAR + SHOW
+    )
 
 
 def test_heavy_libraries_load_only_when_used():
@@ -53,7 +59,10 @@ def test_heavy_libraries_load_only_when_used():
 
 def test_the_results_are_the_same_without_numba(sample):
     quiet = "from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9"
-    assert python(f"import sys; sys.modules['numba'] = None; {quiet}{SAMPLE}") == sample
+    assert (
+        python(f"import sys; sys.modules['numba'] = None; {quiet}{SAMPLE}{FULL_WAR}{SHOW}")
+        == sample
+    )
 
 
 def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
@@ -67,7 +76,8 @@ def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
     ]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
-    assert (site / "ddlab/py.typed").exists()
+    for source in ROOT / "ddlab/py.typed", *(ROOT / "ddlab").rglob("*.py"):
+        assert (site / source.relative_to(ROOT)).read_bytes() == source.read_bytes()
     # Even root cannot make a folder where a file stands, so Numba finds no place for its cache.
     for package in site.rglob("__init__.py"):
         (package.parent / "__pycache__").touch()
@@ -81,7 +91,8 @@ assert course.__file__.startswith({str(site)!r})
 assert len(course.copy_notebooks(pathlib.Path("mine"))) == 9
 ddlab._widgets.common.frame.Frame()
 """
+    # Full War is left out: it needs no data file, and is the slowest to compile.
     output = python(
-        check + SAMPLE, cwd=tmp_path, env=os.environ | nowhere | {"PYTHONPATH": str(site)}
+        check + SAMPLE + SHOW, cwd=tmp_path, env=os.environ | nowhere | {"PYTHONPATH": str(site)}
     )
-    assert json.loads(output) == json.loads(sample) and not list(site.rglob("*.nbc"))
+    assert json.loads(output) == json.loads(sample)[:3] and not list(site.rglob("*.nbc"))

@@ -46,6 +46,7 @@ def test_uv_installs_from_the_schools_index_only_what_is_needed_and_only_once(cl
 
 @pytest.mark.parametrize("trouble", ["no uv", "uv fails", "a setting that uv lacks"])
 def test_pip_takes_over(clone, index, trouble):
+    clone.add_environment()
     settings = {"PIP_USER": "1"}  # Common on school machines, and an error in an environment.
     if trouble == "uv fails":
         index.offer_uv("exit('blocked by a virus scanner')")
@@ -58,7 +59,7 @@ def test_pip_takes_over(clone, index, trouble):
 
 
 def test_an_environment_whose_python_has_gone_or_changed_is_made_again(clone, index):
-    index.offer_uv()
+    clone.add_environment()
     clone.run()
     environment = clone.folder / ".venv"
     for python in environment.glob("*/python*"):

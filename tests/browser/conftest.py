@@ -13,6 +13,12 @@ def chromium():
 
 
 @pytest.fixture(scope="package")
+def window(chromium):
+    """Its pages share a cache of Jupyter's scripts, which makes each open about twice as fast."""
+    return chromium.new_context()
+
+
+@pytest.fixture(scope="package")
 def server(chromium, tmp_path_factory):
     with jupyter.serve(tmp_path_factory.mktemp("jupyter")) as running:
         yield running
@@ -24,13 +30,14 @@ def front_end(request):
 
 
 @pytest.fixture
-def open_notebook(chromium, server):
+def open_notebook(window, server):
     """Opens a notebook of these cells, after one that does the imports, and runs them all."""
     opened = []
 
     def make(*cells, front_end="notebook", width=1280):
         name = server.write(["import ddlab\nfrom ddlab import deal, war", *cells])
-        page = chromium.new_page(viewport={"width": width, "height": 1100})
+        page = window.new_page()
+        page.set_viewport_size({"width": width, "height": 1100})
         opened.append(jupyter.Notebook.open(page, server, name, front_end))
         opened[-1].run_all()
         return opened[-1]

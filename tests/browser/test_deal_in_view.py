@@ -105,8 +105,9 @@ def test_the_focus_reaches_the_cases_when_a_repaint_arrives_in_pieces(open_noteb
     expect(button(board, "2")).to_be_focused()
 
 
-def test_start_is_in_view_in_the_start_notebook(chromium, server):
-    notebook = Notebook(chromium.new_page(viewport=LAPTOP), server.start_url)
+def test_start_is_in_view_in_the_start_notebook(window, server):
+    (page := window.new_page()).set_viewport_size(LAPTOP)
+    notebook = Notebook(page, server.start_url)
     notebook.run(1)
     board = notebook.page.locator(".dd-root")
     expect(button(board, "Start")).to_be_visible()

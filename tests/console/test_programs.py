@@ -219,15 +219,27 @@ def test_ctrl_c_leaves_quietly(program):
         assert process.wait(60) == 130 and process.stderr.read() == b""
 
 
-def test_help_version_and_bad_flags(run):
+def test_help_and_version(run):
     for program in "", "deal", "war":
         assert "usage: ddlab" in run(f"{program} --help")
         assert run(f"{program} --version") == f"ddlab {ddlab.__version__}\n"
-    assert "seed must be" in run("deal --seed -1", status=2)
-    for pickup in "mine", "high,person", "high,low,seat":
-        assert "pickup must be" in run(f"war --pickup {pickup}", status=2)
-    assert "invalid choice: 'dael'" in run("dael", status=2)
-    assert "unrecognized arguments: --port" in run("war --port 8890", status=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("deal --seed -1", "seed must be"),
+        ("war --pickup mine", "pickup must be"),
+        ("war --pickup high,person", "pickup must be"),
+        ("war --pickup high,low,seat", "pickup must be"),
+        ("dael", "invalid choice: 'dael'"),
+        ("war --port 8890", "unrecognized arguments: --port"),
+    ],
+)
+def test_a_bad_flag_is_explained(line, cause, capsys):
+    with pytest.raises(SystemExit) as leaving:
+        sys.exit(main(line.split()))
+    assert leaving.value.code == 2 and cause in capsys.readouterr().err
 
 
 def test_help_names_every_war_rule(run):

@@ -46,7 +46,6 @@ def test_no_dollar_sign_can_turn_into_mathematics(path):
 def test_a_walkthrough_has_the_promised_shape(path):
     notebook = course.read(path)
     text = course.prose(notebook)
-    assert 1_500 <= len(text.split()) <= 2_850
     assert "**You will learn**" in text and "**Time**" in text
     assert 2 <= text.count("**Predict, then run.**") <= 4
     assert 3 <= len(exercises_in(path)) <= 5

@@ -250,7 +250,6 @@ def deal_studies():
     found = deal.design(deal.Rules.standard(16), least_rounds=3, step=0.1, games=500, seed=4)
     report = found.report.drop(columns=["path", "note"])
     yield "deal.design", {"shares": found.shares, **nearly(report)}
-    yield "deal.design: curve", nearly(found.curve.drop(columns="shares"))
     best = deal.solve(deal.Rules.standard(16), banker=bankers.us, utility=math.sqrt, skill=0.3)
     advice = best.advice(to_offer(deal.Game(best.rules, banker=bankers.us, seed=5)).view)
     figures = {

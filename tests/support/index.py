@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import threading
+import venv
 import zipfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,7 +82,7 @@ class Clone:
         (folder / "backend.py").write_text(_BACKEND, "utf-8")
         (folder / "pyproject.toml").write_text(PYPROJECT, "utf-8")
         self.lock("dice==1")
-        theirs = ("PIP_", "UV_", "PYTHONPATH", "HTTP", "NO_PROXY", "ALL_PROXY")
+        theirs = ("PIP_", "UV_", "PYTHONPATH", "PYTHONPYCACHE", "HTTP", "NO_PROXY", "ALL_PROXY")
         self.variables = {k: v for k, v in os.environ.items() if not k.upper().startswith(theirs)}
         self.variables |= {
             "PIP_CONFIG_FILE": os.devnull,
@@ -92,6 +93,13 @@ class Clone:
             "UV_NO_CONFIG": "1",
             "HTTPS_PROXY": index.address,  # So that even a faulty run.py reaches no real index.
         }
+
+    def add_environment(self):
+        """An environment with a copy of this one's pip, which is far quicker than installing it."""
+        import pip
+
+        venv.create(environment := self.folder / ".venv", symlinks=os.name != "nt")
+        shutil.copytree(pip.__path__[0], next(environment.rglob("site-packages")) / "pip")
 
     def lock(self, *pins):
         (self.folder / "requirements.lock").write_text("\n".join(pins), "utf-8")
