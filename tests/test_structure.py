@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "_vectorise": {"_core"},
     "deal": GROUND,
     "war": GROUND,
-    "plot": GROUND | {"deal", "war", "_classroom"},
+    "plot": GROUND | {"deal", "war"},
     "exercises": GROUND | {"deal", "war"},
     "_classroom": GROUND | {"deal", "exercises"},
     "_widgets": GROUND | {"deal", "war", "plot"},

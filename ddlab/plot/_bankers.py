@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from ddlab import deal
 from ddlab._core import checks
 from ddlab._text.money import money, rounded
-from ddlab.deal._design.design import Design
-from ddlab.deal._solver.solution import Solution
 from ddlab.plot import _style as style
 from ddlab.plot._heat_map import heat_map
 
@@ -56,7 +55,7 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
     return style.finished(ax, title, "Player", "Banker", grid=None)
 
 
-def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
+def optimal_play(solution: deal.Solution, *, ax: Axes | None = None) -> Axes:
     """Draw the best answer to the offer, by round and by how risky the amounts left are.
 
     Each dot is one position. A round with many positions shows an even sample of 300 at most.
@@ -71,7 +70,7 @@ def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
         ['no deal', 'deal']
     """
-    solution = checks.instance("solution", solution, Solution, "deal.solve()")
+    solution = checks.instance("solution", solution, deal.Solution, "deal.solve()")
     ax, dots = style.axes(ax), solution.policy(_DOTS_A_ROUND)
     across = dots["round"] + (np.arange(len(dots)) * 0.7548776662 % 1 - 0.5) * 0.6
     risks = dots["std"] / dots["mean"].clip(lower=1e-300)
@@ -90,7 +89,7 @@ def optimal_play(solution: Solution, *, ax: Axes | None = None) -> Axes:
     )
 
 
-def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
+def cost_curve(design: deal.Design, *, ax: Axes | None = None) -> Axes:
     """Draw what the cheapest banker found pays out for each length of show.
 
     Args:
@@ -103,7 +102,7 @@ def cost_curve(design: Design, *, ax: Axes | None = None) -> Axes:
         >>> [text.get_text() for text in ax.get_legend().get_texts()]
         ['cheapest found for each length', 'designed banker', 'classic banker', 'US banker']
     """
-    design = checks.instance("design", design, Design, "deal.design()")
+    design = checks.instance("design", design, deal.Design, "deal.design()")
     ax = style.axes(ax)
 
     def draw(rows: pd.DataFrame, **look: object) -> None:

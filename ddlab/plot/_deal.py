@@ -14,7 +14,7 @@ from ddlab._core.errors import DdlabError, warn
 from ddlab._core.estimates import Z_95
 from ddlab._text.money import money
 from ddlab._text.words import counted
-from ddlab.deal._simulation.results import Results
+from ddlab.deal import Results
 from ddlab.plot import _style as style
 from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows, shared_currency
 
@@ -219,17 +219,10 @@ def convergence(runs: Results, *, exact: float | None = None, ax: Axes | None = 
     margins = Z_95 * np.append(np.sqrt(variances / (counts - 1)), standard_error)
     counts, means = np.append(counts, len(runs)), np.append(means, 0) + mean
 
-    ax.fill_between(
-        counts,
-        means - margins,
-        means + margins,
-        color=style.BLUE,
-        alpha=0.2,
-        lw=0,
-        label="95% interval",
-    )
+    low, high = means - margins, means + margins
+    ax.fill_between(counts, low, high, color=style.BLUE, alpha=0.2, lw=0, label="95% interval")
     if len(counts) == 1:  # A band of no width would not show.
-        ax.vlines(counts, means - margins, means + margins, color=style.BLUE, alpha=0.2, lw=10)
+        ax.vlines(counts, low, high, color=style.BLUE, alpha=0.2, lw=10)
     ax.plot(counts, means, color=style.BLUE, marker="o", markevery=[-1], label="mean so far")
     if exact is not None:
         ax.axhline(exact, color=style.VERMILION, ls="--", label=f"exact: {money(exact, currency)}")

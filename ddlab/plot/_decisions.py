@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,8 @@ from matplotlib.axes import Axes
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._text.words import counted
-from ddlab.deal import players
-from ddlab.deal._board.rules import Rules
+from ddlab.deal import FittedPlayer, Rules, View, players
 from ddlab.deal._contestants.decisions import Decisions, decisions_in
-from ddlab.deal._contestants.fitted import FittedPlayer
-from ddlab.deal._model.view import View
 from ddlab.plot import _style as style
 
 _POSITIONS_A_ROUND = 15
@@ -59,10 +57,8 @@ def decisions(
     ax = style.axes(ax, height=4.8)
     # A few freak offers must not squash the rest.
     top = 1.08 * max(1, min(rows["share"].max(), 1.5 * rows["share"].quantile(0.98)))
-    size, alpha = (
-        np.interp(np.log10(len(rows)), [1.5, 3.5], [42, 7]),
-        max(min(200 / len(rows), 0.9), 0.4),
-    )
+    size = np.interp(np.log10(len(rows)), [1.5, 3.5], [42, 7])
+    dots: dict[str, Any] = {"alpha": np.clip(200 / len(rows), 0.4, 0.9), "lw": 0, "clip_on": False}
     width = 0.34 if len(rows) > 100 else 0.2
     for name, dealt, side, colour, marker in (
         ("refused", False, -1, style.SKY, "o"),
@@ -71,17 +67,7 @@ def decisions(
         these = rows[rows["dealt"] == dealt]
         across = these["round"] + width * (0.6 * side + style.scatter(len(these)))
         heights, label = these["share"].clip(upper=top), f"{name} ({len(these):,})"
-        ax.scatter(
-            across,
-            heights,
-            size,
-            colour,
-            marker=marker,
-            alpha=alpha,
-            lw=0,
-            clip_on=False,
-            label=label,
-        )
+        ax.scatter(across, heights, size, colour, marker=marker, label=label, **dots)
     ax.axhline(1, color=style.GREY, lw=0.8, zorder=0.8)
     show = {id(players.us): "US", id(players.uk): "UK"}.get(id(player))
     who = f"a contestant of the {show} show" if show else "the fitted player"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from matplotlib.axes import Axes
 
-from ddlab._classroom.tournament.contest import Tournament
+from ddlab import deal
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._text.money import money, rounded
@@ -14,7 +14,7 @@ from ddlab.plot import _style as style
 _BENCHMARK_LINES = ((style.GREEN, "--"), (style.PURPLE, ":"))
 
 
-def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -> Axes:
+def leaderboard(contest: deal.Tournament, *, top: int = 30, ax: Axes | None = None) -> Axes:
     """Draw each entry's score and its interval, best first, beside optimal play or other bankers.
 
     Args:
@@ -28,7 +28,7 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
         >>> [name.get_text() for name in plot.leaderboard(contest).get_yticklabels()]
         ['1. Bold', '2. Hasty']
     """
-    checks.instance("contest", contest, Tournament, "deal.tournament(entries)")
+    checks.instance("contest", contest, deal.Tournament, "deal.tournament(entries)")
     board = contest.leaderboard.head(checks.whole_number("top", top, 1, 1_000))
     if board.empty:
         raise DdlabError("No entry was ranked, so there is nothing to draw. See contest.failures.")
@@ -77,7 +77,7 @@ def leaderboard(contest: Tournament, *, top: int = 30, ax: Axes | None = None) -
     return ax
 
 
-def _on_optimal_play(contest: Tournament) -> list[str]:
+def _on_optimal_play(contest: deal.Tournament) -> list[str]:
     if contest.role != "player":
         return []
     if contest.optimal is None:

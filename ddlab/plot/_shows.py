@@ -10,11 +10,11 @@ import pandas as pd
 
 from ddlab._core.errors import DdlabError, brief
 from ddlab._text.money import DEFAULT_SIGN, money
-from ddlab.deal._board.rules import Rules, describe
+from ddlab.deal import Results, Rules
+from ddlab.deal._board.rules import describe
 from ddlab.deal._contestants.decisions import decisions_in
 from ddlab.deal._offers.board import KnownBoard, fits, known_board
 from ddlab.deal._offers.table import checked_offers
-from ddlab.deal._simulation.results import Results
 from ddlab.plot import _style as style
 
 

@@ -15,7 +15,8 @@ from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._text.money import short_money, short_number
 from ddlab._text.words import counted
-from ddlab.war._full.rules import Rules, changed_options
+from ddlab.war import Rules
+from ddlab.war._full.rules import changed_options
 
 T = TypeVar("T")
 

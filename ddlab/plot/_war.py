@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
+from ddlab import war
 from ddlab._core import checks
 from ddlab._text.words import counted
 from ddlab.plot import _style as style
-from ddlab.war._cards.pack import STANDARD, with_pack
-from ddlab.war._cards.shuffle_check import ShuffleCheck, Shuffler, check_shuffle
-from ddlab.war._full.game import FullGame
-from ddlab.war._full.results import FullResults
-from ddlab.war._one_pass.exact import MOST_EXACT_CARDS, exact_points
-from ddlab.war._one_pass.game import Game
-from ddlab.war._one_pass.simulate import Results, outcome_by_points
+from ddlab.war import FullGame, FullResults, Game, Results, ShuffleCheck
+from ddlab.war._cards.pack import with_pack
+from ddlab.war._one_pass.exact import MOST_EXACT_CARDS
 
 _SIMULATE_FULL = "war.simulate_full()"
 _MOST_LABELS = 9
@@ -41,15 +38,15 @@ def points(runs: Results, *, exact: bool = True, ax: Axes | None = None) -> Axes
     """
     runs = checks.instance("runs", runs, Results, "war.simulate()")
     ax, shares, cards = style.axes(ax), runs.distribution(), len(runs.pack)
-    for outcome, colour, name in (
-        ("two", style.ORANGE, "two wins"),
-        ("draw", style.GREY, "draw"),
-        ("one", style.BLUE, "one wins"),
+    for sign, colour, name in (
+        (-1, style.ORANGE, "two wins"),
+        (0, style.GREY, "draw"),
+        (1, style.BLUE, "one wins"),
     ):
-        part = shares[np.asarray(outcome_by_points(cards)) == outcome]
+        part = shares[np.sign(2 * shares.index - cards) == sign]  # Of one's lead.
         ax.bar(part.index, part, 0.85, color=colour, label=f"{name}: {part.sum():.1%}")
     if checks.flag("exact", exact) and cards <= MOST_EXACT_CARDS:
-        chances = exact_points(pack=runs.pack).astype(float)
+        chances = war.exact_points(pack=runs.pack).astype(float)
         ax.plot(
             chances.index, chances, "o", color="black", ms=3.5, mfc="white", label="exact chance"
         )
@@ -201,9 +198,7 @@ def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:
         style.whole_ticks(ax.xaxis)
     ax.set_ylim(0, 1.09)
     ax.margins(x=0.1)
-    style.percent_ticks(ax.yaxis)
-    title = "The chance of winning by aces dealt, with 95% intervals"
-    return style.finished(ax, _over_pack(title, runs), x, "Player one wins")
+    return _as_chances(ax, runs, "aces", x)
 
 
 def weight(runs: FullResults, *, ax: Axes | None = None) -> Axes:
@@ -234,10 +229,8 @@ def weight(runs: FullResults, *, ax: Axes | None = None) -> Axes:
     ax.plot(table.index, table["one_wins"], "o", color=style.BLUE, ms=3.5)
     ax.set_ylim(-0.02, 1.02)
     style.whole_ticks(ax.xaxis)
-    style.percent_ticks(ax.yaxis)
     style.caption(ax, *notes)
-    title = _over_pack("The chance of winning by weight dealt, with 95% intervals", runs)
-    return style.finished(ax, title, "Weight of player one's first hand", "Player one wins")
+    return _as_chances(ax, runs, "weight", "Weight of player one's first hand")
 
 
 def variants(runs: Mapping[str, FullResults], *, ax: Axes | None = None) -> Axes:
@@ -277,7 +270,9 @@ def variants(runs: Mapping[str, FullResults], *, ax: Axes | None = None) -> Axes
     return style.finished(ax, title, "Rounds, in games that ended (log scale)", "Rules", grid="x")
 
 
-def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> Axes:
+def shuffle_check(
+    check: ShuffleCheck | Callable[[list[int]], object], *, ax: Axes | None = None
+) -> Axes:
     """Draw where each card lands after a shuffle, as a heat map.
 
     Args:
@@ -291,7 +286,7 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
         χ² = 1,600; a fair shuffle gives about 16
     """
     if not isinstance(check, ShuffleCheck):
-        check = check_shuffle(check)
+        check = war.check_shuffle(check)
     ax, counts = style.axes(ax, height=5.2), check.counts.to_numpy()
     excess = counts / counts.mean() - 1
     reach = float(np.clip(np.abs(excess).max(), 0.3, 1))  # Mere noise stays pale.
@@ -315,8 +310,12 @@ def shuffle_check(check: ShuffleCheck | Shuffler, *, ax: Axes | None = None) -> 
     )
 
 
-def _over_pack(title: str, runs: FullResults) -> str:
-    return title if runs.pack == STANDARD else f"{title}\n{with_pack('Full War', runs.pack)}"
+def _as_chances(ax: Axes, runs: FullResults, dealt: str, x: str) -> Axes:
+    style.percent_ticks(ax.yaxis)
+    title = f"The chance of winning by {dealt} dealt, with 95% intervals"
+    if runs.pack != war.Pack():
+        title += f"\n{with_pack('Full War', runs.pack)}"
+    return style.finished(ax, title, x, "Player one wins")
 
 
 def _leads(game: Game | FullGame) -> list[int]:

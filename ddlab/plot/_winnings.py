@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ddlab._text.money import money, plain, rounded
 from ddlab._text.words import counted
-from ddlab.deal._simulation.results import Results
+from ddlab.deal import Results
 from ddlab.plot import _style as style
 from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows, shared_currency
 
@@ -20,7 +20,7 @@ _BANDS_A_DECADE = 3
 _THINNEST_BAR = 1 / 120  # As a share of the scale.
 
 
-class _Won(NamedTuple):
+class _Winnings(NamedTuple):
     shares: pd.Series[float]
     median: float
     mean: float
@@ -102,13 +102,13 @@ def winnings(runs: Drawable | Mapping[str, Drawable], *, ax: Axes | None = None)
     return style.finished(ax, title, "Winnings (log scale)", heights)
 
 
-def _won(show: Show) -> _Won:
+def _won(show: Show) -> _Winnings:
     if isinstance(show, RealShow):
         won = show.winnings().dropna()
-        return _Won(won.value_counts(normalize=True), won.median(), won.mean(), len(won))
+        return _Winnings(won.value_counts(normalize=True), won.median(), won.mean(), len(won))
     shares = show.distribution()
     median = float(shares.index[int(np.searchsorted(shares.cumsum(), 0.5 - 1e-12))])
-    return _Won(shares, median, show.summary()["estimate"]["winnings"], len(show))
+    return _Winnings(shares, median, show.summary()["estimate"]["winnings"], len(show))
 
 
 def _money(amount: float, show: Show) -> str:
@@ -124,7 +124,7 @@ def _games_note(name: str, show: RealShow) -> str:
     return f"{name.strip()}: {known}" + (f", leaving out {unknown}." if won.hasnans else ".")
 
 
-def _in_words(won: _Won, show: Show) -> str:
+def _in_words(won: _Winnings, show: Show) -> str:
     shares, mean, median = won.shares, won.mean, _money(won.median, show)
     if len(shares) == 1:
         return f"Every game won {median}."

@@ -140,7 +140,7 @@ def test_no_file_wipes_the_game_that_is_under_way(show, tmp_path):
     to_offer(deal.Game(seed=1)).save(tmp_path / "other.json")
     screen.upload("other.json", (tmp_path / "other.json").read_bytes())
     screen.click("Menu")
-    screen.find("Recent games").value = 1
+    screen.find("Recent games").index = 1
     screen.click("Resume")
     assert screen.game is game
 

@@ -10,7 +10,7 @@ from ddlab.war._cards.pack import with_pack
 from ddlab.war._full.rules import pickups_of
 from ddlab.war._wording import PICKUP_WORDS
 
-DEAL, WAR, FULL_WAR = "Deal or No Deal", "War", "Full War"
+DEAL, WAR, FULL_WAR, BANKER = "Deal or No Deal", "War", "Full War", "Be the banker"
 OWN_BOARD = "Yours"
 # These three are kept as Python, since the lab shows what it runs.
 BOARDS = {

@@ -20,7 +20,7 @@ class Preferences:
 class Host(Protocol):
     preferences: Preferences
 
-    def menu(self) -> None:
+    def menu(self) -> object:
         """Go to the start screen."""
 
     def play(self, game: AnyGame) -> None:

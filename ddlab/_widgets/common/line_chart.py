@@ -12,7 +12,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 424, 10, 132
 _MOST_POINTS = 400
 
 
-class Line(NamedTuple):
+class ChartLine(NamedTuple):
     name: str
     colour: str
     points: Sequence[tuple[float, float]]
@@ -27,7 +27,7 @@ def round_step(span: float, steps: int) -> float:
 
 def line_chart(
     title: str,
-    lines: Sequence[Line],
+    lines: Sequence[ChartLine],
     x_name: str,
     x_end: int,
     y_ticks: Sequence[float],

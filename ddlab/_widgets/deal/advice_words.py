@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from ddlab._text.money import money, rounded
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Rules
-from ddlab.deal._model.actions import Action
 from ddlab.deal._solver.adviser import SKILL, Outlook, WagerOutlook, example_gamble
 from ddlab.deal._solver.aversion import Bounds
 
@@ -135,7 +134,7 @@ def own_aversion(bounds: Bounds) -> str:
     return f"<div>{tag('', said, 'b')}</div>"
 
 
-def verdict(found: Outlook, answer: Action) -> str:
+def verdict(found: Outlook, answer: str) -> str:
     """An answer is right if it is best either for someone who wagers or for one who never does."""
     if answer == found.without_wager.action or answer == found.advice.action == "wager":
         return "✓ same"

@@ -13,12 +13,9 @@ from ddlab._widgets.common.kit import heading, show, tag
 from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.narration import announcement
-from ddlab.deal import Game, Player, View, players
+from ddlab.deal import Game, View, bankers, players
 from ddlab.deal._board.typed_offer import typed_offer
-from ddlab.deal._engine.record import view_of
-from ddlab.deal._model.streams import Stream
-from ddlab.deal._simulation.plain import open_cases, play
-from ddlab.deal.bankers import classic
+from ddlab.deal._simulation.plain import open_cases
 
 
 def _contestant(view: View, offer: float) -> bool:
@@ -58,7 +55,10 @@ def _doubt(offer: float, view: View) -> str:
 def _chance_of_last_offer(game: Game) -> list[str]:
     if not game.offers:
         return []
-    view, offer = view_of(game.record, Stream.PLAYER, len(game.offers)), game.offers[-1]
+    earlier = [move for move in game.moves if move.round <= len(game.offers)]
+    opening = tuple(earlier[: max(k for k, move in enumerate(earlier, 1) if move.name == "open")])
+    then = Game.from_record(replace(game.record, moves=opening))  # As the offer was made.
+    view, offer = then.view, game.offers[-1]
     if not view.low < offer < view.high:
         return []
     chance = players.us.chance(view, offer)
@@ -75,11 +75,8 @@ class BankerBoard(Screen):
         _until_the_banker_calls(game)
         self.follow(game)
         self._head, self._prompt = kit.html(), kit.html("dd-prompt")
-        self._stage_text, self._money, self._chart = (
-            kit.html("dd-stage-text"),
-            kit.html(),
-            kit.html("dd-panel"),
-        )
+        self._stage_text = kit.html("dd-stage-text")
+        self._money, self._chart = kit.html(), kit.html("dd-panel")
         self._share = kit.control(
             ipywidgets.IntSlider, "% of the mean", self._suggest, value=30, max=120
         )
@@ -192,8 +189,8 @@ class BankerBoard(Screen):
 
     def _ending(self) -> tuple[str, str]:
         game, currency = self.game, self.game.rules.currency
-        afresh = Game.from_record(replace(game.record, banker=classic, moves=(), offers=()))
-        rival = play(afresh, Player("contestant", _contestant))
+        rival = Game.from_record(replace(game.record, banker=bankers.classic, moves=(), offers=()))
+        _until_the_banker_calls(rival)  # This banker needs no waiting for, so it plays to the end.
         notes = (
             f"The classic banker would have paid them {money(rival.winnings or 0, currency)}.",
             *_chance_of_last_offer(game),

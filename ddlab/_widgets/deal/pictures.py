@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ddlab._text.money import is_word, money, plain, short_money, short_number
 from ddlab._widgets.common.kit import classes, tag
-from ddlab._widgets.common.line_chart import Line, line_chart, round_step
+from ddlab._widgets.common.line_chart import ChartLine, line_chart, round_step
 from ddlab.deal import Game
 from ddlab.deal._engine.wording import odds, remaining_flags, times
 
@@ -82,14 +82,20 @@ def offer_chart(game: Game) -> str:
     step = round_step(top, 4)
     ticks = [step * k for k in range(max(math.ceil(top / step), 1) + 1)]
     lines = [
-        Line("mean left", "var(--one)", finished, dashed=True),
-        Line("offer", "var(--gold)", list(enumerate(offers, 1))),
+        ChartLine("mean left", "var(--one)", finished, dashed=True),
+        ChartLine("offer", "var(--gold)", list(enumerate(offers, 1))),
     ]
     last = game.rules.rounds - 1
     currency = game.rules.currency
     if is_word(currency):  # The ticks have no room for it.
         return line_chart(f"Offers, in {currency}", lines, "Round", last, ticks, short_number)
     return line_chart("Offers", lines, "Round", last, ticks, lambda v: short_money(v, currency))
+
+
+def _slot_colour(multiple: float) -> str:
+    return {0.0: "#141833", 1.0: "#dfe4f2"}.get(multiple) or (
+        "#f5c84c" if multiple > 1 else "#4a5fae"
+    )
 
 
 def wheel(name: str, slots: Sequence[float], passes: int, stop: int | None = None) -> str:
@@ -102,16 +108,7 @@ def wheel(name: str, slots: Sequence[float], passes: int, stop: int | None = Non
     parts = []
     for place, slot in enumerate(order):
         multiple = slots[slot]
-        fill = (
-            "#f5c84c"
-            if multiple > 1
-            else "#dfe4f2"
-            if multiple == 1
-            else "#4a5fae"
-            if multiple
-            else "#141833"
-        )
-        fill = "#7fe3a5" if slot < passes else fill
+        fill = "#7fe3a5" if slot < passes else _slot_colour(multiple)
         parts.append(
             f'<g transform="rotate({place * angle})"><path d="{wedge}" fill="{fill}" '
             f'stroke="#8f97b8"/>'

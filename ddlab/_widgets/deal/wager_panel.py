@@ -7,9 +7,8 @@ from html import escape
 from ddlab._core.errors import IllegalMove
 from ddlab._widgets.common.kit import Kit, mark, show, tag
 from ddlab._widgets.deal.pictures import wheel
-from ddlab.deal import Game
-from ddlab.deal._wager.challenges import Challenge
-from ddlab.deal._wager.wheels import CHALLENGES, WHEELS
+from ddlab.deal import Challenge, Game
+from ddlab.deal._wager.wheels import CHALLENGES
 
 _MOST_CHOICES = 7
 
@@ -47,7 +46,7 @@ class WagerPanel:
         self._wheels = kit.html()
         spins = (
             kit.button(f"Spin {name}", functools.partial(self._spin, name), "dd-wager")
-            for name in WHEELS
+            for name in game.wheels
         )
         self._spins = kit.box("dd-wheels", *spins)
         self.root = kit.box("dd-column", self._challenge, self._feedback, self._wheels, self._spins)

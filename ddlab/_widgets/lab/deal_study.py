@@ -11,7 +11,7 @@ from ddlab._text.money import money
 from ddlab._widgets.common import choices
 from ddlab._widgets.common.kit import Action, Chips, Kit
 from ddlab._widgets.lab.own import OwnChoices
-from ddlab._widgets.lab.script import Script
+from ddlab._widgets.lab.script import StudyScript
 from ddlab._widgets.lab.study import Findings, pairs_played
 from ddlab.deal._simulation.compare import MOST_STRATEGIES
 
@@ -40,7 +40,7 @@ class DealStudy:
         }
         self.controls = kit.captioned(self._chips)
 
-    def run(self, script: Script) -> Findings:
+    def run(self, script: StudyScript) -> Findings:
         boards, bankers, players = (
             {name: self._offered[row][name] for name in chips.chosen}
             for row, chips in self._chips.items()
@@ -80,7 +80,7 @@ class DealStudy:
         )
 
 
-def _draw_offers(script: Script, bankers: int, *, is_crowded: bool) -> list[str]:
+def _draw_offers(script: StudyScript, bankers: int, *, is_crowded: bool) -> list[str]:
     """Add the chart of offers, and return any note on it."""
     are_many = bankers > _MOST_CURVES
     drawn = f"list(bankers.items())[:{_MOST_CURVES}]" if are_many else "bankers.items()"

@@ -12,7 +12,7 @@ from ddlab._run.tasks import Background
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.kit import Chips, heading, mark, show, typed_seed
 from ddlab._widgets.lab.results_panel import ResultsPanel
-from ddlab._widgets.lab.script import Script
+from ddlab._widgets.lab.script import StudyScript
 from ddlab._widgets.lab.study import Findings, StudyMaker
 
 _GAMES = [1_000, 10_000, 100_000, 1_000_000, 10_000_000]
@@ -67,7 +67,7 @@ class LabScreen(Screen):
         """Drop the results and any run under way, and start one with the present settings."""
         self._drop_results()
         study = self._studies[self._mode.chosen[0]]
-        script = Script(self._games.value, resolve_seed(typed_seed(self._seed.value)))
+        script = StudyScript(self._games.value, resolve_seed(typed_seed(self._seed.value)))
         run = Background(lambda: study.run(script))
         self.start_task(lambda: self._follow(run))
         self._current = run

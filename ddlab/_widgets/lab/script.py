@@ -17,7 +17,7 @@ class Chart(NamedTuple):
     sizes_itself: bool
 
 
-class Script:
+class StudyScript:
     """Its lines may use `games` and `seed`. After Cancel, set `games` to those that were played."""
 
     def __init__(self, games: int, seed: int) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ddlab._text.words import counted
 from ddlab._widgets.common.kit import Action, Kit, Widget
-from ddlab._widgets.lab.script import Script
+from ddlab._widgets.lab.script import StudyScript
 
 
 class NotableGame(NamedTuple):
@@ -21,7 +21,7 @@ class NotableGame(NamedTuple):
 class Findings:
     """Results, with the settings and the script that gave them."""
 
-    script: Script
+    script: StudyScript
     settings: str  # In words, apart from the games and the seed.
     partial: bool
     table: pd.DataFrame  # In full, for download.
@@ -47,14 +47,16 @@ class Findings:
 class Study(Protocol):
     controls: Widget  # Its own, beside the games and the seed that every study has.
 
-    def run(self, script: Script) -> Findings:
+    def run(self, script: StudyScript) -> Findings:
         """This runs on another thread, and may only read the controls. A change drops the run."""
 
 
 StudyMaker = Callable[[Kit, Action], Study]  # The action is for whenever a control changes.
 
 
-def pairs_played(script: Script, table: pd.DataFrame, pairs: int) -> tuple[pd.DataFrame, list[str]]:
+def pairs_played(
+    script: StudyScript, table: pd.DataFrame, pairs: int
+) -> tuple[pd.DataFrame, list[str]]:
     """A comparison's rows that rest on the same games, with a note if Cancel cut any off."""
     script.games = int(table["games"].iloc[0])
     rows = int((table["games"] == script.games).sum())

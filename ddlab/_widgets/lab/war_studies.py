@@ -18,7 +18,7 @@ from ddlab._widgets.common.choices import (
     war_rules_in_words,
 )
 from ddlab._widgets.common.kit import Action, Chips, Kit
-from ddlab._widgets.lab.script import Script
+from ddlab._widgets.lab.script import StudyScript
 from ddlab._widgets.lab.study import Findings, NotableGame, pairs_played
 from ddlab.war._full.rules import changed_options
 
@@ -40,7 +40,7 @@ class OnePassStudy:
         self._pack = kit.dropdown("Pack", PACKS, changed)
         self.controls = kit.box("dd-row", self._pack)
 
-    def run(self, script: Script) -> Findings:
+    def run(self, script: StudyScript) -> Findings:
         pack, seed = self._pack.value, script.seed
         runs = script.let("runs", f"war.simulate(games=games, seed=seed{_pack_option(pack)})")
         table, rows = _summary(script, runs), runs.games
@@ -75,7 +75,7 @@ class FullWarStudy:
         self._rules = WarRuleControls(kit, changed)
         self.controls = kit.box("dd-column", kit.box("dd-row", self._pack), self._rules.root)
 
-    def run(self, script: Script) -> Findings:
+    def run(self, script: StudyScript) -> Findings:
         pack, seed, rules_code = self._pack.value, script.seed, _code(self._rules.rules())
         rules, option = script.let("rules", rules_code), _pack_option(pack)
         runs = script.let("runs", f"war.simulate_full(rules, games=games, seed=seed{option})")
@@ -126,7 +126,7 @@ class PickupStudy:
             "dd-column", kit.captioned(self._chips), kit.box("dd-row", self._pack, self._rules.root)
         )
 
-    def run(self, script: Script) -> Findings:
+    def run(self, script: StudyScript) -> Findings:
         one, two = ([PICKUPS[label] for label in chips.chosen] for chips in self._chips.values())
         if not (one and two):
             raise DdlabError("Choose at least one way of picking up for each player.")
@@ -171,7 +171,7 @@ def _listed(*phrases: str) -> str:
     return ", ".join(filter(None, phrases))
 
 
-def _summary(script: Script, runs: war.Results | war.FullResults) -> Any:
+def _summary(script: StudyScript, runs: war.Results | war.FullResults) -> Any:
     script.games = len(runs)
     return script.let("table", "runs.summary()").rename_axis("quantity").reset_index()
 

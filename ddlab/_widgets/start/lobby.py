@@ -12,7 +12,7 @@ from ddlab._widgets.common.host import AnyGame, Preferences
 from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game
 from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.board import DealBoard
-from ddlab._widgets.start.recent import Entry, Recent, playable
+from ddlab._widgets.start.recent import RecentGame, RecentGames
 from ddlab._widgets.start.screen import StartScreen
 from ddlab._widgets.start.shelf import Shelf
 from ddlab._widgets.start.upload import read_upload
@@ -24,26 +24,22 @@ from ddlab.deal._strategy.calling import BankerFunction
 
 class Lobby:
     def __init__(self, frame: Frame, shelf: Shelf) -> None:
-        self._frame, self._recent = frame, Recent(shelf)
+        self._frame, self._recent = frame, RecentGames(shelf)
         self.preferences = Preferences()
         self._start: StartScreen | None = None
         self._own_bankers: list[BankerFunction] = []
 
-    def menu(self) -> None:
-        self._show_start()
-
-    def _show_start(self) -> StartScreen:
-        left = self._frame.game
+    def menu(self) -> StartScreen:
         if self._start is None:
             self._frame.menu = self._start = StartScreen(
                 self._frame, self, self._recent, self.reopen
             )
-        self._start.welcome(left)
+        self._start.welcome(self._frame.game)
         self._frame.show(self._start)
         return self._start
 
-    def play(self, game: AnyGame, entry: Entry | None = None) -> None:
-        kept = self._recent.adopt(game, entry)
+    def play(self, game: AnyGame, recent: RecentGame | None = None) -> None:
+        kept = self._recent.adopt(game, recent)
         board: Screen
         if not isinstance(game, deal.Game):
             board = WarBoard(self._frame, game, self)
@@ -57,15 +53,16 @@ class Lobby:
         self._frame.show(board)
 
     def games(self) -> list[AnyGame]:
-        return playable(self._recent.entries())
+        games = (each.game for each in self._recent.newest_first())
+        return [game for game in games if not isinstance(game, SavedGame)]
 
-    def reopen(self, entry: Entry) -> None:
-        game = entry.game
+    def reopen(self, recent: RecentGame) -> None:
+        game = recent.game
         if isinstance(game, SavedGame):
             # Only the user's own games may name a function of the notebook. An upload may not.
-            named = notebook_bankers(game.banker_name) if entry.source else []
+            named = notebook_bankers(game.banker_name) if recent.source else []
             game = against_own_banker(game, "This game", [*named, *self._own_bankers])
-        self.play(game, entry)
+        self.play(game, recent)
 
     def open_file(self, name: str, content: bytes) -> None:
         text = "" if is_workbook(content) else files.decode(content, name)
@@ -75,11 +72,11 @@ class Lobby:
             ) as said:
                 sheets = sheets_of(content, name)
                 found = read_upload(sheets, self._pack(), is_at_war=self._is_at_war())
-            (start := self._show_start()).take(found)
+            (start := self.menu()).take(found)
             start.announce(" ".join(str(x.message) for x in said if x.category is UserWarning))
         elif saves.parsed(text, name).get("format") == saves.BUNDLE_FORMAT:
             games = counted(self._recent.add_bundle(text, name), "game")
-            self._show_start().announce(f"The recent games now include the {games} in that file.")
+            self.menu().announce(f"The recent games now include the {games} in that file.")
         else:
             game = saved_game(text, name)
             if isinstance(game, SavedGame):

@@ -7,20 +7,18 @@ from ddlab import deal, war
 from ddlab._text.money import money
 from ddlab._text.words import counted
 from ddlab._widgets.common import choices
-from ddlab._widgets.common.choices import DEAL, FULL_WAR, OWN_BOARD, WAR
+from ddlab._widgets.common.choices import BANKER, DEAL, FULL_WAR, OWN_BOARD, WAR
 from ddlab._widgets.common.frame import Frame, Screen
 from ddlab._widgets.common.host import AnyGame, Host
 from ddlab._widgets.common.kit import Chips, heading, show, tag, typed_seed
 from ddlab._widgets.deal.pictures import briefcase
-from ddlab._widgets.start.recent import Entry, Recent
+from ddlab._widgets.start.recent import RecentGame, RecentGames
 from ddlab._widgets.start.recent_panel import RecentPanel
 from ddlab._widgets.start.upload import Upload
 from ddlab._widgets.war import card_pictures
-from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.wording import swap_warning
 from ddlab.war._full.rules import has_chance
 
-BANKER = "Be the banker"
 _BLURBS = {
     DEAL: "Keep one case and open the others. After each round "
     "the banker offers to buy yours. Will you sell?",
@@ -35,7 +33,7 @@ _BLURBS = {
 
 class StartScreen(Screen):
     def __init__(
-        self, frame: Frame, host: Host, recent: Recent, reopen: Callable[[Entry], None]
+        self, frame: Frame, host: Host, recent: RecentGames, reopen: Callable[[RecentGame], None]
     ) -> None:
         super().__init__(frame)
         self._host, kit = host, self.kit
@@ -136,8 +134,9 @@ class StartScreen(Screen):
 
     def _go_back(self) -> None:
         game = self.game
+        # A name that no game can take is refused before this screen is left.
         is_nameless = isinstance(game, deal.Game) and not game.name
-        name = checked_name(self._name.value) if is_nameless else ""
+        name = deal.Game(name=self._name.value).name if is_nameless else ""
         self._host.play(game)
         if name:
             game.name = name  # Only now does its board watch it, and so save the change.

@@ -19,7 +19,7 @@ MOST_GAMES = 50
 _PATTERN = "game-*.json"
 
 
-class Kept(NamedTuple):
+class ShelvedFile(NamedTuple):
     key: str
     when: float
     text: str
@@ -58,17 +58,17 @@ class Shelf:
         else:
             self.works = True
 
-    def drop(self, kept: Kept) -> None:
+    def drop(self, file: ShelvedFile) -> None:
         """Remove a game, unless another kernel has moved it on since it was read."""
         with contextlib.suppress(OSError, DdlabError):
-            if self.folder and files.read_text(self.folder / kept.key) == kept.text:
-                (self.folder / kept.key).unlink()
+            if self.folder and files.read_text(self.folder / file.key) == file.text:
+                (self.folder / file.key).unlink()
 
-    def games(self) -> list[Kept]:
+    def games(self) -> list[ShelvedFile]:
         found = []
         for when, path in self._newest_first()[:MOST_GAMES]:
             with contextlib.suppress(DdlabError):
-                found.append(Kept(path.name, when, files.read_text(path)))
+                found.append(ShelvedFile(path.name, when, files.read_text(path)))
         return found
 
     def _newest_first(self) -> list[tuple[float, Path]]:

@@ -44,11 +44,8 @@ class WarBoard(Screen):
         self._host, kit, is_full = host, self.kit, isinstance(game, FullGame)
         self._playing: object = None  # Stands for the current stretch of auto-play.
         self._head, self._prompt = kit.html(), kit.html("dd-prompt dd-felt-prompt")
-        self._seats, self._record, self._chart = (
-            kit.html(),
-            kit.html("dd-panel"),
-            kit.html("dd-panel"),
-        )
+        self._seats = kit.html()
+        self._record, self._chart = kit.html("dd-panel"), kit.html("dd-panel")
         self._auto = kit.button("Auto-play", self._toggle_auto, "dd-auto dd-repeat")
         self._speed = kit.dropdown("Speed", _SPEEDS)
         self._speed.label = "Normal"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ddlab._text.words import counted
 from ddlab._widgets.common.choices import pack_in_words, war_rules_in_words
-from ddlab._widgets.common.line_chart import Line, line_chart, round_step
+from ddlab._widgets.common.line_chart import ChartLine, line_chart, round_step
 from ddlab._widgets.war import card_pictures as cards
 from ddlab._widgets.war.picking import people
 from ddlab.war import Card, FullGame, FullRecord, Game, Record
@@ -14,7 +14,7 @@ from ddlab.war._outcomes import PLAYERS, Player, higher
 _LAST_BATTLES = 17
 
 
-class Row(NamedTuple):
+class RecordRow(NamedTuple):
     card_one: Card | int
     card_two: Card | int
     one: int
@@ -35,14 +35,16 @@ class Scene:
     winner: Player | None  # Of the pot.
     commentary: str
     record_title: str
-    rows: list[Row]
+    rows: list[RecordRow]
     chart: str
 
 
 def one_pass_scene(game: Game) -> Scene:
     record = game.record
     rows = [
-        Row(p.card_one, p.card_two, p.points_one, p.points_two, p.card_one.rank == p.card_two.rank)
+        RecordRow(
+            p.card_one, p.card_two, p.points_one, p.points_two, p.card_one.rank == p.card_two.rank
+        )
         for p in record.plays
     ]
     first = max(len(rows) - 1, 0)
@@ -61,7 +63,7 @@ def one_pass_scene(game: Game) -> Scene:
         commentary = _takes(winner, 2 * len(pot), after_war=len(pot) > 1)
     leads = [0, *(row.one - row.two for row in rows)]
     step = round_step(max(10, *map(abs, leads)), 2)
-    line = Line("one's points less two's", "var(--gold)", list(enumerate(leads)))
+    line = ChartLine("one's points less two's", "var(--gold)", list(enumerate(leads)))
     return Scene(
         title="War",
         detail=_joined(
@@ -113,14 +115,11 @@ def full_scene(game: FullGame) -> Scene:
         commentary = _takes(winner, sum(map(len, piles)), after_war=len(this_round) > 1)
     start = [len(hand) for hand in record.hands]
     marks = [*range(0, len(battles), len(battles) // 400 + 1), len(battles) - 1] if battles else []
+    ones = [(0, start[0]), *((k + 1, battles[k].held_one) for k in marks)]
+    twos = [(0, start[1]), *((k + 1, battles[k].held_two) for k in marks)]
     lines = [
-        Line("one", "var(--one)", [(0, start[0]), *((k + 1, battles[k].held_one) for k in marks)]),
-        Line(
-            "two",
-            "var(--two)",
-            [(0, start[1]), *((k + 1, battles[k].held_two) for k in marks)],
-            dashed=True,
-        ),
+        ChartLine("one", "var(--one)", ones),
+        ChartLine("two", "var(--two)", twos, dashed=True),
     ]
     total = max(sum(start), 1)
     ticks = sorted({round(total * k / 4) for k in range(5)})
@@ -144,7 +143,7 @@ def full_scene(game: FullGame) -> Scene:
         commentary=commentary,
         record_title="The latest battles",
         rows=[
-            Row(b.card_one, b.card_two, b.held_one, b.held_two, b.winner is None)
+            RecordRow(b.card_one, b.card_two, b.held_one, b.held_two, b.winner is None)
             for b in battles[-_LAST_BATTLES:]
         ],
         chart=line_chart("Cards held", lines, "Battle", max(len(battles), 50), ticks),
