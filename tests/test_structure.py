@@ -26,6 +26,47 @@ MAY_IMPORT = {
 }
 # All else that these layers need of the games, they get as users do.
 MAY_IMPORT_PRIVATE = {
+    "_widgets": {
+        # Words and names that the terminal shares.
+        "deal._engine.wording",
+        "deal._wager.wheels",
+        "war._cards.card",
+        "war._cards.pack",
+        "war._full.rules",
+        "war._outcomes",
+        "war._wording",
+        # Uploads, saves and typed offers, which are text and have no path.
+        "deal._board.rules",
+        "deal._board.typed_offer",
+        "deal._engine.recipes",
+        "deal._engine.saved",
+        "deal._wager.quiz",
+        "war._cards.deck",
+        "war._cards.deck_file",
+        "war._full.game",
+        "war._one_pass.game",
+        # The adviser, and the contestant of Be the banker.
+        "deal._engine.record",
+        "deal._simulation.plain",
+        "deal._solver.adviser",
+        "deal._solver.aversion",
+        # The checks of strategies that are given to the lab.
+        "deal._simulation.compare",
+        "deal._strategy.calling",
+        "deal._strategy.player",
+    },
+    "plot": {
+        # What a table of offers says.
+        "deal._contestants.decisions",
+        "deal._offers.board",
+        "deal._offers.table",
+        # Words and limits for titles and captions.
+        "deal._board.rules",
+        "war._cards.pack",
+        "war._full.rules",
+        "war._one_pass.exact",
+        "war._wording",
+    },
     "exercises": set(),
     "_console": {
         "deal._board.rules",

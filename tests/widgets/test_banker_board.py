@@ -88,3 +88,14 @@ def test_a_new_start_has_a_new_score(screen):
 def test_a_board_without_offers_says_so(show):
     screen = show(deal.Game(deal.Rules([1, 2], [1]), banker="person"))
     assert "no offers" in screen.text and "refused" not in screen.text
+
+
+def test_the_ending_gives_the_chance_of_the_last_offer_as_it_was_made(show):
+    screen = show(game := deal.Game(banker="person", seed=3))
+    while game.phase != "over":
+        view = game.view
+        screen.set("Your offer", str(round(0.5 * view.mean)))
+        screen.click("Make the offer")
+    chance = deal.players.us.chance(view, game.offers[-1])
+    assert len(game.offers) > 1 and 0.01 < chance < 0.99
+    assert f"{chance:.0%} of contestants would take your last offer" in screen.text
