@@ -31,3 +31,20 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ], target
+
+
+def test_each_path_that_contributors_are_given_exists():
+    text = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+    tops = ".ci", "bootstrap", "data", "ddlab", "notebooks", "tests"
+    paths = [*ROOT.iterdir(), *(path for top in tops for path in (ROOT / top).rglob("*"))]
+    real = [path.as_posix() for path in paths]
+    named = {name.rstrip("/") for name in re.findall(r"`([\w./-]*(?:/|\.py)[\w./-]*)`", text)}
+    made_later = {".venv/bin", ".venv/bin/mypy", "ddlab/_data", "ddlab/_notebooks"}
+    assert "run.py" in named
+    for name in named - made_later:  # The prose may give only the end of a path.
+        assert any(path.endswith(f"/{name}") for path in real), name
+
+    to_read = re.findall(r"`(.*?)`", " ".join(re.findall(r"(?m)^\| \d+ \|(.*?)\|", text)))
+    assert to_read and [name for name in to_read if not (ROOT / "ddlab" / name).exists()] == []
+    for package in ROOT.glob("ddlab/*/__init__.py"):
+        assert f"ddlab/{package.parent.name}" in named

@@ -41,7 +41,7 @@ print([each.data["dispatcher"] for _, each in compiled.buffer])
 LAUNCHER = "from ddlab._console import warm_up; print(warm_up.start().pid, flush=True); input()"
 
 
-@pytest.fixture(autouse=True)
+@pytest.fixture
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     return tmp_path / "cache"
@@ -59,8 +59,7 @@ def test_it_is_quiet_and_gives_way_and_loads_no_file_of_the_students(tmp_path, m
     assert process.wait() != 0 and capfd.readouterr() == ("", "")
 
 
-def test_after_it_nothing_is_left_to_compile(monkeypatch):
-    monkeypatch.undo()  # The usual cache serves, so that the kernels need not be compiled again.
+def test_after_it_nothing_is_left_to_compile():
     subprocess.run([sys.executable, "-c", WARM_UP], check=True, capture_output=True)
     assert subprocess.check_output([sys.executable, "-c", ORDINARY], text=True).strip(".\n") == "[]"
 
