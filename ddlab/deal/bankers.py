@@ -16,6 +16,7 @@ from ddlab._core.errors import DdlabError
 from ddlab._core.lazy import on_first_use
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.banker import MOST_SHARE, Banker, share_in
+from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 from ddlab.deal._strategy.imitation import US_RHO, next_share
 
@@ -99,8 +100,11 @@ def shares(by_round: Iterable[float]) -> Banker:
     ]
     if not listed:
         raise DdlabError("shares needs at least one share, like shares([0.3, 0.6, 0.9]).")
-    fixed = tuple(listed)
-    return Banker(lambda view: view.mean * share_in(view, fixed), "shares", by_round=listed)
+    return Banker(Bound(_shares, tuple(listed)), "shares", by_round=listed)
+
+
+def _shares(by_round: tuple[float, ...], view: View) -> float:
+    return view.mean * share_in(view, by_round)
 
 
 def rho(rho: float = US_RHO, *, first: float = _US_SHARES[0]) -> Banker:
@@ -119,14 +123,13 @@ def rho(rho: float = US_RHO, *, first: float = _US_SHARES[0]) -> Banker:
         40.0
     """
     rho, first = checks.number("rho", rho, 0, 1), checks.number("first", first, 0, 1)
+    return Banker(Bound(_rho, rho, first), "rho", rho=rho, first=first)
 
-    def offer(view: View) -> float:
-        share = first
-        for earlier in range(1, view.round):
-            share = next_share(share, rho, view.rounds - 1 - earlier)
-        return view.mean * share
 
-    return Banker(offer, "rho", rho=rho, first=first)
+def _rho(rho: float, share: float, view: View) -> float:
+    for earlier in range(1, view.round):
+        share = next_share(share, rho, view.rounds - 1 - earlier)
+    return view.mean * share
 
 
 def wary(discount: float = 0.25) -> Banker:
@@ -140,11 +143,11 @@ def wary(discount: float = 0.25) -> Banker:
         75.0
     """
     discount = checks.number("discount", discount)
-    return Banker(
-        lambda view: max(view.mean - discount * view.std, view.low),
-        "wary",
-        discount=discount,
-    )
+    return Banker(Bound(_wary, discount), "wary", discount=discount)
+
+
+def _wary(discount: float, view: View) -> float:
+    return max(view.mean - discount * view.std, view.low)
 
 
 def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
@@ -161,12 +164,11 @@ def noisy(banker: BankerFunction = classic, *, spread: float = 0.2) -> Banker:
     """
     check_strategy("banker", banker)
     spread = checks.number("spread", spread, 0, 1)
-    return Banker(
-        lambda view: banker(view) * (1 + spread * (2 * view.luck - 1)),
-        "noisy",
-        banker=banker,
-        spread=spread,
-    )
+    return Banker(Bound(_noisy, banker, spread), "noisy", banker=banker, spread=spread)
+
+
+def _noisy(banker: BankerFunction, spread: float, view: View) -> float:
+    return banker(view) * (1 + spread * (2 * view.luck - 1))
 
 
 # Games need the bankers above, and none of the code that fits one.

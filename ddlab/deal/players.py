@@ -9,13 +9,11 @@ from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
-import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.errors import DdlabError
 from ddlab.deal import utilities
 from ddlab.deal._board.amounts import mean_of
@@ -24,14 +22,15 @@ from ddlab.deal._contestants import shows
 from ddlab.deal._contestants.decisions import decisions_in
 from ddlab.deal._contestants.fit import fitted_player
 from ddlab.deal._contestants.fitted import FittedPlayer
-from ddlab.deal._contestants.probit import fit_probit
+from ddlab.deal._contestants.probit_fit import fit_probit
 from ddlab.deal._contestants.utility_fit import fit_utility
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.batch_forms import mean_utility, utility_of
+from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
-from ddlab.deal._strategy.player import Player, Population, adapted, as_population
+from ddlab.deal._strategy.player import Player, Population, adapted, as_population, no_deal
 from ddlab.deal._strategy.utility import UtilityFunction, check_utility
-from ddlab.deal._wager.wheels import WHEELS, richest_wheels
+from ddlab.deal._wager.wheels import WHEELS, one_wheel, richest_wheels
 
 __all__ = [
     "expected_utility",
@@ -81,7 +80,11 @@ def in_round(round: int) -> Player:
         True
     """
     round = checks.whole_number("round", round, 1)
-    return _made(f"in_round({round})", lambda view, offer: view.round >= round)
+    return _made(f"in_round({round})", _in_round, round)
+
+
+def _in_round(round: int, view: View, offer: float) -> bool:
+    return view.round >= round
 
 
 def share(of_mean: float) -> Player:
@@ -97,8 +100,11 @@ def share(of_mean: float) -> Player:
         (False, True)
     """
     of_mean = checks.number("The share (0.7 for 70%)", of_mean, 0, 10)
-    least = of_mean * (1 - _TIE)  # So that mean × 7 / 10 always counts as 70%.
-    return _made(f"share({of_mean:g})", lambda view, offer: offer >= least * view.mean)
+    return _made(f"share({of_mean:g})", _share, of_mean)
+
+
+def _share(of_mean: float, view: View, offer: float) -> bool:
+    return offer >= of_mean * (1 - _TIE) * view.mean  # So mean × 7 / 10 always counts as 70%.
 
 
 def target(amount: float) -> Player:
@@ -114,7 +120,11 @@ def target(amount: float) -> Player:
         (False, True)
     """
     amount = checks.number("The target", amount)
-    return _made(f"target({amount:.15g})", lambda view, offer: offer >= amount)
+    return _made(f"target({amount:.15g})", _target, amount)
+
+
+def _target(amount: float, view: View, offer: float) -> bool:
+    return offer >= amount
 
 
 def expected_utility(utility: UtilityFunction) -> Player:
@@ -133,12 +143,12 @@ def expected_utility(utility: UtilityFunction) -> Player:
         (False, True)
     """
     check_utility(utility)
+    return _made(f"expected_utility({checks.name_of(utility)})", _expected_utility, utility)
 
-    def deals(view: View, offer: float) -> object:
-        case = mean_utility(utility, view)
-        return utility_of(utility, offer) > case + _TIE * abs(case)
 
-    return _made(f"expected_utility({checks.name_of(utility)})", deals)
+def _expected_utility(utility: UtilityFunction, view: View, offer: float) -> object:
+    case = mean_utility(utility, view)
+    return utility_of(utility, offer) > case + _TIE * abs(case)
 
 
 def loss_averse(pain: float = 2.25) -> Player:
@@ -157,14 +167,13 @@ def loss_averse(pain: float = 2.25) -> Player:
         (False, True)
     """
     pain = checks.positive("pain", pain)
+    return _made(f"loss_averse({pain:g})", _loss_averse, pain)
 
-    def deals(view: View, offer: float) -> object:
-        amounts = view.remaining
-        loss = mean_of([max(offer - amount, 0.0) for amount in amounts])
-        gain = view.mean - offer + loss
-        return pain * loss > gain + _TIE * view.mean
 
-    return _made(f"loss_averse({pain:g})", deals)
+def _loss_averse(pain: float, view: View, offer: float) -> object:
+    loss = mean_of([max(offer - amount, 0.0) for amount in view.remaining])
+    gain = view.mean - offer + loss
+    return pain * loss > gain + _TIE * view.mean
 
 
 def mixed(
@@ -214,8 +223,9 @@ def fit(
 ) -> FittedPlayer:
     """Make a player who decides as the people in a table of offers did. Print it to see the fit.
 
-    A wager counts as a deal. A setting that the data cannot settle is shown as "unknown", with the
-    reason.
+    Like every fitted player, it refuses an offer at or below the lowest amount left, and takes one
+    at or above the highest. A wager counts as a deal. A setting that the data cannot settle
+    is shown as "unknown", with the reason.
 
     Args:
         offers: A table from `deal.read_offers`, with decisions.
@@ -271,16 +281,14 @@ def wagering(
     skill = checks.number("skill", skill, 0, 1)
     if when is not None:
         check_strategy("player", when)
-    number = None if wheel is None else list(WHEELS).index(checks.one_of("wheel", wheel, WHEELS))
-
-    def wheels(offers: Floats) -> Indexes:
-        richest = richest_wheels(offers)
-        return richest if number is None else np.full_like(richest, number)
+    wheels = (
+        richest_wheels if wheel is None else Bound(one_wheel, checks.one_of("wheel", wheel, WHEELS))
+    )
 
     def change(member: Player) -> Player:
         return Player(
             f"wagering({member.__name__}, skill={skill:g})",
-            never if when is None else member.deals,
+            no_deal if when is None else member.deals,
             wagers=member.deals if when is None else when,
             skill=skill,
             wheels=wheels,
@@ -309,9 +317,8 @@ def swapping(player: PlayerFunction = never) -> Player | Population:
     return adapted(player, "swapping", change)
 
 
-def _made(name: str, deals: PlayerFunction) -> Player:
-    deals.__name__ = name
-    return Player(name, deals)
+def _made(name: str, rule: Callable[..., object], setting: object) -> Player:
+    return Player(name, Bound(rule, setting, name=name))
 
 
 def _audience() -> list[PlayerFunction]:

@@ -6,9 +6,12 @@ to someone who prefers a sure sum to a gamble with the same mean.
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from ddlab._core import checks
+from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.utility import UtilityFunction
 
 __all__ = ["cara", "crra", "linear", "log"]
@@ -39,7 +42,11 @@ def log(wealth: float = 10_000) -> UtilityFunction:
         0.693 0.693
     """
     wealth = checks.number("wealth", wealth)
-    return _named(f"log({wealth:g})", lambda amount: np.log(wealth + amount))
+    return Bound(_log, wealth, name=f"log({wealth:g})")
+
+
+def _log(wealth: float, amount: float) -> Any:
+    return np.log(wealth + amount)
 
 
 def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
@@ -60,8 +67,11 @@ def crra(aversion: float, *, wealth: float = 0) -> UtilityFunction:
     wealth = checks.number("wealth", wealth)
     if abs(power) < 1e-6:  # So close to 1 that the formula would lose all its digits.
         return log(wealth)
-    name = f"crra({aversion:g}, wealth={wealth:g})"
-    return _named(name, lambda amount: (wealth + amount) ** power / power)
+    return Bound(_crra, wealth, power, name=f"crra({aversion:g}, wealth={wealth:g})")
+
+
+def _crra(wealth: float, power: float, amount: float) -> Any:
+    return (wealth + amount) ** power / power
 
 
 def cara(aversion: float) -> UtilityFunction:
@@ -80,12 +90,11 @@ def cara(aversion: float) -> UtilityFunction:
     aversion = checks.number("aversion", aversion, 0, 1_000)
     if aversion == 0:
         return linear
-    return _named(f"cara({aversion:g})", lambda amount: -np.exp(-aversion * amount))
+    return Bound(_cara, aversion, name=f"cara({aversion:g})")
 
 
-def _named(name: str, utility: UtilityFunction) -> UtilityFunction:
-    utility.__name__ = utility.__qualname__ = name
-    return utility
+def _cara(aversion: float, amount: float) -> Any:
+    return -np.exp(-aversion * amount)
 
 
 def __dir__() -> list[str]:

@@ -13,7 +13,7 @@ from ddlab._text.words import counted
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.fitted import Evidence, FittedPlayer
 from ddlab.deal._contestants.likelihood import Fit, log_chances
-from ddlab.deal._contestants.probit import round_alone
+from ddlab.deal._contestants.probit_fit import round_alone
 from ddlab.deal._offers.fit import refuse_freaks
 
 _FOLDS = 10
@@ -51,13 +51,13 @@ def fitted_player(
         round_alone=_left_out(lambda some: round_alone(rounds, dealt, some), dealt, groups),
         notes=[*fit.notes, *notes],
     )
-    return FittedPlayer(name, fit.chance, fit.settings, fit.errors, evidence)
+    return FittedPlayer(name, fit.model, fit.settings, fit.errors, fit.draws, evidence)
 
 
 def _real_choices(decisions: Decisions) -> tuple[Decisions, list[str]]:
     rows = decisions.rows
-    real = (rows["offer"] > 0) & rows["remaining"].map(lambda left: min(left) < max(left))
-    cause = "the offer was 0, or the amounts left were all the same"
+    real = rows["offer"].between(rows["remaining"].map(min), rows["remaining"].map(max), "neither")
+    cause = "the offer was not between the lowest and highest amounts left"
     if not real.any():
         raise DdlabError(f"There is nothing to fit: in every decision {cause}.")
     notes = [f"The fit leaves out {counted(int((~real).sum()), 'decision')} in which {cause}."]

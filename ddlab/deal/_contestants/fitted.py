@@ -6,13 +6,15 @@ import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from ddlab._core.arrays import Floats
 from ddlab._core.estimates import readable
 from ddlab._run.results import Report
 from ddlab._text.words import counted
-from ddlab.deal._contestants.likelihood import Chance
 from ddlab.deal._model.view import View
+from ddlab.deal._strategy.by_chance import ByChance, Model
 from ddlab.deal._strategy.player import Player
 
 _MEANINGS = {
@@ -47,11 +49,13 @@ class Evidence:
 class FittedPlayer(Player):
     """A player fitted to real decisions by `deal.players.fit`. Print it to see the fit.
 
-    It decides at random, and deals when `view.luck` is below its `chance`.
+    It decides at random, and deals when `view.luck` is below its `chance`. It never takes an offer
+    at or below the lowest amount left, and always takes one at or above the highest.
 
     Attributes:
         parameters: A table of each `estimate` and its `standard_error`. Both are missing where
             the data do not pin the parameter down, and `notes` says why.
+        covariance: How the estimates vary together, as a table. `deal.compare` draws on it.
         settings: The values that it plays with, by name. Do not quote them as results, because they
             include stand-ins for missing estimates.
         notes: What the data could not settle, in sentences.
@@ -73,17 +77,21 @@ class FittedPlayer(Player):
     def __init__(
         self,
         name: str,
-        chance: Chance,
+        model: Model,
         settings: Mapping[str, float],
         errors: Mapping[str, float],
+        draws: Floats,
         evidence: Evidence,
     ) -> None:
-        def deals(view: View, offer: float) -> object:
-            return view.luck < chance(view, offer)
-
-        deals.__name__ = name
-        super().__init__(name, deals)
-        self._chance, self._evidence = chance, evidence
+        estimates, is_known = np.array([*settings.values()]), ~np.isnan([*errors.values()])
+        allowed = draws if is_known.any() else None
+        self._by_chance = ByChance(
+            name, model, estimates, allowed, evidence.shares, evidence.rounds
+        )
+        super().__init__(name, self._by_chance)
+        self._evidence = evidence
+        covariance = np.where(np.outer(is_known, is_known), np.cov(draws.T, bias=True), np.nan)
+        self.covariance = pd.DataFrame(covariance, [*settings], [*settings])
         self.settings, self.notes = dict(settings), list(evidence.notes)
         table = pd.DataFrame({"estimate": self.settings, "standard_error": dict(errors)})
         self.parameters = table.where(table["standard_error"].notna(), axis=0)
@@ -104,7 +112,7 @@ class FittedPlayer(Player):
                 the offer is measured against that.
             offer: The banker's offer.
         """
-        chance: float = self._chance(view, offer)
+        chance: float = self._by_chance.chance(view, offer)
         return chance
 
     def __repr__(self) -> str:

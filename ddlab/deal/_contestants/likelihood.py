@@ -1,15 +1,15 @@
 """What all the models share: the chance of a deal is Φ(z), and only z differs."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats, Indexes
-from ddlab.deal._model.view import View
+from ddlab.deal._strategy.by_chance import Model
 
-Chance = Callable[[View, float], Any]
+_DRAWS = 400
 _FLAT = 1e-7  # With less curvature than this, the likelihood has no peak.
 
 SEPARATED = (
@@ -22,9 +22,10 @@ SEPARATED = (
 class Fit:
     """One model, fitted. An error is NaN where the data do not pin that setting down."""
 
-    chance: Chance
+    model: Model
     settings: dict[str, float]
     errors: dict[str, float]
+    draws: Floats  # Other settings that the data allow, a row for each.
     z: Floats
     z_from: Callable[[Flags], Floats]  # Every decision's z, from a fit to only these decisions.
     notes: list[str] = field(default_factory=list)
@@ -53,14 +54,31 @@ def has_peak(z: Floats, dealt: Flags, gradients: Floats) -> bool:
     return bool(np.linalg.eigvalsh(curvature(z, dealt, gradients))[0] > _FLAT)
 
 
-def standard_errors(z: Floats, dealt: Flags, gradients: Floats, people: Indexes) -> Floats:
-    """Sandwich errors, clustered by person, and never below those of independent decisions.
+def spread(z: Floats, dealt: Flags, gradients: Floats, people: Indexes) -> tuple[Floats, Floats]:
+    """The estimates' standard errors and covariance: a sandwich, clustered by person.
 
     The sandwich is itself a noisy estimate, and with a class's few people it is often too small.
+    So neither is let fall, in any direction, below what independent decisions would give.
     """
     count = int(people.max()) + 1
     by_person = np.zeros((count, gradients.shape[1]))
     np.add.at(by_person, people, slopes(z, dealt)[0][:, None] * gradients)
     independent = np.linalg.inv(curvature(z, dealt, gradients))
-    clustered = np.square(by_person @ independent).sum(axis=0) * count / max(count - 1, 1)
-    return np.asarray(np.sqrt(np.maximum(clustered, independent.diagonal())))
+    scores = by_person.T @ by_person * count / max(count - 1, 1)
+    variances = np.maximum((independent @ scores @ independent).diagonal(), independent.diagonal())
+    root = _square_root(independent)
+    ratios, directions = np.linalg.eigh(root @ scores @ root)
+    return np.sqrt(variances), root @ (directions * np.maximum(ratios, 1)) @ directions.T @ root
+
+
+def draws(estimates: Floats, covariance: Floats) -> Floats:
+    """Normal draws with exactly this mean and covariance. One fit always gets the same."""
+    seed = zlib.crc32(" ".join(f"{each:.2g}" for each in estimates).encode())
+    half = np.random.RandomState(seed).standard_normal((_DRAWS // 2, len(estimates)))
+    half = half @ np.linalg.inv(_square_root(half.T @ half / len(half)))
+    return estimates + np.vstack([half, -half]) @ _square_root(covariance)
+
+
+def _square_root(matrix: Floats) -> Floats:
+    sizes, directions = np.linalg.eigh(matrix)
+    return np.asarray((directions * np.sqrt(np.maximum(sizes, 0))) @ directions.T)

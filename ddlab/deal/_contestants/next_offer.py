@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
-from ddlab.deal._strategy.calling import BankerFunction, ask_banker
+from ddlab.deal._strategy.calling import ask_banker
 from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._strategy.imitation import next_share
 from ddlab.deal._strategy.positions import AmountsLeft, GameView, PlainPositions, Positions
@@ -34,41 +33,33 @@ def outcomes(view: View, offer: float, expected: Expected) -> tuple[Floats, Floa
     return amounts, np.full(len(amounts), 1 / len(amounts))
 
 
-def by_rho(rho: float) -> Expected:
+def by_rho(rho: float, view: View, offer: float, left: Floats) -> Floats:
     """The next share follows from this game's present one, as in `deal.bankers.rho`."""
-
-    def expected(view: View, offer: float, left: Floats) -> Floats:
-        share = offer / view.mean if view.mean else 0.0
-        share = next_share(share, rho, view.rounds - 1 - view.round)
-        return np.asarray(share * left.mean(axis=0))
-
-    return expected
+    share = offer / view.mean if view.mean else 0.0
+    return np.asarray(next_share(share, rho, view.rounds - 1 - view.round) * left.mean(axis=0))
 
 
-def by_banker(banker: BankerFunction, schedule: tuple[int, ...]) -> Expected:
+def by_banker(
+    banker: Examined, schedule: tuple[int, ...], view: View, offer: float, left: Floats
+) -> Floats:
     """The banker is asked about each set, with a luck of 0.5."""
-    examined = Examined(banker, checks.name_of(banker))
-
-    def expected(view: View, offer: float, left: Floats) -> Floats:
-        cases, count = left.shape
-        # A view does not tell the round after next, so on another board it is taken to be alike.
-        opens = schedule[view.round + 1] if len(schedule) == view.rounds else view.opens_next
-        stage = Stage(view.round + 1, view.rounds, cases, min(opens, cases - 1), view.board_mean)
-        sources: dict[str, Callable[[], Any]] = {
-            "last_offer": lambda: np.full(count, float(offer)),
-            "offers": lambda: tuple(np.full(count, float(each)) for each in (*view.offers, offer)),
-            "means": lambda: tuple(np.full(count, each) for each in (*view.means, view.mean)),
-            "luck": lambda: np.full(count, 0.5),
-            "game_luck": lambda: np.full(count, 0.5),
-        }
-        positions = Positions(stage, AmountsLeft((count,), lambda: left), sources)
-        if (offers := examined.offers(positions)) is not None:
-            return offers
-        rows = PlainPositions(positions)
-        views = (GameView(rows, each) for each in range(count))
-        return np.array([ask_banker(examined.function, each, examined.name) for each in views])
-
-    return expected
+    cases, count = left.shape
+    # A view does not tell the round after next, so on another board it is taken to be alike.
+    opens = schedule[view.round + 1] if len(schedule) == view.rounds else view.opens_next
+    stage = Stage(view.round + 1, view.rounds, cases, min(opens, cases - 1), view.board_mean)
+    sources: dict[str, Callable[[], Any]] = {
+        "last_offer": lambda: np.full(count, float(offer)),
+        "offers": lambda: tuple(np.full(count, float(each)) for each in (*view.offers, offer)),
+        "means": lambda: tuple(np.full(count, each) for each in (*view.means, view.mean)),
+        "luck": lambda: np.full(count, 0.5),
+        "game_luck": lambda: np.full(count, 0.5),
+    }
+    positions = Positions(stage, AmountsLeft((count,), lambda: left), sources)
+    if (offers := banker.offers(positions)) is not None:
+        return offers
+    plain = PlainPositions(positions)
+    views = (GameView(plain, each) for each in range(count))
+    return np.array([ask_banker(banker.function, each, banker.name) for each in views])
 
 
 @functools.lru_cache(maxsize=128)

@@ -14,7 +14,7 @@ from ddlab.deal._board.rules import Rules
 from ddlab.deal._contestants.decisions import decisions_in
 from ddlab.deal._contestants.fitted import FittedPlayer
 from ddlab.deal._contestants.likelihood import log_chances
-from ddlab.deal._contestants.probit import round_alone
+from ddlab.deal._contestants.probit_fit import round_alone
 from ddlab.deal._offers.views import RealView
 from ddlab.deal._strategy.calling import PlayerFunction
 from ddlab.deal._strategy.player import Player, as_population, decide

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from ddlab.deal._contestants.fitted import Evidence, FittedPlayer
-from ddlab.deal._contestants.probit import NAMES, probit_chance
+from ddlab.deal._contestants.likelihood import draws
+from ddlab.deal._contestants.probit import NAMES, Probit
 
 _ABOUT = """Decides as contestants on the {show} show did, on any board. Print it to see the fit.
 
@@ -19,13 +22,19 @@ Example:
 
 
 def _audience(
-    name: str, estimates: Sequence[float], errors: Sequence[float], evidence: Evidence, example: str
+    name: str,
+    estimates: Sequence[float],
+    errors: Sequence[float],
+    covariance: Sequence[Sequence[float]],
+    evidence: Evidence,
+    example: str,
 ) -> FittedPlayer:
     player = FittedPlayer(
         name,
-        probit_chance(estimates, evidence.rounds),
+        Probit(evidence.rounds),
         dict(zip(NAMES, estimates, strict=True)),
         dict(zip(NAMES, errors, strict=True)),
+        draws(np.array(estimates), np.array(covariance)),
         evidence,
     )
     player.__doc__ = _ABOUT.format(show=name.upper(), name=name, chance=example)
@@ -36,6 +45,12 @@ US = _audience(
     "us",
     estimates=(-3.9721, 0.5535, 1.0368, 0.211),
     errors=(0.9088, 0.1238, 0.6376, 0.065),
+    covariance=(
+        (0.87118, -0.11696, 0.38657, -0.010216),
+        (-0.11696, 0.016324, -0.044469, 0.0021054),
+        (0.38657, -0.044469, 0.42577, 0.00045185),
+        (-0.010216, 0.0021054, 0.00045185, 0.0047567),
+    ),
     evidence=Evidence(
         decisions=355,
         deals=41,
@@ -63,6 +78,12 @@ UK = _audience(
     "uk",
     estimates=(-3.0669, 0.684, 0.3893, 0.3608),
     errors=(0.1553, 0.0307, 0.0834, 0.0504),
+    covariance=(
+        (0.024868, -0.0046874, 0.0074215, -0.0015229),
+        (-0.0046874, 0.0011112, -0.00091554, 0.00072655),
+        (0.0074215, -0.00091554, 0.0069973, -0.0013977),
+        (-0.0015229, 0.00072655, -0.0013977, 0.0025461),
+    ),
     evidence=Evidence(
         decisions=4554,
         deals=630,

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats, Indexes
 from ddlab._core.errors import DdlabError
 from ddlab.deal._contestants import likelihood, next_offer, utility_models
@@ -12,7 +13,9 @@ from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Fit
 from ddlab.deal._contestants.utility_models import Gambles, UtilityModel
 from ddlab.deal._offers.fit import rho_settings
+from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction
+from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._strategy.imitation import US_RHO
 
 _MOST_STEPS = 40
@@ -89,9 +92,11 @@ def fit_utility(
     }
     model, dealt, notes = models[name](), decisions.rows["dealt"].to_numpy(bool), []
     if banker:
-        expected = next_offer.by_banker(banker, rules.schedule)
+        expected = Bound(
+            next_offer.by_banker, Examined(banker, checks.name_of(banker)), rules.schedule
+        )
     else:
-        expected = next_offer.by_rho(rho := _rho_of(decisions))
+        expected = Bound(next_offer.by_rho, rho := _rho_of(decisions))
         notes.append(
             f"People are taken to expect the next offer of the rho model, with rho = {rho:.3f}. "
             "If you know their banker, give it as banker=."
@@ -99,11 +104,12 @@ def fit_utility(
     search = _Search(model, _gambles(decisions, expected), dealt)
     point = search.best()
     names, settings = [each.name for each in model.parameters], search.settings(point).tolist()
-    errors, doubts = _errors(search, point, names, dealt, people)
+    errors, covariance, doubts = _errors(search, point, names, dealt, people)
     return Fit(
-        model.chance(settings, expected),
+        utility_models.LookAhead(model, expected),
         dict(zip(names, settings, strict=True)),
         dict(zip(names, search.errors(point, errors).tolist(), strict=True)),
+        search.settings(np.clip(likelihood.draws(point, covariance), search.low, search.high)),
         search.z(point),
         lambda some: search.z(search.climb(point, some)),
         doubts + notes,
@@ -131,18 +137,27 @@ def _rho_of(decisions: Decisions) -> float:
 
 def _errors(
     search: _Search, point: Floats, names: list[str], dealt: Flags, people: Indexes
-) -> tuple[Floats, list[str]]:
-    """The point's standard errors, NaN where there is none, and what to say about them."""
+) -> tuple[Floats, Floats, list[str]]:
+    """The point's standard errors, NaN where there is none, its covariance, and any doubts."""
     errors, z = np.full(len(point), np.nan), search.z(point)
+    covariance = np.zeros((len(point), len(point)))
     free = (point > search.low + _AT_THE_EDGE) & (point < search.high - _AT_THE_EDGE)
     if np.array_equal(z > 0, dealt) or point[-1] <= search.low[-1] + _AT_THE_EDGE:
-        return errors, [likelihood.SEPARATED]
+        return errors, covariance, [likelihood.SEPARATED]
     if not free[-1]:
-        return errors, ["This model explains the decisions no better than a coin. Try the probit."]
+        return (
+            errors,
+            covariance,
+            ["This model explains the decisions no better than a coin. Try the probit."],
+        )
     gradients = search.gradients(point, 0.02)[:, free]  # A wide step looks past the kinks.
     if not likelihood.has_peak(z, dealt, gradients):
-        return errors, ["Very different settings fit these decisions equally well. Try the probit."]
-    errors[free] = likelihood.standard_errors(z, dealt, gradients, people)
+        return (
+            errors,
+            covariance,
+            ["Very different settings fit these decisions equally well. Try the probit."],
+        )
+    errors[free], covariance[np.ix_(free, free)] = likelihood.spread(z, dealt, gradients, people)
     notes = [
         f'The fit keeps improving as "{name}" runs to the end of its range, so it is unknown, and '
         "the other estimates are doubtful."
@@ -151,4 +166,4 @@ def _errors(
     ]
     if loose := [f'"{n}"' for n, error in zip(names, errors, strict=True) if error > _WIDEST_ERROR]:
         notes.append(f"The data say little about {' and '.join(loose)}: even the error is rough.")
-    return errors, notes
+    return errors, covariance, notes

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._vectorise import Trusted, refuse
-from ddlab.deal._contestants.likelihood import Chance
 from ddlab.deal._contestants.next_offer import Expected, outcomes
 from ddlab.deal._model.view import View
+from ddlab.deal._strategy.bound import Bound
+from ddlab.deal._strategy.positions import GameView, PlainPositions, Positions
 
 _TINY = 1e-100
 _LARGEST_EXPONENT = 300  # Its exponential can still be squared.
@@ -63,19 +63,28 @@ class UtilityModel:
     def z(self, gambles: Gambles, settings: Sequence[float]) -> Floats:
         return gambles.advantage(self.utilities(gambles, *settings[:-1])) / settings[-1]
 
-    def chance(self, settings: Sequence[float], expected: Expected) -> Chance:
-        def in_one_game(view: View, offer: float) -> float:
-            from scipy.special import ndtr
 
-            if offer <= 0:
-                return 0.0
-            return float(ndtr(self.z(Gambles([view], [offer], expected), settings)[0]))
+@dataclass
+class LookAhead:
+    """The chance of a deal is Φ(z), for people who expect such offers next."""
 
-        return Trusted(in_one_game, _not_in_batch)
+    model: UtilityModel
+    expected: Expected
+    why_slow: str = "weighs every offer that might come next"
 
+    def chance(self, settings: Floats, view: View, offer: float) -> float:
+        return float(self._chances(settings, Gambles([view], [offer], self.expected))[0])
 
-def _not_in_batch(view: View, offer: float) -> NoReturn:
-    refuse("weighs every offer that might come next")
+    def chances(self, settings: Floats, positions: Positions, offers: Floats) -> Floats:
+        plain = PlainPositions(positions)
+        views = [GameView(plain, game) for game in range(positions.count)]
+        gambles = Gambles(views, offers.tolist(), self.expected)
+        return np.apply_along_axis(self._chances, -1, settings, gambles)
+
+    def _chances(self, settings: Floats, gambles: Gambles) -> Floats:
+        from scipy.special import ndtr
+
+        return np.asarray(ndtr(self.model.z(gambles, settings.tolist())))
 
 
 def _bent(gains: Floats, bend: float) -> Floats:
@@ -86,34 +95,26 @@ def _bent(gains: Floats, bend: float) -> Floats:
 
 
 def crra(wealth: float) -> UtilityModel:
+    parameters = Parameter("aversion", -10, 20), NOISE
+    return UtilityModel(Bound(_crra, wealth), parameters, ((0, 0.5), (2, 0.5)))
+
+
+def _crra(wealth: float, gambles: Gambles, aversion: float) -> Floats:
     """`deal.utilities.crra`, shifted and stretched so that no aversion loses its digits."""
-
-    def utilities(gambles: Gambles, aversion: float) -> Floats:
-        growth = np.log((wealth + gambles.amounts) / (wealth + gambles.offer))
-        return _bent(growth, aversion - 1)
-
-    return UtilityModel(utilities, (Parameter("aversion", -10, 20), NOISE), ((0, 0.5), (2, 0.5)))
+    return _bent(np.log((wealth + gambles.amounts) / (wealth + gambles.offer)), aversion - 1)
 
 
 def cara(board_mean: float) -> UtilityModel:
-    """`deal.utilities.cara`, likewise."""
-
-    def utilities(gambles: Gambles, aversion: float) -> Floats:
-        return _bent(gambles.amounts - gambles.offer, aversion)
-
     aversion = Parameter("aversion", -10, 30, unit=1 / board_mean)
-    return UtilityModel(utilities, (aversion, NOISE), ((0, 0.5), (2, 0.5)))
+    return UtilityModel(_cara, (aversion, NOISE), ((0, 0.5), (2, 0.5)))
+
+
+def _cara(gambles: Gambles, aversion: float) -> Floats:
+    """`deal.utilities.cara`, likewise."""
+    return _bent(gambles.amounts - gambles.offer, aversion)
 
 
 def prospect() -> UtilityModel:
-    """Gains and losses, from a point that depends on the offer and on the luck so far."""
-
-    def utilities(
-        gambles: Gambles, loss_aversion: float, power: float, reference: float, stickiness: float
-    ) -> Floats:
-        gains = gambles.amounts - reference * gambles.offer * np.exp(stickiness * gambles.log_fall)
-        return np.asarray(np.abs(gains) ** power * np.where(gains < 0, -loss_aversion, 1))
-
     parameters = (
         Parameter("loss_aversion", 0.05, 100),
         Parameter("power", 0.1, 3),
@@ -122,4 +123,12 @@ def prospect() -> UtilityModel:
         NOISE,
     )
     starts = tuple((pain, 0.8, point, 0.05, 0.3) for pain in (2.25, 8) for point in (0.85, 1.2))
-    return UtilityModel(utilities, parameters, starts)
+    return UtilityModel(_prospect, parameters, starts)
+
+
+def _prospect(
+    gambles: Gambles, loss_aversion: float, power: float, reference: float, stickiness: float
+) -> Floats:
+    """Gains and losses, from a point that depends on the offer and on the luck so far."""
+    gains = gambles.amounts - reference * gambles.offer * np.exp(stickiness * gambles.log_fall)
+    return np.asarray(np.abs(gains) ** power * np.where(gains < 0, -loss_aversion, 1))

@@ -54,8 +54,19 @@ def _amounts_left(cases: Cases, amounts: Floats, count: int) -> Floats:
     return columns
 
 
+@kernel
+def _last_left(cases: Cases, amounts: Floats, count: int) -> Floats:
+    """For each game, the last of these amounts that is in one of the first `count` cases."""
+    found, size = np.empty(cases.shape[1]), np.uint8(count)
+    for rank in range(len(amounts)):
+        holders, amount = cases[rank], amounts[rank]
+        for game in range(len(found)):
+            found[game] = amount if holders[game] < size else found[game]
+    return found
+
+
 class DealtAmounts(AmountsLeft):
-    """The amounts in the first `left` cases. Means come straight from the layouts."""
+    """The amounts in the first `left` cases. Most figures come straight from the layouts."""
 
     def __init__(self, cases: Cases, board: Floats, left: int) -> None:
         super().__init__((cases.shape[1],), lambda: _amounts_left(cases, board, left))
@@ -64,6 +75,14 @@ class DealtAmounts(AmountsLeft):
     @functools.cached_property
     def mean(self) -> Floats:
         return self.mean_of(self.board)
+
+    @functools.cached_property
+    def low(self) -> Floats:
+        return _last_left(self._cases[::-1].copy(), self.board[::-1].copy(), self._left)
+
+    @functools.cached_property
+    def high(self) -> Floats:
+        return _last_left(self._cases, self.board, self._left)
 
     def mean_of(self, values: Floats) -> Floats:
         """Given a value for each amount on the board, the mean of those that are left."""

@@ -12,6 +12,7 @@ from ddlab._vectorise import elementwise
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.banker import Banker, share_in, stretched
+from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 
 US_RHO = 0.778  # What `bankers.fit` finds for the US show.
@@ -27,17 +28,18 @@ def persistent(by_round: Iterable[float], *, carry: float) -> Banker:
     """Offers the round's usual share, times (the last share / its usual share) ** `carry`."""
     usual = _numbers("by_round", by_round, MOST_CASES)
     carry = checks.number("carry", carry, 0, 1)
+    rule = Bound(_persistent, usual, carry)
+    return Banker(rule, "persistent", by_round=list(usual), carry=carry)
 
-    def offer(view: View) -> float:
-        share = share_in(view, usual)
-        if view.round > 1 and view.means:
-            expected = view.means[-1] * stretched(usual, view.round - 1, view.rounds)
-            # An offer of nothing has no logarithm, and would make every later offer nothing.
-            if expected > 0 and view.last_offer > 0:
-                share = share * (view.last_offer / expected) ** carry
-        return view.mean * share
 
-    return Banker(offer, "persistent", by_round=list(usual), carry=carry)
+def _persistent(usual: Sequence[float], carry: float, view: View) -> float:
+    share = share_in(view, usual)
+    if view.round > 1 and view.means:
+        expected = view.means[-1] * stretched(usual, view.round - 1, view.rounds)
+        # An offer of nothing has no logarithm, and would make every later offer nothing.
+        if expected > 0 and view.last_offer > 0:
+            share = share * (view.last_offer / expected) ** carry
+    return view.mean * share
 
 
 def scattered(
@@ -54,19 +56,20 @@ def scattered(
     most = _numbers("most_shares", most_shares, MOST_CASES)
     if len(rows) != len(most):
         raise DdlabError("factors and most_shares must cover the same rounds.")
-
-    def offer(view: View) -> float:
-        # Rounding up keeps the first round's scatter, which has no past in it, for that round.
-        row = rows[math.ceil(stretched(range(len(rows)), view.round, view.rounds))]
-        plain = banker(view)
-        drawn = min(plain * _factor(row, view.luck), view.mean * share_in(view, most))
-        return float(min(drawn, max(view.high, plain)))
-
-    made = Banker(
-        offer, "scattered", banker=banker, factors=list(map(list, rows)), most_shares=list(most)
-    )
+    settings = {"banker": banker, "factors": list(map(list, rows)), "most_shares": list(most)}
+    made = Banker(Bound(_scattered, banker, rows, most), "scattered", **settings)
     made.__name__ = f"{checks.name_of(banker)} with noise"
     return made
+
+
+def _scattered(
+    banker: BankerFunction, rows: Sequence[Sequence[float]], most: Sequence[float], view: View
+) -> float:
+    # Rounding up keeps the first round's scatter, which has no past in it, for that round.
+    row = rows[math.ceil(stretched(range(len(rows)), view.round, view.rounds))]
+    plain = banker(view)
+    drawn = min(plain * _factor(row, view.luck), view.mean * share_in(view, most))
+    return float(min(drawn, max(view.high, plain)))
 
 
 def _numbers(name: str, values: Iterable[float], most: int) -> tuple[float, ...]:

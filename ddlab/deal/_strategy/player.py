@@ -105,9 +105,13 @@ def as_population(player: PlayerFunction) -> Population:
 
 def questions_for(player: Player) -> dict[Action, PlayerFunction]:
     """What the player is asked at an offer, in order, under the action that a yes stands for."""
-    if player.wagers is None:
-        return {"deal": player.deals}
-    return {"wager": player.wagers, "deal": player.deals}
+    asked: dict[Action, PlayerFunction | None] = {"wager": player.wagers, "deal": player.deals}
+    return {action: ask for action, ask in asked.items() if ask is not None and ask is not no_deal}
+
+
+def no_deal(view: View, offer: float) -> bool:
+    """For a player who only ever wagers."""
+    return False
 
 
 def decide(player: Player, view: View, offer: float) -> Action:

@@ -53,11 +53,11 @@ class AmountsLeft:
         squares = sum(np.square(column - mean) for column in self._columns)
         return self._flat(np.sqrt(squares / len(self._columns)))
 
-    @property
+    @functools.cached_property
     def low(self) -> Floats:
         return self._flat(self._columns[0])
 
-    @property
+    @functools.cached_property
     def high(self) -> Floats:
         return self._flat(self._columns[-1])
 

@@ -69,3 +69,14 @@ def best_wheels(values: Floats) -> Indexes:
 def richest_wheels(offers: Floats) -> Indexes:
     """The wheel with the highest mean, by passes and offer."""
     return np.repeat(best_wheels(wheel_values(np.ones(1), np.asarray)), len(offers), axis=1)
+
+
+def one_wheel(name: str, offers: Floats) -> Indexes:
+    return np.full((CHALLENGES + 1, len(offers)), list(WHEELS).index(name))
+
+
+def mean_multiples(wheels: Indexes, skill: float) -> Floats:
+    """What a wager pays on average for each unit staked, given its wheel by passes and offer."""
+    means = np.take_along_axis(SLOTS.mean(axis=2), wheels, axis=1)
+    # Not `@`, whose threads cost more than they save here.
+    return np.asarray(np.einsum("p,pn", pass_chances(skill), means))
