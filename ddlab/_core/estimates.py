@@ -59,6 +59,27 @@ class Estimate:
         return self.mean - margin, self.mean + margin
 
 
+@dataclass(frozen=True)
+class Moments:
+    """Like `Estimate`, for several measures of each game, and how they vary together."""
+
+    count: int
+    means: NDArray[np.float64]
+    products: NDArray[np.float64]  # The sums of products of distances from the means.
+
+    @classmethod
+    def of(cls, rows: NDArray[np.float64]) -> "Moments":
+        means = rows.mean(axis=1)
+        centred = rows - means[:, None]
+        return cls(rows.shape[1], means, np.einsum("ig,jg", centred, centred))
+
+    def __add__(self, other: "Moments") -> "Moments":
+        count, gap = self.count + other.count, other.means - self.means
+        between = np.outer(gap, gap) * (self.count * other.count / count)
+        means = self.means + gap * (other.count / count)
+        return Moments(count, means, self.products + other.products + between)
+
+
 def wilson_interval(share: NDArray[Any], tries: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
     """Wilson's 95% interval for a chance, which stays sensible for few tries and near 0 or 1."""
     hits = share * tries

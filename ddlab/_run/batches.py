@@ -181,11 +181,13 @@ def batch_size(compiled: int) -> int:
 def play_all(job: Job, options: Options, present: Callable[[Played], R]) -> Task[R]:
     """Play the games and `present` them. After an interrupt, those that were finished."""
     played = Played(job, options)
-    work = functools.partial(job.run, options.keep_games)
     size, games = job.batch_size, options.games
-    spans = ((first, min(size, games - first)) for first in range(0, games, size))
+    batches = (
+        functools.partial(job.run, options.keep_games, first, min(size, games - first))
+        for first in range(0, games, size)
+    )
     try:
-        with closing(in_order(work, spans, options.workers, options.executor)) as outcomes:
+        with closing(in_order(batches, options.workers, options.executor)) as outcomes:
             for outcome in outcomes:
                 played.add(outcome)
                 yield len(played) / games

@@ -11,17 +11,17 @@ from typing import Any, TypeVar
 from ddlab._core.errors import DdlabError, ExecutorFailed
 
 B = TypeVar("B")
-Work = Callable[[int, int], B]  # From the first game's number and a count.
+Jobs = Iterable[Callable[[], B]]
 _IN_FLIGHT_ON_EXECUTOR = 16
 
 
 def in_order(
-    work: Work[B], spans: Iterable[tuple[int, int]], workers: int | None, executor: Executor | None
+    jobs: Jobs[B], workers: int | None, executor: Executor | None
 ) -> Generator[B, None, None]:
     if executor is not None:
-        work = _in_context(work) if isinstance(executor, ThreadPoolExecutor) else _portable(work)
+        send = _in_context if isinstance(executor, ThreadPoolExecutor) else _portable
         try:
-            yield from _shared_out(work, spans, executor, 2 * (workers or 0))
+            yield from _shared_out(map(send, jobs), executor, 2 * (workers or 0))
         except DdlabError:
             raise  # A strategy's own fault.
         except Exception as error:
@@ -30,10 +30,10 @@ def in_order(
                 "running and that its workers have this ddlab, or leave executor= out."
             ) from error
     elif workers is None or workers == 1 or (threads := _started_threads(workers)) is None:
-        yield from (work(*span) for span in spans)
+        yield from (job() for job in jobs)
     else:
         try:
-            yield from _shared_out(_in_context(work), spans, threads, 2 * workers)
+            yield from _shared_out(map(_in_context, jobs), threads, 2 * workers)
         finally:
             threads.shutdown(wait=False)
 
@@ -52,21 +52,18 @@ def _started_threads(count: int) -> ThreadPoolExecutor | None:
     return threads
 
 
-def _in_context(work: Work[B]) -> Work[B]:
-    """`work` for another thread, where its kernels still report to this run."""
-    context = contextvars.copy_context()
-    return lambda first, count: context.copy().run(work, first, count)
+def _in_context(job: Callable[[], B]) -> Callable[[], B]:
+    """For another thread, where its kernels still report to this run."""
+    return functools.partial(contextvars.copy_context().run, job)
 
 
-def _shared_out(
-    work: Work[B], spans: Iterable[tuple[int, int]], executor: Executor, most_in_flight: int
-) -> Generator[B, None, None]:
+def _shared_out(jobs: Jobs[B], executor: Executor, most_in_flight: int) -> Generator[B, None, None]:
     """Only a few batches are under way at a time, so that memory stays flat."""
     in_flight: deque[Future[B]] = deque()
     try:
-        for span in spans:
+        for job in jobs:
             try:
-                in_flight.append(executor.submit(work, *span))
+                in_flight.append(executor.submit(job))
             except Exception as error:  # Raised in its turn, after the batches that did finish.
                 in_flight.append(Future())
                 in_flight[-1].set_exception(error)
@@ -80,19 +77,19 @@ def _shared_out(
             future.cancel()
 
 
-def _portable(work: Work[B]) -> Work[B]:
-    """`work` in a form that any executor can send, even if it holds a lambda."""
+def _portable(job: Callable[[], B]) -> Callable[[], B]:
+    """In a form that any executor can send, even if it holds a lambda."""
     import cloudpickle
 
     try:
-        return functools.partial(_unpack_and_run, cloudpickle.dumps(work))
+        return functools.partial(_unpack_and_run, cloudpickle.dumps(job))
     except Exception as error:
         raise DdlabError(
             f"A strategy cannot be sent to the executor ({error}). Use workers= instead."
         ) from error
 
 
-def _unpack_and_run(packed: bytes, first: int, count: int) -> Any:
+def _unpack_and_run(packed: bytes) -> Any:
     import cloudpickle
 
-    return cloudpickle.loads(packed)(first, count)
+    return cloudpickle.loads(packed)()

@@ -25,15 +25,16 @@ if TYPE_CHECKING:
     from ddlab.deal import players, utilities
     from ddlab.deal._contestants.fitted import FittedPlayer
     from ddlab.deal._contestants.score import score_player
-    from ddlab.deal._design.design import Design, design
     from ddlab.deal._offers.reading.read import read_offers
     from ddlab.deal._offers.score import score
-    from ddlab.deal._simulation.compare import compare
     from ddlab.deal._simulation.results import Results
     from ddlab.deal._simulation.simulate import simulate
     from ddlab.deal._solver.aversion import aversion_bounds
     from ddlab.deal._solver.solution import Advice, Solution
     from ddlab.deal._solver.solve import solve
+    from ddlab.deal._studies.compare import compare
+    from ddlab.deal._studies.design import Design, design
+    from ddlab.deal._studies.sweep import sweep
 
 __all__ = [
     "Advice",
@@ -64,6 +65,7 @@ __all__ = [
     "score_player",
     "simulate",
     "solve",
+    "sweep",
     "tournament",
     "utilities",
 ]
@@ -71,14 +73,14 @@ __all__ = [
 # The game is the ground floor. What stands on it is loaded when it is first used.
 _HOMES = {
     "Advice": "ddlab.deal._solver.solution",
-    "Design": "ddlab.deal._design.design",
+    "Design": "ddlab.deal._studies.design",
     "FittedPlayer": "ddlab.deal._contestants.fitted",
     "Results": "ddlab.deal._simulation.results",
     "Solution": "ddlab.deal._solver.solution",
     "Tournament": "ddlab._classroom.tournament.contest",
     "aversion_bounds": "ddlab.deal._solver.aversion",
-    "compare": "ddlab.deal._simulation.compare",
-    "design": "ddlab.deal._design.design",
+    "compare": "ddlab.deal._studies.compare",
+    "design": "ddlab.deal._studies.design",
     "players": "ddlab.deal.players",
     "read_games": "ddlab._classroom.games.read",
     "read_offers": "ddlab.deal._offers.reading.read",
@@ -86,6 +88,7 @@ _HOMES = {
     "score_player": "ddlab.deal._contestants.score",
     "simulate": "ddlab.deal._simulation.simulate",
     "solve": "ddlab.deal._solver.solve",
+    "sweep": "ddlab.deal._studies.sweep",
     "tournament": "ddlab._classroom.tournament.tournament",
     "utilities": "ddlab.deal.utilities",
 }

@@ -29,6 +29,8 @@ from ddlab.deal._strategy.batch_forms import mean_utility, utility_of
 from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 from ddlab.deal._strategy.player import Player, Population, adapted, as_population, no_deal
+from ddlab.deal._strategy.twins import refuse_twins
+from ddlab.deal._strategy.unsolved import Unsolved
 from ddlab.deal._strategy.utility import UtilityFunction, check_utility
 from ddlab.deal._wager.wheels import WHEELS, one_wheel, richest_wheels
 
@@ -39,6 +41,7 @@ __all__ = [
     "loss_averse",
     "mixed",
     "never",
+    "optimal",
     "share",
     "swapping",
     "target",
@@ -130,7 +133,7 @@ def _target(amount: float, view: View, offer: float) -> bool:
 def expected_utility(utility: UtilityFunction) -> Player:
     """A player who deals when the offer is worth more to them than keeping the case to the end.
 
-    They do not think of later offers. `deal.solve` gives a player who does.
+    They do not think of later offers. `optimal` does.
 
     Args:
         utility: A function that says what a sum of money is worth, such as one from
@@ -149,6 +152,27 @@ def expected_utility(utility: UtilityFunction) -> Player:
 def _expected_utility(utility: UtilityFunction, view: View, offer: float) -> object:
     case = mean_utility(utility, view)
     return utility_of(utility, offer) > case + _TIE * abs(case)
+
+
+def optimal(utility: UtilityFunction, *, skill: float | None = None) -> Player:
+    """A player who knows the banker, and plays as `deal.solve` would against each that they meet.
+
+    Give them to `deal.simulate`, `deal.compare`, `deal.sweep` or `deal.exact`, with bankers whose
+    offers depend only on the position.
+
+    Args:
+        utility: A function that says what a sum of money is worth to them.
+        skill: Their chance of passing each challenge, if the rules have the wager. By default 0.
+
+    Example:
+        >>> knowing = deal.players.optimal(lambda x: x**0.5)
+        >>> table = deal.compare(deal.Rules.standard(16), players=knowing, seed=1)
+        >>> table["winnings"].round(-3).tolist()
+        [183000.0]
+    """
+    check_utility(utility)
+    skill = None if skill is None else checks.number("skill", skill, 0, 1)
+    return Player(f"optimal({checks.name_of(utility)})", Unsolved(utility, skill))
 
 
 def loss_averse(pain: float = 2.25) -> Player:
@@ -205,6 +229,7 @@ def mixed(
     sizes = [checks.number("Each weight", weight, 0, 1e15) for weight in given]
     if len(sizes) != len(listed) or not sum(sizes):
         raise DdlabError("mixed needs some players, one weight for each, and a weight above 0.")
+    refuse_twins("player", ((f"number {k}", each) for k, each in enumerate(listed, 1)))
     mixes = [as_population(player) for player in listed]
     return Population(
         "mixed",

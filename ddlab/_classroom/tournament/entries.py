@@ -13,6 +13,7 @@ from ddlab._classroom.tournament.playing import Failure
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError, brief, warn
 from ddlab._text import files
+from ddlab.deal._strategy.twins import refuse_twins
 
 MOST_ENTRIES = 1_000
 _ENDINGS = (".py", ".py.txt", *NOTEBOOK_ENDINGS)
@@ -30,6 +31,7 @@ def gathered(
         if students is not None:
             raise DdlabError("students= is for a folder or zip. With a dict, leave it out.")
         items = checks.listed("entries", entries.items(), MOST_ENTRIES)
+        refuse_twins(role, items)
         found = [(str(name), Submission(_from_function(function))) for name, function in items]
     elif isinstance(entries, str | os.PathLike):
         found = _from_files(entries, role, students, load_seconds)

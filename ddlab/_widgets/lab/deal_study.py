@@ -13,7 +13,7 @@ from ddlab._widgets.common.kit import Action, Chips, Kit
 from ddlab._widgets.lab.own import OwnChoices
 from ddlab._widgets.lab.script import StudyScript
 from ddlab._widgets.lab.study import Findings, pairs_played
-from ddlab.deal._simulation.compare import MOST_STRATEGIES
+from ddlab.deal._studies.compare import MOST_STRATEGIES
 
 _FIRST_BANKERS, _FIRST_PLAYERS = ["Classic", "US show"], ["US contestants", "UK contestants"]
 _WHOSE_BOARD = {choices.OWN_BOARD: "your", "US": "the US", "UK": "the UK"}

@@ -14,8 +14,8 @@ from ddlab._widgets.lab.own import own_choices
 from ddlab._widgets.lab.screen import LabScreen
 from ddlab._widgets.lab.study import StudyMaker
 from ddlab._widgets.lab.war_studies import FullWarStudy, OnePassStudy, PickupStudy
-from ddlab.deal._simulation.compare import Strategies, named
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
+from ddlab.deal._studies.compare import Strategies, named
 
 
 def lab(

@@ -3,13 +3,15 @@
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ddlab._core.arrays import Flags, Floats, Indexes
 from ddlab.deal._strategy.by_chance import Model
 
-_DRAWS = 400
+_DRAWS = 256
 _FLAT = 1e-7  # With less curvature than this, the likelihood has no peak.
 
 SEPARATED = (
@@ -79,6 +81,6 @@ def draws(estimates: Floats, covariance: Floats) -> Floats:
     return estimates + np.vstack([half, -half]) @ _square_root(covariance)
 
 
-def _square_root(matrix: Floats) -> Floats:
+def _square_root(matrix: NDArray[Any]) -> Floats:
     sizes, directions = np.linalg.eigh(matrix)
     return np.asarray((directions * np.sqrt(np.maximum(sizes, 0))) @ directions.T)

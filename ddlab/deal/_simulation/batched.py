@@ -13,7 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core.arrays import Floats, Indexes
+from ddlab._core.arrays import Flags, Floats, Indexes
 from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import kernel
 from ddlab.deal._board.rules import Rules, offers_swap
@@ -21,10 +21,11 @@ from ddlab.deal._model.actions import ACTIONS, NO_DEAL, WAGER, ActionCodes
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.game_by_game import Questions, players_alone, with_banker
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
+from ddlab.deal._strategy.by_chance import ByChance
 from ddlab.deal._strategy.calling import PlayerFunction
 from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._strategy.player import as_population, boundaries, questions_for
-from ddlab.deal._wager.wheels import SLOTS, passed_challenges, stopping_slots
+from ddlab.deal._wager.wheels import SLOTS, mean_multiples, passed_challenges, stopping_slots
 
 
 class MustGoLive(Exception):
@@ -39,6 +40,18 @@ class Member:
     swaps: bool
     skill: float
     wheels: Callable[[Floats], Indexes] | None  # None if they never wager.
+    weight: float
+    by_chance: (
+        ByChance | None
+    )  # If this is weighed in place of being asked, there are no questions.
+
+    def payouts(self, offers: Floats, wagers: Flags) -> Floats:
+        """What each offer pays on average if it is taken, or else wagered."""
+        if not (self.wheels and wagers.any()):
+            return offers
+        paid = offers.copy()
+        paid[wagers] *= mean_multiples(self.wheels(offers[wagers]), self.skill)
+        return paid
 
 
 @dataclass(frozen=True)
@@ -52,23 +65,41 @@ class Endings:
 
 
 class ExaminedMix:
-    """Any player, as a mix of one or more. `name` is what errors call them."""
+    """Any player, as a mix of one or more. `name` is what errors call them.
 
-    def __init__(self, player: PlayerFunction, rules: Rules, name: str) -> None:
+    With `by_chance`, a fitted player is never asked, since the caller will use its chances.
+    """
+
+    def __init__(
+        self, player: PlayerFunction, rules: Rules, name: str, *, by_chance: bool = False
+    ) -> None:
         population = as_population(player)
         self.name, self._boundaries = name, tuple(boundaries(population))
         self.members = []
-        for each in population.members:
+        for each, weight in zip(population.members, population.weights, strict=True):
             called = f"{each.__name__} in {name}" if self._boundaries else name
             if each.wagers and not rules.twist:
                 raise DdlabError(
                     f"The player {called} wagers, and these rules have no wager. "
                     "Use rules with twist=True, such as deal.Rules.standard(26, twist=True)."
                 )
-            asked = questions_for(each).items()
-            questions = [(ACTIONS.index(action), Examined(ask, called)) for action, ask in asked]
+            asked = questions_for(each)
+            first, *others = asked.values()
+            fitted = first if by_chance and isinstance(first, ByChance) and not others else None
+            questions = tuple(
+                (ACTIONS.index(action), Examined(ask, called))
+                for action, ask in asked.items()
+                if not fitted
+            )
             wheels = each.wheels if each.wagers else None
-            self.members.append(Member(tuple(questions), each.swaps, each.skill, wheels))
+            self.members.append(Member(questions, each.swaps, each.skill, wheels, weight, fitted))
+
+    @property
+    def why_slow(self) -> tuple[str, str] | None:
+        """The name of a member who goes game by game, and the reason."""
+        models = [(self.name, each.by_chance.why_slow) for each in self.members if each.by_chance]
+        reasons = [*((each.name, each.obstacle) for each in self.functions), *models]
+        return next(((name, reason) for name, reason in reasons if reason), None)
 
     @property
     def functions(self) -> list[Examined]:
@@ -97,20 +128,20 @@ class ExaminedMix:
         actions = np.zeros((len(indexes), layouts.count), np.uint8)
         for member, games, theirs in self.shares(layouts):
             if not _is_live(member):
-                actions[:, games] = _actions(member, theirs, _only(games, offers_in), indexes)
+                actions[:, games] = _actions(member, theirs, only(games, offers_in), indexes)
         return actions
 
     def endings(self, layouts: Layouts, offers: Floats, actions: ActionCodes) -> Endings:
         case_amount = layouts.amount_in(1).copy()
-        winnings, action, last_round = _first_yes(actions, offers, case_amount)
+        winnings, action, last_round = first_yes(actions, offers, case_amount)
         for member, games, _ in self.shares(layouts) if offers_swap(layouts.rules) else []:
             if member.swaps:
                 swappers = np.arange(layouts.count)[games][action[games] == NO_DEAL]
                 winnings[swappers] = case_amount[swappers] = layouts.amount_in(2)[swappers]
-        self.spin_wheels(layouts, action, winnings)
+        self._spin_wheels(layouts, action, winnings)
         return Endings(winnings, action, last_round, case_amount)
 
-    def spin_wheels(self, layouts: Layouts, action: ActionCodes, stakes: Floats) -> None:
+    def _spin_wheels(self, layouts: Layouts, action: ActionCodes, stakes: Floats) -> None:
         """Multiply each wagered stake, in place, by the slot that it lands on."""
         for member, games, _ in self.shares(layouts):
             if member.wheels and (action[games] == WAGER).any():
@@ -121,22 +152,22 @@ class ExaminedMix:
                 stakes[wagers] *= SLOTS[passes, wheels, stopping_slots(keys)]
 
 
-def play(layouts: Layouts, banker: Examined, mix: ExaminedMix) -> tuple[Floats, Endings]:
-    """The offers by round and game, and how the games ended."""
+def play(layouts: Layouts, banker: Examined, mix: ExaminedMix) -> tuple[Floats, ActionCodes]:
+    """The offers and the actions, by round and game."""
     actions: ActionCodes | None
     live = mix.live_questions(layouts)
     if banker.live:
         offers, actions = with_banker(layouts, banker, live or [()] * layouts.count)
     else:
-        offers = offers_of(banker, layouts)
+        offers = _offers_of(banker, layouts)
         actions = (
             players_alone(layouts, offers.__getitem__, live, layouts.indexes) if live else None
         )
     others = mix.actions(layouts, offers.__getitem__, layouts.indexes)
-    return offers, mix.endings(layouts, offers, others if actions is None else actions | others)
+    return offers, others if actions is None else actions | others
 
 
-def offers_of(banker: Examined, layouts: Layouts) -> Floats:
+def _offers_of(banker: Examined, layouts: Layouts) -> Floats:
     """By round and game, from a banker who is not live."""
     if (offers := _vectorised_offers(banker, layouts)) is not None:
         return offers
@@ -147,9 +178,13 @@ def offers_of(banker: Examined, layouts: Layouts) -> Floats:
 def tries_out(layouts: Layouts, banker: Examined, mix: ExaminedMix) -> bool:
     """Whether both sides are vectorised on these games."""
     offers = _vectorised_offers(banker, layouts)
-    return offers is not None and all(
-        _vectorised_actions(member, layouts, offers.__getitem__, layouts.indexes) is not None
-        for member in mix.members
+    return (
+        offers is not None
+        and not mix.why_slow
+        and all(
+            _vectorised_actions(member, layouts, offers.__getitem__, layouts.indexes) is not None
+            for member in mix.members
+        )
     )
 
 
@@ -188,7 +223,7 @@ def _vectorised_actions(
     return actions
 
 
-def _only(games: Indexes | slice, offers_in: OffersIn) -> OffersIn:
+def only(games: Indexes | slice, offers_in: OffersIn) -> OffersIn:
     return lambda index: offers_in(index)[games]
 
 
@@ -201,7 +236,7 @@ def _check_pure(*functions: Examined) -> None:
         raise MustGoLive
 
 
-def _first_yes(
+def first_yes(
     actions: ActionCodes, offers: Floats, case_amount: Floats
 ) -> tuple[Floats, ActionCodes, NDArray[np.int64]]:
     """Each game's first offer not refused, with its action and round; else the case."""

@@ -102,6 +102,16 @@ class Layouts:
         self._held: dict[int, Floats] = {}
         self._splits: dict[tuple[float, ...], list[tuple[Indexes, Layouts]]] = {}
 
+    @functools.cached_property
+    def means(self) -> Floats:
+        """The mean left, by offer and game."""
+        return np.reshape([amounts.mean for amounts in self.amounts_left], (-1, self.count))
+
+    @property
+    def last_mean(self) -> Floats:
+        """What the player's case is worth to someone who has refused every offer."""
+        return self.amounts_left[-1].mean if self.stages else np.full(self.count, self.rules.mean)
+
     def amount_in(self, case: int) -> Floats:
         if case not in self._held:
             self._held[case] = _mean_in(self._cases, self._board, case - 1, 1)

@@ -11,7 +11,8 @@ from ddlab._run.tasks import Task, finish
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._simulation.matchup import allowed_options, best_batch_size, matchup_of
 from ddlab.deal._simulation.results import Results, fingerprint, tally_of
-from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
+from ddlab.deal._solver.meeting import Meetings
+from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 from ddlab.deal.bankers import classic
 from ddlab.deal.players import never
 
@@ -63,9 +64,11 @@ def simulation(
     rules = resolve_rules(rules)
     options = options.checked(MOST_ROWS * 10 // max(rules.rounds, 10))
     banker, player = classic if banker is None else banker, never if player is None else player
+    check_strategy("banker", banker)
+    player = Meetings(rules).facing(player, banker)
     matchup = matchup_of(rules, banker, player, resolve_seed(seed))
-    size = best_batch_size(rules, [matchup.banker], [matchup.mix])
+    size = best_batch_size([matchup])
     job = Job(matchup.play, tally_of, size, fingerprint)
-    options = allowed_options(options, matchup.functions)
+    options = allowed_options(options, [matchup])
     present = functools.partial(Results, matchup.setting(), banker, player)
     return (yield from play_all(job, options, present))

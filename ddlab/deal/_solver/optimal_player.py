@@ -17,7 +17,7 @@ from ddlab.deal._strategy.positions import BatchView
 
 def optimal_player(induction: Induction) -> Player:
     chooser = induction.chooser
-    name = f"optimal({chooser.utility.name})"
+    name = f"optimal({chooser.utility.name}) against {induction.banker.name}"
 
     def says(action: int) -> Trusted:
         return Trusted(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -56,8 +56,8 @@ class ByChance:
         return self._model.chance(self._estimates, view, offer)
 
     def _in_batch(self, view: BatchView, offer: object) -> Floats:
-        if self._model.why_slow:
-            refuse(self._model.why_slow)
+        if self.why_slow:
+            refuse(self.why_slow)
         positions = view.batch_positions
         return self.chances(positions, np.broadcast_to(as_numbers(offer), positions.count))
 
@@ -69,6 +69,10 @@ class ByChance:
         chances[..., offers <= positions["low"]] = 0
         return chances
 
+    @property
+    def why_slow(self) -> str:
+        return self._model.why_slow
+
     def shares_seen(self, stage: Stage) -> tuple[float, float]:
         """The lowest and the highest at this stage, or NaN if the data have no such offer."""
         low, high = (
@@ -76,6 +80,8 @@ class ByChance:
         )
         return low, high
 
-    def is_outside(self, stage: Stage, means: Any, offers: Any) -> Flags:
+    def is_outside(self, stage: Stage, means: Floats, offers: Floats) -> Flags:
         low, high = self.shares_seen(stage)
-        return ~np.logical_and(offers >= (low - _SLACK) * means, offers <= (high + _SLACK) * means)
+        return np.logical_not(
+            (offers >= (low - _SLACK) * means) & (offers <= (high + _SLACK) * means)
+        )
