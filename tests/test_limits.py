@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 
 from ddlab import DdlabError, deal, plot, war
 from ddlab.deal import bankers, players, utilities
+from ddlab.deal._advice.adviser import outlook
 from ddlab.deal._board.typed_offer import typed_offer
-from ddlab.deal._solver.adviser import outlook
 from tests.support.games import TINY, to_offer
 
 OFFERS = pd.DataFrame({"game": [1, 2], "round": 1, "remaining": [(0, 200)] * 2, "offer": 50})

@@ -48,10 +48,10 @@ MAY_IMPORT_PRIVATE = {
         # The adviser, and the contestant of Be the banker.
         "deal._engine.record",
         "deal._simulation.plain",
-        "deal._solver.adviser",
-        "deal._solver.aversion",
+        "deal._advice.adviser",
+        "deal._advice.aversion",
         # The checks of strategies that are given to the lab.
-        "deal._simulation.compare",
+        "deal._studies.compare",
         "deal._strategy.calling",
         "deal._strategy.player",
     },

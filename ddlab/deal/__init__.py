@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from ddlab._classroom.tournament.contest import Tournament
     from ddlab._classroom.tournament.tournament import tournament
     from ddlab.deal import players, utilities
+    from ddlab.deal._advice.aversion import aversion_bounds
     from ddlab.deal._contestants.fitted import FittedPlayer
     from ddlab.deal._contestants.score import score_player
     from ddlab.deal._offers.reading.read import read_offers
     from ddlab.deal._offers.score import score
     from ddlab.deal._simulation.results import Results
     from ddlab.deal._simulation.simulate import simulate
-    from ddlab.deal._solver.aversion import aversion_bounds
     from ddlab.deal._solver.solution import Advice, Solution
     from ddlab.deal._solver.solve import solve
     from ddlab.deal._studies.compare import compare
@@ -78,7 +78,7 @@ _HOMES = {
     "Results": "ddlab.deal._simulation.results",
     "Solution": "ddlab.deal._solver.solution",
     "Tournament": "ddlab._classroom.tournament.contest",
-    "aversion_bounds": "ddlab.deal._solver.aversion",
+    "aversion_bounds": "ddlab.deal._advice.aversion",
     "compare": "ddlab.deal._studies.compare",
     "design": "ddlab.deal._studies.design",
     "players": "ddlab.deal.players",

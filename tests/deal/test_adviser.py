@@ -8,7 +8,7 @@ from statistics import fmean
 import pytest
 
 from ddlab import deal
-from ddlab.deal._solver.adviser import SKILL, attitude, example_gamble, outlook
+from ddlab.deal._advice.adviser import SKILL, attitude, example_gamble, outlook
 from ddlab.deal._wager.wheels import wheels_after
 from tests.support.games import to_offer
 

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from ddlab import DdlabError, deal
+from ddlab.deal._advice.aversion import bounds_of
 from ddlab.deal._engine.record import decisions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.plain import play
-from ddlab.deal._solver.aversion import bounds_of
 
 BOARD = deal.Rules([1, 5, 20, 100, 400, 1_000, 2_500, 6_000], [2, 2, 1, 1, 1])
 WEALTH = BOARD.mean / 10

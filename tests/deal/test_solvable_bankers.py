@@ -11,7 +11,8 @@ import pandas as pd
 import pytest
 
 from ddlab import DdlabError, deal
-from ddlab.deal._solver import adviser, plain
+from ddlab.deal._advice import adviser
+from ddlab.deal._solver import plain
 from tests.support.games import to_offer
 
 RULES = deal.Rules([1, 5, 20, 100, 400, 1000, 5000, 9000], [2, 2, 1, 1, 1])

@@ -7,7 +7,7 @@ import pytest
 from ddlab import deal
 from ddlab._widgets.common import choices
 from ddlab._widgets.deal.advice_words import own_aversion
-from ddlab.deal._solver.aversion import Bounds
+from ddlab.deal._advice.aversion import Bounds
 from tests.support.games import known, to_offer
 
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from ddlab._text.money import money, rounded
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Rules
-from ddlab.deal._solver.adviser import SKILL, Outlook, WagerOutlook, example_gamble
-from ddlab.deal._solver.aversion import Bounds
+from ddlab.deal._advice.adviser import SKILL, Outlook, WagerOutlook, example_gamble
+from ddlab.deal._advice.aversion import Bounds
 
 _ATTITUDES = (
     (-0.01, "likes a gamble"),

@@ -9,9 +9,9 @@ from ddlab._widgets.common.host import Preferences
 from ddlab._widgets.common.kit import Kit, show, table, tag
 from ddlab._widgets.deal import advice_words as words
 from ddlab.deal import Game
+from ddlab.deal._advice.adviser import Outlook, outlook, warm_up
+from ddlab.deal._advice.aversion import bounds_of
 from ddlab.deal._engine.record import decisions_of
-from ddlab.deal._solver.adviser import Outlook, outlook, warm_up
-from ddlab.deal._solver.aversion import bounds_of
 
 
 class AdviserPanel:

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats, Indexes
+from ddlab.deal._batch.examined import Examined
+from ddlab.deal._batch.positions import AmountsLeft, GameView, PlainPositions, Positions
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import ask_banker
-from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._strategy.imitation import next_share
-from ddlab.deal._strategy.positions import AmountsLeft, GameView, PlainPositions, Positions
 
 Expected = Callable[[View, float, Floats], Floats]  # The next offer for each set of amounts left.
 

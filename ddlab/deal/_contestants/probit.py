@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
+from ddlab.deal._batch.positions import Positions
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
-from ddlab.deal._strategy.positions import Positions
 
 NAMES = ("constant", "round", "share", "size")
 _TINY = 1e-100  # Stands in for 0 under a logarithm.

@@ -8,6 +8,7 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats, Indexes
 from ddlab._core.errors import DdlabError
+from ddlab.deal._batch.examined import Examined
 from ddlab.deal._contestants import likelihood, next_offer, utility_models
 from ddlab.deal._contestants.decisions import Decisions
 from ddlab.deal._contestants.likelihood import Fit
@@ -15,7 +16,6 @@ from ddlab.deal._contestants.utility_models import Gambles, UtilityModel
 from ddlab.deal._offers.fit import rho_settings
 from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction
-from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._strategy.imitation import US_RHO
 
 _MOST_STEPS = 40

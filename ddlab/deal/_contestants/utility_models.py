@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ddlab._core.arrays import Floats
+from ddlab.deal._batch.positions import GameView, PlainPositions, Positions
 from ddlab.deal._contestants.next_offer import Expected, outcomes
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.bound import Bound
-from ddlab.deal._strategy.positions import GameView, PlainPositions, Positions
 
 _TINY = 1e-100
 _LARGEST_EXPONENT = 300  # Its exponential can still be squared.

@@ -8,12 +8,12 @@ import numpy as np
 
 from ddlab._core.arrays import Floats
 from ddlab._run.tasks import stoppable
+from ddlab.deal._batch.examined import Examined
+from ddlab.deal._batch.positions import GameView, PlainPositions
 from ddlab.deal._model.actions import NO_DEAL, ActionCodes
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
 from ddlab.deal._strategy.calling import ask_banker, ask_player
-from ddlab.deal._strategy.examined import Examined
-from ddlab.deal._strategy.positions import GameView, PlainPositions
 
 Questions = tuple[tuple[int, Examined], ...]  # Each with the action that a yes stands for.
 

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from ddlab._core.arrays import Floats, Indexes
 from ddlab._core.chance import Keys, shuffle_many
 from ddlab._core.kernels import kernel
+from ddlab.deal._batch.positions import AmountsLeft, Positions
 from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._model.streams import Stream, game_luck
-from ddlab.deal._strategy.positions import AmountsLeft, Positions
 
 Cases = NDArray[np.uint8]  # By amount and game: the case that holds it, counted from 0.
 OffersIn = Callable[[int], Floats]  # From a round, counted from 0, to each game's offer.

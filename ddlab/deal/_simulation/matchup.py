@@ -11,6 +11,7 @@ from ddlab._core.arrays import Floats
 from ddlab._core.chance import game_keys
 from ddlab._core.errors import DdlabError, warn
 from ddlab._run.batches import SLOW_BATCH, Columns, Options, batch_size
+from ddlab.deal._batch.examined import Examined
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import ActionCodes
 from ddlab.deal._simulation import batched
@@ -18,7 +19,6 @@ from ddlab.deal._simulation.batched import ExaminedMix, MustGoLive
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._solver.meeting import Meetings
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
-from ddlab.deal._strategy.examined import Examined
 
 _OFFERS_A_BATCH = 320_000  # Enough to hide Python's overhead, few enough to stay in cache.
 _MOST_TRIED = 25

@@ -10,11 +10,11 @@ from ddlab._core.arrays import Floats
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
 from ddlab._vectorise import Survey, detached, generator_states
+from ddlab.deal._batch.examined import Examined
+from ddlab.deal._batch.positions import AmountsLeft, GameView, PlainPositions, Positions
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import HISTORY, LUCK, View
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker
-from ddlab.deal._strategy.examined import Examined
-from ddlab.deal._strategy.positions import AmountsLeft, GameView, PlainPositions, Positions
 
 _SAMPLE_GAMES = 24
 _REMEMBERS = "remembers earlier calls"

@@ -8,11 +8,11 @@ import numpy as np
 from ddlab._core.errors import DdlabError
 from ddlab._text.words import counted
 from ddlab._vectorise import Trusted, as_numbers, refuse
+from ddlab.deal._batch.positions import BatchView
 from ddlab.deal._model.actions import DEAL, WAGER
 from ddlab.deal._model.view import View
 from ddlab.deal._solver.induction import Induction
 from ddlab.deal._strategy.player import Player
-from ddlab.deal._strategy.positions import BatchView
 
 
 def optimal_player(induction: Induction) -> Player:

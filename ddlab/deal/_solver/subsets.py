@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Floats
-from ddlab.deal._strategy.positions import AmountsLeft
+from ddlab.deal._batch.positions import AmountsLeft
 
 _CHUNK = 65_536  # Positions handled at a time: their arrays stay in cache.
 

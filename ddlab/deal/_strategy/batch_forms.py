@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ddlab._vectorise import Trusted, as_numbers
+from ddlab.deal._batch.positions import BatchView
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._model.view import View
-from ddlab.deal._strategy.positions import BatchView
 from ddlab.deal._strategy.utility import UtilityFunction, utility_at
 
 

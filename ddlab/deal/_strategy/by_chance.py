@@ -8,10 +8,10 @@ import numpy as np
 
 from ddlab._core.arrays import Flags, Floats
 from ddlab._vectorise import Trusted, as_numbers, refuse
+from ddlab.deal._batch.positions import BatchView, Positions
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.banker import stretched
-from ddlab.deal._strategy.positions import BatchView, Positions
 
 _SLACK = 0.005  # Shares are shown as whole percentages.
 

@@ -11,13 +11,13 @@ from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, warn
 from ddlab._run.tasks import Task
 from ddlab.deal import bankers
+from ddlab.deal._batch.examined import Examined
 from ddlab.deal._model.actions import NO_DEAL, WAGER
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._simulation.batched import ExaminedMix, only
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._simulation.matchup import Matchup
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
-from ddlab.deal._strategy.examined import Examined
 from ddlab.deal._studies.estimator import expected
 
 Plan = tuple[int, ...]  # For each round, a place in the grid of shares.

@@ -9,12 +9,12 @@ import numpy as np
 from ddlab._core.errors import DdlabError
 from ddlab._vectorise import undisturbed
 from ddlab.deal import utilities
+from ddlab.deal._advice.forecast import Forecast
 from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._engine.record import GameRecord, view_of
 from ddlab.deal._model.actions import ACTIONS
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._solver.choice import Chooser
-from ddlab.deal._solver.forecast import Forecast
 from ddlab.deal._solver.solution import Advice
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
 from ddlab.deal._wager.wheels import SLOTS, WHEELS, pass_chances

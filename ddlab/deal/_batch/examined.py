@@ -7,8 +7,8 @@ import numpy as np
 
 from ddlab._core.arrays import Flags, Floats
 from ddlab._vectorise import Survey, Vector, Vectorised, as_answers, as_numbers, detached
+from ddlab.deal._batch.positions import BatchView, Positions
 from ddlab.deal._board.amounts import LARGEST_OFFER
-from ddlab.deal._strategy.positions import BatchView, Positions
 
 
 class Examined:

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ddlab._core.arrays import Floats
+from ddlab.deal._batch.positions import AmountsLeft
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.offers import PositionalBanker
 from ddlab.deal._solver.subsets import Subsets
 from ddlab.deal._strategy.calling import BankerFunction
-from ddlab.deal._strategy.positions import AmountsLeft
 
 # A round with few positions draws the banker's luck many times for each.
 _DRAWS_IN_A_ROUND, _MOST_DRAWS_FOR_A_POSITION = 40_000, 1_000

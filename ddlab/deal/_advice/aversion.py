@@ -19,15 +19,15 @@ from ddlab._core.errors import DdlabError
 from ddlab._run.tasks import Task, finish
 from ddlab._vectorise import undisturbed
 from ddlab.deal import bankers, utilities
+from ddlab.deal._advice.adviser import check_size, usual_wealth
+from ddlab.deal._advice.forecast import Forecast
 from ddlab.deal._board.rules import Rules, Stage, offer_stages
 from ddlab.deal._engine.record import GameRecord, decisions_of, view_of
 from ddlab.deal._model.streams import Stream
 from ddlab.deal._model.view import View
 from ddlab.deal._offers.board import known_board
 from ddlab.deal._offers.table import checked_offers, row_name
-from ddlab.deal._solver.adviser import check_size, usual_wealth
 from ddlab.deal._solver.choice import Chooser
-from ddlab.deal._solver.forecast import Forecast
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 from ddlab.deal._strategy.imitation import US_RHO, next_share
 from ddlab.deal._strategy.utility import Utility
