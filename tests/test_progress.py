@@ -13,7 +13,7 @@ SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
 LEAN = {"games": 300_000, "seed": 1, "keep_games": False}
 JOBS = {
     "simulate": lambda: deal.simulate(**LEAN),
-    "compare": lambda: deal.compare(**LEAN),
+    "compare": lambda: deal.compare(games=LEAN["games"], seed=1),
     "solve": lambda: deal.solve(deal.Rules.standard(16), utility=deal.utilities.log(100)),
     "design": lambda: deal.design(SMALL, player=deal.players.share(0.5), games=50, seed=1),
     "war": lambda: war.simulate(**LEAN),

@@ -10,6 +10,8 @@ import pytest
 import ddlab
 from ddlab import deal, exercises, plot, war
 from ddlab._vectorise import Trusted
+from ddlab.deal._strategy.bound import Bound
+from ddlab.deal._strategy.by_chance import ByChance
 from tests import reference
 from tests.pins.observe import received
 
@@ -53,12 +55,15 @@ def test_every_function_and_class_has_an_example():
     assert [name for name, thing in PUBLIC.items() if ">>>" not in thing.__doc__] == []
 
 
+FUNCTIONS = (Bound, ByChance, Trusted)  # To a user, that is all that they are.
+
+
 def test_whatever_a_user_receives_can_be_imported_and_is_documented():
     def check(thing):
         kind = type(thing)
         if isinstance(thing, tuple | list) and thing:
             check(thing[0])
-        if not kind.__module__.startswith("ddlab") or kind in seen or kind is Trusted:
+        if not kind.__module__.startswith("ddlab") or kind in seen or kind in FUNCTIONS:
             return
         seen.add(kind)
         assert kind in PUBLIC.values() and " object at 0x" not in repr(thing)
@@ -70,7 +75,7 @@ def test_whatever_a_user_receives_can_be_imported_and_is_documented():
                 assert name in reference.members(kind) or name in explained or inherited, name
                 check(getattr(thing, name))
 
-    seen = set()  # To a user, a Trusted is just a function.
+    seen = set()
     quiz = (deal.Question(1, "Why?", "So.", ("No.",), ""),)
     games = deal.simulate(games=1).replay(0), war.FullGame().finish(), war.Game().finish()
     asked = deal.Game(deal.Rules.standard(twist=True), quiz=quiz).record.quiz

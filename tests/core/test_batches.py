@@ -188,9 +188,11 @@ def test_summaries_alone_equal_those_of_kept_games(simulate):
 
 @pytest.mark.parametrize("run", [*SIMULATIONS.values(), deal.compare])
 def test_memory_stays_flat(run):
+    lean = {} if run is deal.compare else {"keep_games": False}
+
     def peak(games):
         tracemalloc.start()
-        run(games=games, seed=1, keep_games=False, progress=False)
+        run(games=games, seed=1, progress=False, **lean)
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return most

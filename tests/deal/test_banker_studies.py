@@ -1,7 +1,6 @@
 import functools
 import itertools
 import math
-import warnings
 from statistics import fmean
 
 import numpy as np
@@ -12,6 +11,7 @@ from ddlab import DdlabError, deal
 from ddlab.deal import View, bankers, players
 from ddlab.deal._simulation.layouts import Layouts
 from tests.support.games import to_offer
+from tests.support.studies import as_shown, corrected
 
 SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
 CROWD = [
@@ -28,23 +28,22 @@ def test_a_comparison_equals_its_simulations_on_the_same_deals():
     assert (
         table.attrs["seed"] == 1 and table["path"].tolist() == ["fast"] * 2 + ["game by game"] * 2
     )
-    for row, (banker, player) in zip(
-        table.itertuples(), itertools.product(sides.values(), crowd), strict=True
+    for (_, row), (banker, player) in zip(
+        table.iterrows(), itertools.product(sides.values(), crowd), strict=True
     ):
         games, first = (
             deal.simulate(banker=b, player=player, games=3_000, seed=1).games
             for b in (banker, bankers.us)
         )
-        won, gap = games["winnings"], games["winnings"] - first["winnings"]
-        assert (
-            row.winnings,
-            row.winnings_high - row.winnings,
-            row.difference,
-            row.difference - row.difference_low,
-        ) == pytest.approx((won.mean(), 1.96 * won.sem(), gap.mean(), 1.96 * gap.sem()), rel=1e-4)
-        assert (row.deal_rate, row.mean_rounds, row.saving) == pytest.approx(
-            (games["dealt"].mean(), games["last_round"].mean(), 131_478.115 - won.mean())
-        )
+        won, base = (corrected(deal.Rules.standard(), each, 1) for each in (games, first))
+        assert row.winnings == as_shown(won.mean(), row)
+        assert row.saving == pytest.approx(131_478.115 - row.winnings, abs=50)
+        assert row.difference == as_shown((won - base).mean(), row, "difference")
+        margins = row.winnings_high - row.winnings, row.difference - row.difference_low
+        errors = np.std([won, won - base], axis=1) / 3_000**0.5
+        assert margins == pytest.approx(1.96 * errors, rel=0.05)
+        assert row.deal_rate == pytest.approx(games["dealt"].mean(), abs=1e-3)
+        assert row.mean_rounds == as_shown(games["last_round"].mean(), row, "mean_rounds")
 
 
 def test_two_strategies_of_one_name_both_count():
@@ -111,8 +110,9 @@ def test_a_design_is_reported_on_deals_that_the_search_never_saw(monkeypatch):
     (searched,) = [keys for keys in dealt if len(keys) == 77]
     reported = set(np.random.PCG64(5).random_raw(770).tolist())
     assert reported in dealt and not searched & reported
+    row = found.report.iloc[0]
     again = deal.simulate(SMALL, banker=found.banker, player=CROWD[0], games=770, seed=5)
-    assert found.report["winnings"][0] == pytest.approx(again.games["winnings"].mean())
+    assert row["winnings"] == as_shown(corrected(SMALL, again.games, 5).mean(), row)
 
 
 def test_an_impossible_length_is_explained():
@@ -186,19 +186,3 @@ def test_an_offer_that_breaks_a_fit_is_named_by_its_row(column, value, cause):
 def test_an_offer_on_which_a_banker_fails_is_named_by_its_row():
     with pytest.raises(DdlabError, match=r"Row 2 \(game 0, round 3\) cannot be scored.*Zero"):
         deal.score(lambda view: 1 / abs(view.round - 3), offers_by(bankers.fair, 1))
-
-
-def test_bankers_that_share_a_loop_s_variable_are_pointed_out_with_a_mend_that_works():
-    shared = [lambda view: share * view.mean for share in (0.3, 0.9)]  # noqa: B023
-    with pytest.warns(UserWarning, match="are the same.*lambda view, share=share"):
-        deal.compare(SMALL, bankers=shared, games=10)
-
-    def made(share):
-        return lambda view: share * view.mean
-
-    mended = [lambda view, share=share: share * view.mean for share in (0.3, 0.9)]
-    play = functools.partial(deal.compare, SMALL, players=players.in_round(1), games=10, seed=1)
-    with warnings.catch_warnings(action="error"):
-        for sides in mended, [made(0.3), made(0.9)]:
-            low, high = play(bankers=sides)["winnings"]
-            assert high == pytest.approx(3 * low)

@@ -77,13 +77,15 @@ def test_rising_changes_the_answer_and_a_run_of_equal_shares_moves_as_one():
 
 
 def test_limits_that_cannot_be_met_are_explained():
-    with pytest.raises(DdlabError, match="Lower least_rounds or least_share"):
+    with pytest.raises(DdlabError, match="Lower least_rounds, or allow lower offers"):
         deal.design(SMALL, player=players.share(0.5), least_rounds=2, least_share=0.5, **QUICK)
     with pytest.raises(DdlabError, match="least_share"):
         deal.design(SMALL, least_share=10)
     with pytest.raises(DdlabError, match="rising"):
         deal.design(SMALL, rising="yes")
-    assert deal.design(SMALL, least_share=1, **QUICK).shares == [1, 1, 1]
+    with pytest.raises(DdlabError, match="no offer of over 17% in round 1"):
+        deal.design(SMALL, least_share=1)
+    assert deal.design(SMALL, least_share=1, extrapolate=True, **QUICK).shares == [1, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +97,9 @@ def test_limits_that_cannot_be_met_are_explained():
     ],
 )
 def test_the_report_warns_of_shares_that_the_audience_never_met(player):
-    found = deal.design(SMALL, player=player, least_share=0.8, step=0.7, games=20, seed=1)
+    found = deal.design(
+        SMALL, player=player, least_share=0.8, step=0.7, extrapolate=True, games=20, seed=1
+    )
     # Three offers stand for the show's first, fifth and ninth.
     (warning,) = found.warnings
     assert warning.endswith(": 80% in round 1 (saw 5% to 17%).")
@@ -121,19 +125,19 @@ def test_the_report_warns_of_shares_too_low_and_of_rounds_without_data():
     )
     crowd = players.fit(offers, rules=SMALL)
     (warning,) = deal.design(
-        SMALL, player=crowd, least_share=0.3, step=0.6, games=50, seed=1
+        SMALL, player=crowd, least_share=0.3, step=0.6, extrapolate=True, games=50, seed=1
     ).warnings
     assert "in round 1 (saw 7" in warning and "in round 3 (saw no offer)" in warning
 
 
 @pytest.mark.parametrize("own", [0, 2, 3])
-def test_the_cost_against_other_audiences_is_that_of_a_simulation(own):
+def test_the_cost_against_other_audiences_is_that_of_a_comparison(own):
     everyone = [players.us, players.uk, players.mixed(), fickle]
     found = deal.design(SMALL, player=everyone[own], **QUICK)
     others = [players.us, players.uk, players.mixed()]
     del others[own : own + 1]
     pairs = itertools.product(others, [found.banker, deal.bankers.us])
     for row, (player, banker) in zip(found.audiences.itertuples(), pairs, strict=True):
-        games = deal.simulate(SMALL, banker=banker, player=player, games=1_000, seed=1).games
-        assert row.winnings == pytest.approx(games["winnings"].mean())
+        alone = deal.compare(SMALL, bankers=banker, players=player, games=1_000, seed=1)
+        assert row.winnings == alone["winnings"][0]
         assert row.player == player.__name__ and row.player in repr(found)

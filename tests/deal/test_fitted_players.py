@@ -11,6 +11,7 @@ from ddlab.deal import View, bankers, players
 from tests.support.contestants import PROBIT, SMALL, US, played, probit, recovered
 
 OFFERS = played(probit, 120, seed=1)
+OFFERS = OFFERS[OFFERS["offer"] > OFFERS["remaining"].map(min)]  # A fit leaves out any other.
 
 
 def test_estimates_and_errors_match_a_plain_calculation():

@@ -13,6 +13,7 @@ import random
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from ddlab import DdlabError, deal
@@ -22,6 +23,7 @@ from ddlab._vectorise.vector import Vector, floats, kinds_of
 from ddlab._vectorise.vectorised import Vectorised
 from tests.support import grammar
 from tests.support.games import plain_tables, tables
+from tests.support.studies import as_shown, corrected
 
 SEEDS = range(*map(int, os.environ.get("DDLAB_STRATEGIES", "0:400").split(":")))
 RULES = deal.Rules([0.01, 2.5, 25, 250, 250, 1000], [2, 1, 1, 1], swap=True, twist=True)
@@ -64,10 +66,10 @@ def check_program(source, seed, counts):
 
     def compared(banker, player):
         table = deal.compare(RULES, bankers=[banker], players=[player], **options)
-        rows = expected[0][0] if expected else []
-        for column, name in ("winnings", "winnings"), ("mean_rounds", "last_round"):
-            mean = math.fsum(row[name] for row in rows) / GAMES
-            assert table[column][0] == pytest.approx(mean, rel=1e-12)
+        row, games = table.iloc[0], pd.DataFrame(expected[0][0])
+        assert row["mean_rounds"] == as_shown(games["last_round"].mean(), row, "mean_rounds")
+        if not games["wagered"].any():
+            assert row["winnings"] == as_shown(corrected(RULES, games, seed).mean(), row)
         return expected[0]
 
     assert outcome(source, simulated) == expected

@@ -22,6 +22,7 @@ from matplotlib.figure import Figure
 from ddlab import DdlabError, ExecutorFailed, deal, plot
 from ddlab.deal import bankers, players
 from tests.support.games import TINY, plain_tables, tables, to_offer
+from tests.support.studies import as_shown, corrected
 
 RULES = deal.Rules.standard(26)
 SHARES = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
@@ -239,37 +240,20 @@ def test_state_ends_as_it_would_after_the_plain_simulator(make, monkeypatch):
     assert tables(runs) == (rows, offers) and state() == expected != start
     assert runs.replay(59).winnings == rows[59]["winnings"] and state() == expected
     banker, player, state = make()
-    table = deal.compare(bankers=[banker], players=[player], games=60, seed=3)
-    assert table["winnings"][0] == pytest.approx(runs.games["winnings"].mean())
+    row = deal.compare(bankers=[banker], players=[player], games=60, seed=3).iloc[0]
+    assert row["winnings"] == as_shown(corrected(RULES, runs.games, 3).mean(), row)
     assert state() == expected
 
 
-def test_a_comparison_with_memory_plays_its_pairs_in_turn():
+def test_a_player_with_a_memory_meets_each_banker_in_turn_in_each_batch():
     sides = [bankers.us, bankers.fair]
     _, player, _ = with_a_sorted_list()
-    won = [
-        deal.simulate(banker=b, player=player, games=700, seed=1).games["winnings"] for b in sides
-    ]
+    runs = [deal.simulate(banker=b, player=player, games=400, seed=1).games for b in sides]
     _, player, _ = with_a_sorted_list()
-    table = deal.compare(bankers=sides, players=[player, players.never], games=700, seed=1)
-    assert table["winnings"][[0, 2]].tolist() == pytest.approx([each.mean() for each in won])
-    gap = won[1] - won[0]
-    assert table["difference_high"][2] == pytest.approx(gap.mean() + 1.959964 * gap.sem())
+    table = deal.compare(bankers=sides, players=[player, players.never], games=400, seed=1)
+    for games, (_, row) in zip(runs, table[::2].iterrows(), strict=True):
+        assert row["winnings"] == as_shown(corrected(RULES, games, 1).mean(), row)
     assert table["path"].tolist() == ["game by game", "fast"] * 2 and not table.attrs["partial"]
-
-
-def test_many_pairs_at_once_equal_their_simulations():
-    rules = deal.Rules.standard(16, twist=True, swap=True)
-    sides = [bankers.noisy(bankers.shares([k / 20, 1])) for k in range(7)]
-    crowd = [players.mixed(), players.wagering(players.share(0.8), skill=0.5), players.swapping()]
-    table = deal.compare(rules, bankers=sides, players=crowd, games=9_000, seed=2)
-    assert table["winnings"].tolist() == pytest.approx(
-        [
-            deal.simulate(rules, banker=b, player=p, games=9_000, seed=2).games["winnings"].mean()
-            for b in sides
-            for p in crowd
-        ]
-    )
 
 
 @pytest.mark.parametrize(

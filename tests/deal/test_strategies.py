@@ -60,9 +60,7 @@ PLAYERS = {
 
 
 def test_no_built_in_strategy_is_left_out():
-    assert set(BANKERS) == set(bankers.__all__) and set(PLAYERS) - {"optimal"} == set(
-        players.__all__
-    )
+    assert set(BANKERS) == set(bankers.__all__) and set(PLAYERS) == set(players.__all__)
 
 
 @pytest.mark.parametrize("banker", BANKERS.values(), ids=BANKERS)

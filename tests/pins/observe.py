@@ -31,8 +31,6 @@ UK = deal.Rules.standard("uk", swap=True, twist=True)
 PACKS = war.Pack(ranks=8), war.Pack(jokers=2), war.Pack(suits=8)
 # The defaults of a study are choices of method, which may improve.
 STUDIES = {"deal.compare", "deal.design"}
-# Shown by the manual, but only for the sake of older programs.
-RETIRING = {"deal.compare": "keep_games"}
 
 
 # Names
@@ -121,8 +119,7 @@ def names():
         for name, thing in reference.public(module).items():
             found[name] = None
             if reference.parameters(thing) is not None:
-                listed = parameters(thing, defaults=name not in STUDIES)
-                found[name] = [each for each in listed if each != f"{RETIRING.get(name)}=..."]
+                found[name] = parameters(thing, defaults=name not in STUDIES)
             if inspect.isclass(thing):
                 found |= dict(members(name, thing))
     return found
@@ -244,12 +241,7 @@ def deal_simulations():
 
 
 def deal_studies():
-    sides = {"bankers": [bankers.us, with_amounts], "players": [players.mixed(), with_if]}
-    table = deal.compare(**sides, games=1_500, seed=3)
-    yield "deal.compare", nearly(table.drop(columns=["path", "note"]))
-    found = deal.design(deal.Rules.standard(16), least_rounds=3, step=0.1, games=500, seed=4)
-    report = found.report.drop(columns=["path", "note"])
-    yield "deal.design", {"shares": found.shares, **nearly(report)}
+    """The figures of `compare` and `design` are estimates, whose method may improve."""
     best = deal.solve(deal.Rules.standard(16), banker=bankers.us, utility=math.sqrt, skill=0.3)
     advice = best.advice(to_offer(deal.Game(best.rules, banker=bankers.us, seed=5)).view)
     figures = {

@@ -24,9 +24,9 @@ _FEWEST_OF_EACH = 5  # Deals, and refusals.
 def fitted_player(
     name: str, model: Callable[[Decisions, Indexes], Fit], decisions: Decisions
 ) -> FittedPlayer:
+    refuse_freaks(decisions.rows)
     decisions, notes = _real_choices(decisions)
     rows = decisions.rows
-    refuse_freaks(rows)
     dealt, rounds = rows["dealt"].to_numpy(bool), rows["round"].to_numpy(float)
     people = rows["person"].nunique()
     groups = pd.factorize(rows["person" if people > 1 else "game"])[0]

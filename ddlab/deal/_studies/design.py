@@ -35,6 +35,7 @@ _MOST_OFFERS = 20
 _MOST_SEARCH_GAMES = 200_000
 _TEST_GAMES_FOR_EACH = 10
 _CURVE_POINTS = 6
+_REPORTED = ["winnings", "winnings_low", "winnings_high", "mean_rounds", "deal_rate", "saving"]
 _SHOWN = ["winnings", "winnings_low", "winnings_high", "fit_low", "fit_high", "outside"]
 _SHOWN += ["mean_rounds", "saving"]
 
@@ -188,7 +189,7 @@ def _designing(
     audiences = pd.DataFrame()
     if not table.attrs["partial"]:
         audiences = yield from between(_against_others(study, designed, player), 0.8, 1)
-    curve = table[len(rivals) :].drop(columns=["banker", "player"])
+    curve = table[len(rivals) :][_REPORTED]
     curve.index = pd.Index([*found], name="least_rounds")
     if isinstance(search, Tuning):
         curve = curve.join(pd.DataFrame(map(search.settings, found.values()), curve.index))
@@ -197,7 +198,8 @@ def _designing(
         curve["shares"] = pd.Series(map(search.shares, found.values()), curve.index, object)
         shares, settings = search.shares(best), {}
         warnings = cautions(player, study.rules, shares)
-    report, seed = table[: len(rivals)], study.seed
+    ranges = table[len(rivals) :].loc[:, "mean_rounds_low":].set_axis(curve.index)
+    curve, report, seed = curve.join(ranges), table[: len(rivals)], study.seed
     return Design(
         designed, shares, settings, family, report, curve, least_rounds, seed, audiences, warnings
     )

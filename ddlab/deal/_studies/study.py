@@ -88,10 +88,10 @@ class Study:
 
     def _games_needed(self, tallies: Sequence[Tally], precision: float) -> int:
         played, limit = int(tallies[0]["moments"].count), self._options.games
-        widest = max(figures.winnings_of(tally, self.rules)[1] for tally in tallies)
+        widest = max(figures.winnings_of(tally, self.rules).margin for tally in tallies)
         if played < min(_FIRST_BATCH, limit):
             return limit
-        if figures.known(widest, widest) <= precision:
+        if widest <= precision:
             return played
         if played == limit:
             warn(f"After games={limit:,}, a mean is known only to ±{widest:,.3g}. Allow more.")
