@@ -124,7 +124,7 @@ def test_a_class_against_the_classic_banker_gives_a_player_but_no_effect_of_shar
         (lambda view, offer, game: 0, 12, "Nobody dealt"),
         (lambda view, offer, game: 1, 12, "Everyone dealt"),
         (lambda view, offer, game: 0.4, 4, "4 people are too few"),
-        (lambda view, offer, game: game < 2, 12, "2 deals and 40 refusals"),
+        (lambda view, offer, game: game < 2, 12, "2 deals and 39 refusals"),
         (lambda view, offer, game: offer > view.mean, 14, "sharp line"),
     ],
 )

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 
 from ddlab._core.chance import resolve_seed
 from ddlab._run.batches import MOST_ROWS, Job, Options, play_all
-from ddlab._run.tasks import Task, finish
+from ddlab._run.tasks import finish
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._simulation.matchup import allowed_options, best_batch_size, matchup_of
 from ddlab.deal._simulation.results import Results, fingerprint, tally_of
@@ -50,19 +50,9 @@ def simulate(
         >>> round(runs.games["winnings"].mean())
         95541
     """
-    options = Options(games, workers, executor, keep_games)
-    return finish(simulation(rules, banker, player, seed, options), "Simulating", progress)
-
-
-def simulation(
-    rules: Rules | None,
-    banker: BankerFunction | None,
-    player: PlayerFunction | None,
-    seed: int | None,
-    options: Options,
-) -> Task[Results]:
     rules = resolve_rules(rules)
-    options = options.checked(MOST_ROWS * 10 // max(rules.rounds, 10))
+    most_rows = MOST_ROWS * 10 // max(rules.rounds, 10)
+    options = Options(games, workers, executor, keep_games).checked(most_rows)
     banker, player = classic if banker is None else banker, never if player is None else player
     check_strategy("banker", banker)
     player = Meetings(rules).facing(player, banker)
@@ -71,4 +61,4 @@ def simulation(
     job = Job(matchup.play, tally_of, size, fingerprint)
     options = allowed_options(options, [matchup])
     present = functools.partial(Results, matchup.setting(), banker, player)
-    return (yield from play_all(job, options, present))
+    return finish(play_all(job, options, present), "Simulating", progress)

@@ -16,7 +16,7 @@ from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation.matchup import Matchmaker
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
 from ddlab.deal._strategy.twins import refuse_twins
-from ddlab.deal._studies.study import Pair, Study
+from ddlab.deal._studies.experiment import Experiment, Pair
 from ddlab.deal.bankers import classic
 from ddlab.deal.players import us
 
@@ -79,9 +79,9 @@ def compare(
         1       US          6.0
     """
     games = (MOST_GAMES if precision else 100_000) if games is None else games
-    study = Study(rules, games, precision, seed, workers, executor)
+    experiment = Experiment(rules, games, precision, seed, workers, executor)
     sides = classic if bankers is None else bankers, us if players is None else players
-    return finish(comparison(study, *sides), "Comparing", progress)
+    return finish(comparison(experiment, *sides), "Comparing", progress)
 
 
 def named(role: str, strategies: Strategies[F]) -> dict[str, F]:
@@ -100,7 +100,7 @@ def named(role: str, strategies: Strategies[F]) -> dict[str, F]:
 
 
 def comparison(
-    study: Study, bankers: Strategies[BankerFunction], players: Strategies[PlayerFunction]
+    experiment: Experiment, bankers: Strategies[BankerFunction], players: Strategies[PlayerFunction]
 ) -> Task[pd.DataFrame]:
     by_banker: dict[str, BankerFunction] = named("bankers", bankers)
     by_player: dict[str, PlayerFunction] = named("players", players)
@@ -108,7 +108,7 @@ def comparison(
         for name, strategy in entries.items():
             check_strategy(role, strategy, f'"{name}"')
         refuse_twins(role, entries.items())
-    maker = Matchmaker(study.rules, study.seed, by_chance=True)
+    maker = Matchmaker(experiment.rules, experiment.seed, by_chance=True)
     pairs = [
         Pair(
             {"banker": one, "player": two}, maker.matchup(banker, player, f'"{one}"', f'"{two}"'), k
@@ -116,4 +116,4 @@ def comparison(
         for one, banker in by_banker.items()
         for k, (two, player) in enumerate(by_player.items())
     ]
-    return (yield from study.play(pairs))
+    return (yield from experiment.play(pairs))

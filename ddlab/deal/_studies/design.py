@@ -26,9 +26,9 @@ from ddlab.deal._strategy.player import as_population
 from ddlab.deal._strategy.seen import cautions, share_grids, shares_seen
 from ddlab.deal._strategy.unsolved import Unsolved
 from ddlab.deal._studies.compare import comparison
+from ddlab.deal._studies.experiment import Experiment
 from ddlab.deal._studies.figures import FIT_RANGE
 from ddlab.deal._studies.search import Search, Trial
-from ddlab.deal._studies.study import Study
 from ddlab.deal._studies.tuning import Tuning
 
 _MOST_OFFERS = 20
@@ -139,8 +139,8 @@ def design(
         0.6
     """
     games = checks.whole_number("games", games, 1, _MOST_SEARCH_GAMES)
-    study = Study(rules, games * _TEST_GAMES_FOR_EACH, None, seed)
-    rules, player = study.rules, players.us if player is None else player
+    experiment = Experiment(rules, games * _TEST_GAMES_FOR_EACH, None, seed)
+    rules, player = experiment.rules, players.us if player is None else player
     if not 1 <= rules.rounds - 1 <= _MOST_OFFERS:
         raise DdlabError(
             f"A design needs a board with 1 to {_MOST_OFFERS} offers. Change the schedule."
@@ -150,7 +150,7 @@ def design(
     least_share = checks.number("least_share", least_share, 0, 1)
     seen = None if checks.flag("extrapolate", extrapolate) else shares_seen(player, rules)
     # No simulation reaches these game numbers, so every later test is on fresh deals.
-    layouts = Layouts(rules, game_keys(study.seed, MOST_GAMES, games))
+    layouts = Layouts(rules, game_keys(experiment.seed, MOST_GAMES, games))
     search: Search | Tuning
     if banker is None and settings is None:
         if any(isinstance(each.deals, Unsolved) for each in as_population(player).members):
@@ -163,7 +163,9 @@ def design(
         search = Tuning(layouts, banker, player, settings, seen)
         family = f"the settings of {checks.name_of(banker)}"
     family += "" if seen is None else ", with offers held to those that the player was fitted on"
-    return finish(_designing(study, search, family, player, least_rounds), "Designing", progress)
+    return finish(
+        _designing(experiment, search, family, player, least_rounds), "Designing", progress
+    )
 
 
 def _grids(rules: Rules, step: float, least_share: float, seen: Floats | None) -> list[Floats]:
@@ -178,17 +180,21 @@ def _grids(rules: Rules, step: float, least_share: float, seen: Floats | None) -
 
 
 def _designing(
-    study: Study, search: Search | Tuning, family: str, player: PlayerFunction, least_rounds: float
+    experiment: Experiment,
+    search: Search | Tuning,
+    family: str,
+    player: PlayerFunction,
+    least_rounds: float,
 ) -> Task[Design]:
     found = yield from part(_searching(search, least_rounds), 0, 2)
     best = found[least_rounds]
     designed = search.banker(best)
     rivals = {"designed": designed, "classic": bankers.classic, "us": bankers.us}
     others = {counted(length, "round"): search.banker(each) for length, each in found.items()}
-    table = yield from between(comparison(study, rivals | others, player), 0.5, 0.8)
+    table = yield from between(comparison(experiment, rivals | others, player), 0.5, 0.8)
     audiences = pd.DataFrame()
     if not table.attrs["partial"]:
-        audiences = yield from between(_against_others(study, designed, player), 0.8, 1)
+        audiences = yield from between(_against_others(experiment, designed, player), 0.8, 1)
     curve = table[len(rivals) :][_REPORTED]
     curve.index = pd.Index([*found], name="least_rounds")
     if isinstance(search, Tuning):
@@ -197,22 +203,22 @@ def _designing(
     else:
         curve["shares"] = pd.Series(map(search.shares, found.values()), curve.index, object)
         shares, settings = search.shares(best), {}
-        warnings = cautions(player, study.rules, shares)
+        warnings = cautions(player, experiment.rules, shares)
     ranges = table[len(rivals) :].loc[:, "mean_rounds_low":].set_axis(curve.index)
-    curve, report, seed = curve.join(ranges), table[: len(rivals)], study.seed
+    curve, report, seed = curve.join(ranges), table[: len(rivals)], experiment.seed
     return Design(
         designed, shares, settings, family, report, curve, least_rounds, seed, audiences, warnings
     )
 
 
 def _against_others(
-    study: Study, designed: BankerFunction, player: PlayerFunction
+    experiment: Experiment, designed: BankerFunction, player: PlayerFunction
 ) -> Task[pd.DataFrame]:
     known: list[PlayerFunction] = [players.us, players.uk, players.mixed()]
     # Every call of mixed() makes a new mix, and its printed form lists who is in it.
     others = [each for each in known if repr(each) != repr(player)]
     rivals: dict[str, BankerFunction] = {"designed": designed, "us": bankers.us}
-    table = yield from comparison(study, rivals, others)
+    table = yield from comparison(experiment, rivals, others)
     if table.attrs["partial"]:  # Fewer deals than the report's could not be set beside it.
         return pd.DataFrame()
     # Each player's rows go together.

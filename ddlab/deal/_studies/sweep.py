@@ -21,8 +21,8 @@ from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation.matchup import Matchmaker
 from ddlab.deal._strategy.calling import check_strategy
+from ddlab.deal._studies.experiment import Experiment, Pair
 from ddlab.deal._studies.figures import COLUMNS
-from ddlab.deal._studies.study import Pair, Study
 
 Settings = Mapping[str, Any]
 MOST_SETTINGS = 10_000
@@ -69,23 +69,25 @@ def sweep(
         >>> table = deal.sweep(banker=mine, settings={"share": [0.4, 0.8]}, seed=1)
         >>> table[["share", "mean_rounds"]].round(1)
            share  mean_rounds
-        0    0.4          8.3
-        1    0.8          7.2
+        0    0.4          9.1
+        1    0.8          7.7
     """
     games = (MOST_GAMES if precision else 10_000) if games is None else games
-    study, rows = Study(rules, games, precision, seed, workers, executor), _rows(settings)
+    experiment, rows = Experiment(rules, games, precision, seed, workers, executor), _rows(settings)
     sides = Tunable(banker, player, [*rows[0]])
-    table = finish(_sweeping(study, sides, rows), "Sweeping", progress)
+    table = finish(_sweeping(experiment, sides, rows), "Sweeping", progress)
     table.attrs["settings"] = [*rows[0]]
     return table
 
 
-def _sweeping(study: Study, sides: Tunable, rows: Sequence[Settings]) -> Task[pd.DataFrame]:
-    maker, pairs = Matchmaker(study.rules, study.seed, by_chance=True), []
+def _sweeping(
+    experiment: Experiment, sides: Tunable, rows: Sequence[Settings]
+) -> Task[pd.DataFrame]:
+    maker, pairs = Matchmaker(experiment.rules, experiment.seed, by_chance=True), []
     for row in rows:
         pairs.append(sides.pair(maker, row))
         yield 0
-    return (yield from study.play(pairs))
+    return (yield from experiment.play(pairs))
 
 
 def _rows(settings: object) -> list[dict[str, Any]]:

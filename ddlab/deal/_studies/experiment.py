@@ -32,7 +32,7 @@ class Pair(NamedTuple):
     base: int  # The place of the pair that its difference is taken from.
 
 
-class Study:
+class Experiment:
     """What `compare`, `sweep` and `design` share."""
 
     def __init__(
@@ -67,9 +67,9 @@ class Study:
                     played += sum(each["moments"].count for each in result.values())
                     if self._precision and not done % len(blocks):
                         games = self._games_needed([*tallies.values()], self._precision)
+                    yield played / len(pairs) / games
                     if played >= games * len(pairs):
                         break
-                    yield played / len(pairs) / games
         except KeyboardInterrupt:
             if not tallies:
                 raise
