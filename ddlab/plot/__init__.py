@@ -7,8 +7,10 @@ plot.points(war.simulate(seed=1))
 from ddlab.plot._bankers import comparison, cost_curve, optimal_play
 from ddlab.plot._deal import convergence, deal_rates, offer_curves
 from ddlab.plot._decisions import decisions
+from ddlab.plot._frontier import frontier
 from ddlab.plot._leaderboard import leaderboard
 from ddlab.plot._pickups import pickups
+from ddlab.plot._sweep import sweep
 from ddlab.plot._war import aces, lead, lengths, points, shuffle_check, variants, wars, weight
 from ddlab.plot._winnings import winnings
 
@@ -19,6 +21,7 @@ __all__ = [
     "cost_curve",
     "deal_rates",
     "decisions",
+    "frontier",
     "lead",
     "leaderboard",
     "lengths",
@@ -27,6 +30,7 @@ __all__ = [
     "pickups",
     "points",
     "shuffle_check",
+    "sweep",
     "variants",
     "wars",
     "weight",

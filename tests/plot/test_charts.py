@@ -22,7 +22,12 @@ def results(keep_games=True):
     options = {"games": 2_000, "seed": 1, "keep_games": keep_games}
     runs, wars = deal.simulate(player=deal.players.mixed(), **options), war.simulate(**options)
     full = war.simulate_full(war.Rules(pickup="seat"), **options)
+    swept = deal.sweep(
+        TINY, banker=lambda view, name: view.mean / 2, settings={"name": [NAME, "b"]}, games=99
+    )
     return {
+        "sweep": swept,
+        "frontier": swept,
         "offer_curves": runs,
         "winnings": runs,
         "deal_rates": {NAME: runs, "other": runs},

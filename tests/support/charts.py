@@ -83,3 +83,13 @@ def shares_by_tick(ax, name=None):
 
 def caption(ax):
     return " ".join(text.get_text() for text in ax.texts).replace("\n", " ")
+
+
+def ranges(ax, name):
+    """The place and the two ends of each range of this kind, drawn as a band or as upright bars."""
+    found = []
+    for each in ax.collections:
+        for path in each.get_paths() if each.get_gid() == name else []:
+            ends = pd.DataFrame(path.vertices).groupby(0)[1].agg(["min", "max"])
+            found += ends.itertuples(name=None)
+    return sorted(found)
