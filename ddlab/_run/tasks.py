@@ -121,7 +121,7 @@ class Background(Generic[T]):
     def __init__(self, work: Callable[[], T]) -> None:
         self.done = 0.0  # The furthest that any of its calls has got.
         self.outcome: Future[T | None] = Future()  # None if it was stopped with nothing to show.
-        self.in_call = self.is_compiling = self._is_stopping = False
+        self.in_call = self.is_compiling = self.is_stopping = False
         self._work = work
         self._watch = Watch(lambda: setattr(self, "is_compiling", True))
 
@@ -139,10 +139,10 @@ class Background(Generic[T]):
 
     def stop(self) -> None:
         """Interrupt the call under way at its next chance, and any later one, without waiting."""
-        self._is_stopping = True
+        self.is_stopping = True
 
     def check(self) -> None:
-        if self._is_stopping:
+        if self.is_stopping:
             raise KeyboardInterrupt
 
     @contextmanager

@@ -15,19 +15,17 @@ def test_results_follow_the_controls(open_notebook, front_end):
     notebook = open_notebook("ddlab.lab(bankers={'mine': lambda v: v.median})", front_end=front_end)
     lab = notebook.page.locator(".dd-root").first
     status = lab.locator(".dd-status")
-    expect(status).to_contain_text("10,000 games for each pair", timeout=120_000)
-    expect(lab.locator("pre")).to_contain_text("'mine': from_lab('mine'),")
+    expect(status).to_contain_text("1,000 games for each pair", timeout=120_000)
+    expect(lab.locator("pre:visible")).to_contain_text("'mine': from_lab('mine'),")
     table = pd.read_csv(download(lab, "Download CSV"))
     assert set(table["banker"]) == {"Classic", "US show", "mine"} and set(table["seed"]) == {1}
-    for games in "100,000", "1,000,000", "10,000,000":
+    for games in "10,000", "100,000", "1,000,000", "10,000,000":
         lab.get_by_role("slider").press("ArrowRight")
-        expect(lab.locator(".widget-readout")).to_have_text(games)
+        expect(lab.locator(".widget-readout:visible")).to_have_text(games)
     expect(status).to_have_text(re.compile(r"\s[1-9]\d?%"))
     expect(lab.locator(".dd-results")).to_be_hidden()
     button(lab, "Cancel").click()
     expect(lab.locator(".dd-settings-used")).to_contain_text("partial")
-    for _ in range(3):
-        lab.get_by_role("slider").press("ArrowLeft")
     button(lab, "War").click()
     expect(status).to_have_text("10,000 games, seed 1.", timeout=120_000)
     button(lab, "Watch the closest game").click()
@@ -46,8 +44,27 @@ def test_cancel_is_heard_while_nothing_can_finish(open_notebook):
     notebook.page.wait_for_timeout(1_000)
     button(lab, "Cancel").click()
     expect(button(lab, "Run")).to_be_visible()
-    expect(lab.locator(".dd-status")).to_contain_text("Cancelled")
+    expect(lab.locator(".dd-status")).to_contain_text("Stopping")
     notebook.evaluate("kernels._lock.release()")
+
+
+def test_the_stop_button_ends_an_endless_loop_and_a_banker_can_then_be_shaped(open_notebook):
+    notebook = open_notebook(
+        "calls = []\ndef endless(view):\n    calls.append(view)\n    while True:\n        print(1)",
+        "ddlab.lab(bankers=[endless])",
+    )
+    lab = notebook.cell(2)
+    expect(button(lab, "Cancel")).to_be_visible(timeout=120_000)
+    while notebook.evaluate("calls") == "[]":
+        notebook.page.wait_for_timeout(200)
+    notebook.command("notebook:interrupt-kernel")
+    expect(lab).to_contain_text("had to be interrupted", timeout=30_000)
+    assert lab.bounding_box()["height"] < 1_000
+    button(lab, "Shape a banker").click()
+    expect(lab.locator(".dd-goal")).to_have_count(3, timeout=30_000)
+    expect(lab.locator(".dd-met")).to_have_count(0)
+    lab.locator(".dd-shaping .noUi-base").last.click()  # In the middle, which is 60%.
+    expect(lab.locator(".dd-met").first).to_contain_text("Beat the US banker")
 
 
 def test_a_crowded_lab_is_shown_whole_and_readably(open_notebook):

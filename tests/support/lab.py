@@ -32,7 +32,7 @@ async def until(condition):
 
 
 async def results(screen):
-    await until(lambda: screen.has("Run") and not screen.text.endswith("Cancelled."))
+    await until(lambda: screen.has("Run") and "Stopping…" not in screen.text)
     return pd.read_csv(io.BytesIO(screen.download("Download CSV").encode()), encoding="utf-8-sig")
 
 

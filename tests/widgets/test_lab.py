@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import sys
 import threading
 
 import matplotlib.pyplot as plt
@@ -12,6 +13,7 @@ import ddlab
 from ddlab import deal, war
 from ddlab._core import kernels
 from ddlab._run import tasks
+from ddlab._widgets.lab import run as lab_run
 from ddlab._widgets.lab.deal_study import DealStudy
 from tests.support.games import TINY
 from tests.support.lab import assert_the_code_gives, in_a_notebook, results, shown_code, until
@@ -44,9 +46,9 @@ async def test_results_carry_their_settings_and_code_that_does_the_same(lab):
     table = await results(screen)
     assert set(table["banker"]) == {"US show", "Wary", "'=<b>$1 $2"} and "<b>" not in screen.markup
     assert list(table)[:-3] == list(deal.compare(TINY, games=2))
-    assert table[["games", "seed", "partial"]].iloc[0].tolist() == [10_000, 5, False]
+    assert table[["games", "seed", "partial"]].iloc[0].tolist() == [1_000, 5, False]
     assert f"your board of {len(TINY.amounts)} cases" in table["settings"][0]
-    assert f"{table['settings'][0]}: 10,000 games for each pair, seed 5." in screen.text
+    assert f"{table['settings'][0]}: 1,000 games for each pair, seed 5." in screen.text
     assert screen.markup.count("<img") == 2 and not plt.get_fignums()
     assert_the_code_gives(table, screen)
     screen.board.close()
@@ -70,7 +72,7 @@ async def test_the_fitted_audiences_come_first_and_the_invented_one_says_what_it
     ("change", "words"),
     [
         (lambda screen: screen.click("Full War"), "Playing the first games"),
-        (lambda screen: screen.click("Full War", "Cancel"), "Cancelled"),
+        (lambda screen: screen.click("Full War", "Cancel"), "Stopping"),
         (lambda screen: screen.set("Seed", "x"), "The seed must be a whole number"),
     ],
 )
@@ -122,30 +124,29 @@ async def test_strategies_that_share_notes_are_not_copied_apart(lab):
 
 
 @pytest.mark.parametrize(
-    ("games_before", "others", "rows", "games"),
-    [(700, ["Classic", "US show"], 1, 500), (10_700, [], 5, 10_000), (20_700, [], 6, 10_000)],
-    ids=["in the first pair", "in a later pair", "in the chart of offers"],
+    ("games_before", "games"),
+    [(1_200, 500), (2_700, 1_000)],
+    ids=["in the table", "in the chart of offers"],
 )
 @in_a_notebook
-async def test_cancel_stops_a_slow_banker_within_the_game(lab, games_before, others, rows, games):
+async def test_cancel_stops_a_slow_banker_within_the_game(lab, games_before, games):
     offers = TINY.rounds - 1
     banker = Gate(games_before * offers + 1)
     screen = lab(TINY, bankers={"slow": banker})
-    screen.click(*others)
     await until(banker.reached.is_set)
     screen.click("Cancel")
-    assert screen.has("Run") and "Cancelled." in screen.text
+    assert screen.has("Run") and "Stopping…" in screen.text
     banker.open.set()
     table = await results(screen)
     assert banker.calls == (games_before + 1) * offers
-    assert table["games"].tolist() == [games] * rows
-    assert set(table["partial"]) == {rows < 6} == {"partial" in screen.text}
+    assert table["games"].tolist() == [games] * 6
+    assert set(table["partial"]) == {games < 1_000} == {"partial" in screen.text}
     assert_the_code_gives(table, screen)
 
 
 @in_a_notebook
 async def test_cancel_in_the_last_bankers_offers_drops_that_chart_and_its_code(lab):
-    banker = Gate(20_700 * (TINY.rounds - 1))
+    banker = Gate(2_700 * (TINY.rounds - 1))
     screen = lab(TINY, bankers={"slow": banker})
     screen.click("Classic", "US show")
     await until(lambda: banker.reached.is_set() and "Drawing the charts" in screen.text)
@@ -170,11 +171,73 @@ async def test_a_new_run_waits_for_the_one_that_it_replaces(lab):
     screen = lab(TINY, bankers={"slow": banker})
     screen.click("Classic", "US show")
     await until(banker.reached.is_set)
-    screen.set("Games", 1_000)
+    screen.set("Seed", "2")
     await asyncio.sleep(0.2)
     assert banker.calls == 1
     banker.open.set()
-    assert set((await results(screen))["games"]) == {1_000}
+    assert set((await results(screen))["seed"]) == {2}
+
+
+@in_a_notebook
+async def test_an_endless_loop_is_stopped_and_jams_nothing(lab, monkeypatch):
+    def endless(view):
+        threads.append(threading.current_thread())
+        while True:
+            pass
+
+    threads = []
+    monkeypatch.setattr(lab_run, "_PATIENCE_SECONDS", 0.2)
+    screen = lab(TINY, bankers=[endless])
+    await until(lambda: threads)
+    screen.click("Cancel")
+    await until(lambda: "endless loop" in screen.text and not threads[0].is_alive())
+    screen.click("Run")
+    await until(lambda: threads[1:])
+    screen.click("endless")
+    assert set((await results(screen))["banker"]) == {"Classic", "US show"}
+    await until(lambda: not threads[1].is_alive())
+    assert "endless loop" not in screen.text
+
+
+@in_a_notebook
+async def test_a_banker_that_cannot_be_stopped_is_reported_and_jams_nothing(lab, monkeypatch):
+    monkeypatch.setattr(lab_run, "_PATIENCE_SECONDS", 0.05)
+    banker = Gate(1)
+    screen = lab(TINY, bankers={"asleep": banker})
+    await until(banker.reached.is_set)
+    screen.click("asleep")
+    assert len(await results(screen)) == 4 and "restart the kernel" in screen.text
+    banker.open.set()
+
+
+@in_a_notebook
+async def test_a_bankers_prints_are_cut_short_and_other_cells_still_print(lab, capsys):
+    def chatty(view):
+        print("<b>thinking")
+        print("hard", file=sys.stderr)
+        return gate(view)
+
+    gate, stdout = Gate(1), sys.stdout
+    screen = lab(TINY, bankers=[chatty])
+    await until(gate.reached.is_set)
+    capsys.readouterr()
+    print("another cell")
+    gate.open.set()
+    await results(screen)
+    assert shown_code(screen)[0] == ("<b>thinking\nhard\n" * 200)[:2_000]
+    assert capsys.readouterr() == ("another cell\n", "") and sys.stdout is stdout
+
+
+@in_a_notebook
+async def test_the_wider_range_is_shown_and_explained_only_for_fitted_players(lab):
+    screen = lab()
+    screen.click("UK contestants", "Never deals")
+    row = (await results(screen)).iloc[0]
+    assert f"${row.fit_low:,.0f} to ${row.fit_high:,.0f} {row.outside:.0%}" in screen.text
+    assert "more games cannot narrow it" in screen.text and "nan" not in screen.text
+    screen.click("US contestants")
+    await results(screen)
+    assert "Could be" not in screen.text
 
 
 @in_a_notebook
@@ -185,7 +248,7 @@ async def test_the_lab_works_without_threads(lab, monkeypatch):
     monkeypatch.setattr(threading.Thread, "start", refuse)
     screen = lab()
     table = await results(screen)
-    assert set(table["games"]) == {10_000} and not table["partial"].any()
+    assert set(table["games"]) == {1_000} and not table["partial"].any()
     assert_the_code_gives(table, screen)
 
 
@@ -272,6 +335,6 @@ async def test_the_lab_says_why_it_is_slow_without_numba(lab, monkeypatch):
     await results(screen)
     assert "Numba" not in screen.text
     monkeypatch.setattr(kernels, "_compiled", lambda function: function)
-    screen.set("Games", 1_000)
+    screen.set("Seed", "2")
     await results(screen)
     assert "slow because Numba" in screen.text

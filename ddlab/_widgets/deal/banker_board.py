@@ -18,16 +18,11 @@ from ddlab.deal._board.typed_offer import typed_offer
 from ddlab.deal._simulation.plain import open_cases
 
 
-def _contestant(view: View, offer: float) -> bool:
-    """As on the US show, but with common sense about offers that no real banker has made."""
-    return offer >= view.high or (offer > view.low and bool(players.us(view, offer)))
-
-
 def _until_the_banker_calls(game: Game) -> None:
     while open_cases(game).phase in ("offer", "swap"):
         if game.phase == "swap":
             game.keep()
-        elif "deal" in game.legal_moves and _contestant(game.view, game.offers[-1]):
+        elif "deal" in game.legal_moves and players.us(game.view, game.offers[-1]):
             game.deal()
         else:
             game.no_deal()
@@ -58,10 +53,9 @@ def _chance_of_last_offer(game: Game) -> list[str]:
     earlier = [move for move in game.moves if move.round <= len(game.offers)]
     opening = tuple(earlier[: max(k for k, move in enumerate(earlier, 1) if move.name == "open")])
     then = Game.from_record(replace(game.record, moves=opening))  # As the offer was made.
-    view, offer = then.view, game.offers[-1]
-    if not view.low < offer < view.high:
+    chance = players.us.chance(then.view, game.offers[-1])
+    if chance in (0, 1):  # That is common sense, and no finding from the show.
         return []
-    chance = players.us.chance(view, offer)
     return [f"Going by the US show, {chance:.0%} of contestants would take your last offer."]
 
 

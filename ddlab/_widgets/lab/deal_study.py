@@ -12,16 +12,23 @@ from ddlab._widgets.common import choices
 from ddlab._widgets.common.kit import Action, Chips, Kit
 from ddlab._widgets.lab.own import OwnChoices
 from ddlab._widgets.lab.script import StudyScript
-from ddlab._widgets.lab.study import Findings, pairs_played
+from ddlab._widgets.lab.study import Findings
 from ddlab.deal._studies.compare import MOST_STRATEGIES
 
 _FIRST_BANKERS, _FIRST_PLAYERS = ["Classic", "US show"], ["US contestants", "UK contestants"]
 _WHOSE_BOARD = {choices.OWN_BOARD: "your", "US": "the US", "UK": "the UK"}
 _MOST_CURVES = 8
 _LONGEST_SHORT_NAME = 14
+_FIT_RANGE = (
+    "A fitted player imitates a limited number of real people. In the table, “Could be” is the "
+    "range of mean winnings that their decisions support (95%), and more games cannot narrow it. "
+    "“Unusual offers” are unlike any that they were made: with many, the row is a guess."
+)
 
 
 class DealStudy:
+    first_games = 1_000
+
     def __init__(self, own: OwnChoices, kit: Kit, changed: Action) -> None:
         self._warnings = own.warnings
         self._offered = {
@@ -57,7 +64,12 @@ class DealStudy:
             "table", "deal.compare(rules, bankers=bankers, players=players, games=games, seed=seed)"
         )
         partial = table.attrs["partial"]
-        table, notes = pairs_played(script, table, len(bankers) * len(players))
+        script.games = int(table["games"].max())
+        notes = [_FIT_RANGE] if table["fit_low"].notna().any() else []
+        if (level := (table["games"] == script.games).sum()) < len(bankers) * len(players):
+            notes.append(
+                f"Only {level:,} pairs played all these games. The code below lets the rest finish."
+            )
 
         longest = max(map(len, [*bankers, *players]))
         is_crowded = len(players) > 3 or len(bankers) > 7 or longest > _LONGEST_SHORT_NAME
@@ -109,14 +121,19 @@ def _as_text(table: pd.DataFrame, rules: deal.Rules) -> pd.DataFrame:
     def with_margin(name: str) -> "pd.Series[str]":
         return amounts(table[name]) + " ± " + amounts(table[f"{name}_high"] - table[name])
 
-    return pd.DataFrame(
+    fitted = table.dropna(subset="fit_low")
+    ranges = zip(amounts(fitted["fit_low"]), amounts(fitted["fit_high"]), strict=True)
+    shown = pd.DataFrame(
         {
             "Banker": table["banker"],
             "Player": table["player"],
             "Mean winnings (95%)": with_margin("winnings"),
-            "Deal rate": table["deal_rate"].map("{:.1%}".format),
-            "Rounds": table["mean_rounds"].map("{:.2f}".format),
+            "Could be": pd.Series(map(" to ".join, ranges), fitted.index, dtype=object),
+            "Unusual offers": table["outside"].dropna().map("{:.0%}".format),
+            "Deal rate": table["deal_rate"].map("{:.0%}".format),
+            "Rounds": table["mean_rounds"].map("{:.1f}".format),
             "Below the board's mean": amounts(table["saving"]),
             "More than the first banker": with_margin("difference"),
         }
     )
+    return shown.dropna(axis="columns", how="all").fillna("")

@@ -57,7 +57,7 @@ class ResultsPanel:
             + pictures(findings.script.charts)
         )
         self._table.value = table(findings.shown.columns, findings.shown.itertuples(index=False))
-        self._code.value = _code("The same in Python", str(findings.script))
+        self._code.value = code_panel("The same in Python", str(findings.script))
         for row, game in zip(self._notable, findings.notable, strict=False):
             button, detail = row.children
             button.description, detail.value = f"Watch the {game.name}", tag("", game.detail)
@@ -80,7 +80,7 @@ class ResultsPanel:
         self._stop_watching()
         self._watching = Frame()
         self._watching.show(WarBoard(self._watching, evaluated(game.code), None))
-        self._game_code.value = _code(
+        self._game_code.value = code_panel(
             f"To play the {game.name} again",
             f"import ddlab\nddlab.play({game.code.replace('war.', 'ddlab.war.')})",
         )
@@ -95,5 +95,5 @@ class ResultsPanel:
             self._watching = None
 
 
-def _code(caption: str, code: str) -> str:
+def code_panel(caption: str, code: str) -> str:
     return tag("dd-caption", caption) + tag("", code, "pre")

@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import pandas as pd
 from matplotlib.axes import Axes
 
 from ddlab._widgets.common.choices import evaluated
@@ -23,7 +24,7 @@ class StudyScript:
     def __init__(self, games: int, seed: int) -> None:
         self.games, self.seed = games, seed
         self.charts: list[Chart] = []
-        self._values: dict[str, Any] = {"from_lab": from_lab}
+        self._values: dict[str, Any] = {"from_lab": from_lab, "pd": pd}
         self._lines: list[str] = []
 
     def let(self, name: str, code: str) -> Any:
@@ -31,6 +32,12 @@ class StudyScript:
         self._values[name] = evaluated(code, games=self.games, seed=self.seed, **self._values)
         self._lines.append(f"{name} = {code}")
         return self._values[name]
+
+    def continued(self) -> "StudyScript":
+        """A copy to add lines to, without running these again."""
+        script = StudyScript(self.games, self.seed)
+        script._values, script._lines = dict(self._values), list(self._lines)
+        return script
 
     def take_back(self) -> None:
         """Leave out the last line, whose result is not used."""
@@ -45,5 +52,6 @@ class StudyScript:
         """The lines inside a function, so that they change none of the user's variables."""
         lines = "\n".join([f"games, seed = {self.games:_}, {self.seed}", *self._lines])
         used = sorted(set(re.findall(r"\b(deal|from_lab|plot|war)[.(]", lines)))
-        body = f"from ddlab import {', '.join(used)}\n\n{lines}\nreturn table"
+        pandas = "import pandas as pd\n" * ("= pd." in lines)
+        body = f"{pandas}from ddlab import {', '.join(used)}\n\n{lines}\nreturn table"
         return f"def same_as_the_lab():\n{textwrap.indent(body, '    ')}\n\nsame_as_the_lab()"

@@ -38,7 +38,7 @@ class Findings:
 
     def labelled_table(self) -> pd.DataFrame:
         """The table, with its settings in the last columns."""
-        games, seed = self.script.games, self.script.seed
+        games, seed = self.table.get("games", self.script.games), self.script.seed
         return self.table.assign(
             games=games, seed=seed, partial=self.partial, settings=self.settings
         )
@@ -46,21 +46,10 @@ class Findings:
 
 class Study(Protocol):
     controls: Widget  # Its own, beside the games and the seed that every study has.
+    first_games: int
 
     def run(self, script: StudyScript) -> Findings:
         """This runs on another thread, and may only read the controls. A change drops the run."""
 
 
 StudyMaker = Callable[[Kit, Action], Study]  # The action is for whenever a control changes.
-
-
-def pairs_played(
-    script: StudyScript, table: pd.DataFrame, pairs: int
-) -> tuple[pd.DataFrame, list[str]]:
-    """A comparison's rows that rest on the same games, with a note if Cancel cut any off."""
-    script.games = int(table["games"].iloc[0])
-    rows = int((table["games"] == script.games).sum())
-    if rows == pairs:
-        return table, []
-    table = script.let("table", f"table.head({rows})  # The rest were cancelled.")
-    return table, [f"Only {rows} of the {pairs:,} pairs played these games."]

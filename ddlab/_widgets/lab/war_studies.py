@@ -19,7 +19,7 @@ from ddlab._widgets.common.choices import (
 )
 from ddlab._widgets.common.kit import Action, Chips, Kit
 from ddlab._widgets.lab.script import StudyScript
-from ddlab._widgets.lab.study import Findings, NotableGame, pairs_played
+from ddlab._widgets.lab.study import Findings, NotableGame
 from ddlab.war._full.rules import changed_options
 
 _FIRST_PICKUPS = {
@@ -36,6 +36,8 @@ _OUTCOMES = {
 
 
 class OnePassStudy:
+    first_games = 10_000
+
     def __init__(self, kit: Kit, changed: Action) -> None:
         self._pack = kit.dropdown("Pack", PACKS, changed)
         self.controls = kit.box("dd-row", self._pack)
@@ -70,6 +72,8 @@ class OnePassStudy:
 
 
 class FullWarStudy:
+    first_games = 10_000
+
     def __init__(self, kit: Kit, changed: Action) -> None:
         self._pack = kit.dropdown("Pack", PACKS, changed)
         self._rules = WarRuleControls(kit, changed)
@@ -115,6 +119,8 @@ class FullWarStudy:
 
 
 class PickupStudy:
+    first_games = 10_000
+
     def __init__(self, kit: Kit, changed: Action) -> None:
         self._chips = {
             row: Chips(kit, PICKUPS, first, changed, several=True)
@@ -136,7 +142,10 @@ class PickupStudy:
         options = f"one=one, two=two, games=games, seed=seed{_pack_option(pack)}"
         table = script.let("table", f"war.compare_pickups(rules, {options})")
         partial = table.attrs["partial"]
-        table, notes = pairs_played(script, table, len(one) * len(two))
+        script.games, notes = int(table["games"].iloc[0]), []
+        if (rows := len(table)) < (pairs := len(one) * len(two)):
+            table = script.let("table", f"table.head({rows})  # The rest were cancelled.")
+            notes.append(f"Only {rows} of the {pairs:,} pairs played these games.")
         script.draw(plot.pickups, "table", sizes_itself=True)
         return Findings(
             script=script,

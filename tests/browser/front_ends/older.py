@@ -92,9 +92,9 @@ def test_an_uploaded_board_is_played_to_the_end_and_saved_and_then_war(run, tmp_
 
 def test_the_lab_follows_its_slider(run):
     lab = run("ddlab.lab()")
-    expect(lab.locator(".dd-status")).to_contain_text("10,000 games for each", timeout=180_000)
-    lab.locator(".ui-slider-handle, [role=slider]").press("ArrowLeft")
-    expect(lab.locator(".dd-status")).to_contain_text("1,000 games for each")
+    expect(lab.locator(".dd-status")).to_contain_text("1,000 games for each", timeout=180_000)
+    lab.locator(":is(.ui-slider-handle, [role=slider]):visible").press("ArrowRight")
+    expect(lab.locator(".dd-status")).to_contain_text("10,000 games for each")
     expect(lab.locator(".dd-results :is(img, svg)").first).to_be_visible()
 
 

@@ -1,0 +1,1 @@
+"""Shape a banker: the study that follows its sliders as they move, with no Run or Cancel."""
