@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from ddlab.deal._offers.score import score
     from ddlab.deal._simulation.results import Results
     from ddlab.deal._simulation.simulate import simulate
-    from ddlab.deal._solver.solution import Advice, Solution
+    from ddlab.deal._solver.best_banker import BestBanker, best_banker
+    from ddlab.deal._solver.exact import exact
+    from ddlab.deal._solver.solution import Advice, Exact, Solution
     from ddlab.deal._solver.solve import solve
     from ddlab.deal._studies.compare import compare
     from ddlab.deal._studies.design import Design, design
@@ -39,8 +41,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Advice",
     "Banker",
+    "BestBanker",
     "Challenge",
     "Design",
+    "Exact",
     "FittedBanker",
     "FittedPlayer",
     "Game",
@@ -56,8 +60,10 @@ __all__ = [
     "View",
     "aversion_bounds",
     "bankers",
+    "best_banker",
     "compare",
     "design",
+    "exact",
     "players",
     "read_games",
     "read_offers",
@@ -73,14 +79,18 @@ __all__ = [
 # The game is the ground floor. What stands on it is loaded when it is first used.
 _HOMES = {
     "Advice": "ddlab.deal._solver.solution",
+    "BestBanker": "ddlab.deal._solver.best_banker",
     "Design": "ddlab.deal._studies.design",
+    "Exact": "ddlab.deal._solver.solution",
     "FittedPlayer": "ddlab.deal._contestants.fitted",
     "Results": "ddlab.deal._simulation.results",
     "Solution": "ddlab.deal._solver.solution",
     "Tournament": "ddlab._classroom.tournament.contest",
     "aversion_bounds": "ddlab.deal._advice.aversion",
+    "best_banker": "ddlab.deal._solver.best_banker",
     "compare": "ddlab.deal._studies.compare",
     "design": "ddlab.deal._studies.design",
+    "exact": "ddlab.deal._solver.exact",
     "players": "ddlab.deal.players",
     "read_games": "ddlab._classroom.games.read",
     "read_offers": "ddlab.deal._offers.reading.read",

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from ddlab import DdlabError, deal
 from ddlab.deal import View, bankers, utilities
-from ddlab.deal._solver import adviser as _adviser
+from ddlab.deal._advice import adviser as _adviser
 from ddlab.deal._solver import plain
 from tests.support.games import TINY, boards, to_offer
 

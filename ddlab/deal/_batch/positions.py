@@ -61,6 +61,15 @@ class AmountsLeft:
     def high(self) -> Floats:
         return self._flat(self._columns[-1])
 
+    @functools.cached_property
+    def board(self) -> Floats:
+        """Ascending amounts, among which are all that are left in any game."""
+        return np.unique(np.concatenate([column.ravel() for column in self._columns]))
+
+    def mean_of(self, values: Floats) -> Floats:
+        """Given a value for each amount on the board, the mean of those that are left."""
+        return self._flat(mean_of([values[self.board.searchsorted(x)] for x in self._columns]))
+
 
 class Positions(dict[str, Any]):
     """Many games at one stage: each field of `View`, as an array or a tuple of arrays.

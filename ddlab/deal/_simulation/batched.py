@@ -14,9 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ddlab._core.arrays import Flags, Floats, Indexes
-from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import kernel
-from ddlab.deal._batch.examined import Examined
+from ddlab.deal._batch.examined import Examined, check_wager_allowed
 from ddlab.deal._board.rules import Rules, offers_swap
 from ddlab.deal._model.actions import ACTIONS, NO_DEAL, WAGER, ActionCodes
 from ddlab.deal._model.streams import Stream
@@ -25,7 +24,7 @@ from ddlab.deal._simulation.layouts import Layouts, OffersIn
 from ddlab.deal._strategy.by_chance import ByChance
 from ddlab.deal._strategy.calling import PlayerFunction
 from ddlab.deal._strategy.player import as_population, boundaries, questions_for
-from ddlab.deal._wager.wheels import SLOTS, mean_multiples, passed_challenges, stopping_slots
+from ddlab.deal._wager.wheels import SLOTS, mean_payouts, passed_challenges, stopping_slots
 
 
 class MustGoLive(Exception):
@@ -47,11 +46,7 @@ class Member:
 
     def payouts(self, offers: Floats, wagers: Flags) -> Floats:
         """What each offer pays on average if it is taken, or else wagered."""
-        if not (self.wheels and wagers.any()):
-            return offers
-        paid = offers.copy()
-        paid[wagers] *= mean_multiples(self.wheels(offers[wagers]), self.skill)
-        return paid
+        return mean_payouts(offers, wagers, self.wheels, self.skill) if self.wheels else offers
 
 
 @dataclass(frozen=True)
@@ -78,11 +73,7 @@ class ExaminedMix:
         self.members = []
         for each, weight in zip(population.members, population.weights, strict=True):
             called = f"{each.__name__} in {name}" if self._boundaries else name
-            if each.wagers and not rules.twist:
-                raise DdlabError(
-                    f"The player {called} wagers, and these rules have no wager. "
-                    "Use rules with twist=True, such as deal.Rules.standard(26, twist=True)."
-                )
+            check_wager_allowed(each, rules, called)
             asked = questions_for(each)
             first, *others = asked.values()
             fitted = first if by_chance and isinstance(first, ByChance) and not others else None

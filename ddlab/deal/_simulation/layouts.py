@@ -85,7 +85,6 @@ class DealtAmounts(AmountsLeft):
         return _last_left(self._cases, self.board, self._left)
 
     def mean_of(self, values: Floats) -> Floats:
-        """Given a value for each amount on the board, the mean of those that are left."""
         return _mean_in(self._cases, values, 0, self._left)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ddlab._core.arrays import Floats, Indexes
 from ddlab.deal._model.actions import DEAL, NO_DEAL, WAGER, ActionCodes
 from ddlab.deal._strategy.utility import Utility
-from ddlab.deal._wager.wheels import SLOTS, best_wheels, pass_chances, wheel_values
+from ddlab.deal._wager.wheels import best_wheels, pass_chances, wheel_values
 
 _TIE = 1e-14  # Values closer than this share of their size differ only by rounding.
 
@@ -32,22 +32,9 @@ class Chooser:
         return actions, values
 
     def wager_values(self, offers: Floats) -> Floats:
-        return self._over_passes(wheel_values(offers, self.utility).max(axis=1))
+        by_passes = wheel_values(offers, self.utility).max(axis=1)
+        # Not `@`, whose threads cost more than they save here.
+        return np.asarray(np.einsum("p,pn", pass_chances(self.skill or 0.0), by_passes))
 
     def wheels(self, offers: Floats) -> Indexes:
         return best_wheels(wheel_values(offers, self.utility))
-
-    def mean_payouts(self, offers: Floats, actions: ActionCodes) -> Floats:
-        """What taking or wagering each offer pays on average."""
-        wagers = actions == WAGER
-        if not wagers.any():
-            return offers
-        means = np.take_along_axis(SLOTS.mean(axis=2), self.wheels(offers[wagers]), axis=1)
-        paid = offers.copy()
-        paid[wagers] *= self._over_passes(means)
-        return paid
-
-    def _over_passes(self, by_passes: Floats) -> Floats:
-        # Not `@`, whose threads cost more than they save here.
-        mean: Floats = np.einsum("p,pn", pass_chances(self.skill or 0.0), by_passes)
-        return mean

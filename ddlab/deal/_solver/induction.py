@@ -1,25 +1,92 @@
-"""Backward induction: the recurrence of `plain.py`, for every set of one size at a time."""
+"""The recurrence of `plain.py`, for every set of one size at a time.
+
+Going backwards finds what is best to do. Going forwards finds what comes of it.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ddlab._core.arrays import Floats
 from ddlab._run.tasks import Task
+from ddlab.deal._batch.positions import AmountsLeft
 from ddlab.deal._board.rules import Stage
-from ddlab.deal._model.actions import ACTIONS, NO_DEAL, ActionCodes
-from ddlab.deal._model.view import View
+from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER
 from ddlab.deal._solver.choice import Chooser
-from ddlab.deal._solver.offers import PositionalBanker
+from ddlab.deal._solver.positional import PositionalBanker, Stop
 from ddlab.deal._solver.subsets import Subsets
-from ddlab.deal._wager.wheels import SLOTS
+from ddlab.deal._wager.wheels import SLOTS, mean_payouts
 
 _OFFER_WORK = 4  # Weighing an offer takes about this many times as long as opening a case.
 
 
+class Figures(NamedTuple):
+    """What a game comes to."""
+
+    winnings: float
+    chances: Floats  # Of stopping, by offer and action.
+
+    @property
+    def mean_rounds(self) -> float:
+        offers = len(self.chances)
+        return float(offers + 1 - self.chances.sum(axis=1) @ np.arange(offers, 0, -1))
+
+
+def backwards(
+    subsets: Subsets,
+    stages: Sequence[Stage],
+    prizes: Floats,
+    weigh: Callable[[Stage, slice, AmountsLeft, Floats], Floats],
+) -> Task[float]:
+    """The value of the game, where `prizes` are the values of ending it with each amount.
+
+    `weigh` is given some sets at an offer and their values if it is refused. It returns their own.
+    """
+    stage_with = {stage.cases_left: stage for stage in stages}
+    done, total = 0, 2 ** len(prizes) + _OFFER_WORK * sum(map(subsets.count, stage_with))
+    singles = values = subsets.singles(prizes)
+    for size, values in subsets.before_each_opening(singles):
+        done += len(values)
+        yield done / total
+        for part, left in subsets.chunks(size) if size in stage_with else ():
+            values[part] = weigh(stage_with[size], part, left, values[part])
+            done += _OFFER_WORK * left.count
+            yield done / total
+    return float(values[0])
+
+
+def forwards(
+    subsets: Subsets,
+    stages: Sequence[Stage],
+    stops: Callable[[Stage, slice, AmountsLeft], Iterable[Stop]],
+) -> Task[Figures]:
+    """Follow the chance of reaching each set. `stops` gives the ways to stop at some of them."""
+    chances = np.zeros((len(stages), len(ACTIONS)))
+    # The mean left never changes on average, so only offers taken move the expected winnings.
+    winnings = float(subsets.amounts.mean())
+    for index, stage in enumerate(stages):
+        count = subsets.count(stage.cases_left)
+        if not chances.any():  # Until someone stops, every set is equally likely.
+            reached = np.full(count, 1 / count)
+        else:
+            for size in range(stages[index - 1].cases_left, stage.cases_left, -1):
+                reached = subsets.after_opening(reached, size)
+                yield index / len(stages)
+        for part, left in subsets.chunks(stage.cases_left):
+            here = reached[part].copy()
+            for action, chance, paid in stops(stage, part, left) if here.any() else ():
+                stopping = here * chance
+                chances[index, action] += stopping.sum()
+                winnings += float((stopping * (paid - left.mean)).sum())
+                reached[part] -= stopping
+            yield (index + part.stop / count) / len(stages)
+    return Figures(winnings, chances)
+
+
 class Induction:
-    """One game from some position on: `amounts` in play, and the `stages` of the offers to come."""
+    """The best play from some position on: with `amounts` left, and offers at these `stages`."""
 
     def __init__(
         self,
@@ -33,70 +100,32 @@ class Induction:
         self.banker = banker
         self.subsets = Subsets(self.amounts)
         # By stage and set of amounts: the value of No Deal, and the best action.
-        self.continuation: dict[Stage, Floats] = {}
-        self.policy: dict[Stage, ActionCodes] = {}
+        counts = {stage: self.subsets.count(stage.cases_left) for stage in stages}
+        self.continuation = {stage: np.empty(count) for stage, count in counts.items()}
+        self.policy = {stage: np.empty(count, np.uint8) for stage, count in counts.items()}
         self.value = math.nan
         self._highest_prize = float(amounts[-1])
 
     def backwards(self) -> Task[None]:
         """Fill in `continuation`, `policy` and `value`."""
-        offers = sum(self.subsets.count(stage.cases_left) for stage in self.stages)
-        done, total = 0, 2 ** len(self.amounts) + _OFFER_WORK * offers
-        for work in self._recurrence():
-            done += work
-            yield done / total
-
-    def _recurrence(self) -> Iterator[int]:
-        """From one case left up to all of them. It yields how much work it has just done."""
-        stage_with = {stage.cases_left: stage for stage in self.stages}
-        singles = values = self.subsets.singles(self.chooser.utility(self.amounts))
-        for size, values in self.subsets.before_each_opening(singles):
-            yield len(values)
-            if size in stage_with:
-                yield from self._weigh_offers(stage_with[size], values)
+        prizes = self.chooser.utility(self.amounts)
+        self.value = yield from backwards(self.subsets, self.stages, prizes, self._weigh)
         self.banker.check_again()
-        self.value = float(values[0])
 
-    def _weigh_offers(self, stage: Stage, values: Floats) -> Iterator[int]:
-        """Turn the values of refusing into those of the best action, in place."""
-        continuation = self.continuation[stage] = values.copy()
-        policy = self.policy[stage] = np.empty(len(values), np.uint8)
-        for part, amounts in self.subsets.chunks(stage.cases_left):
-            offers = self.banker.offers(stage, amounts)
-            self._highest_prize = max(self._highest_prize, SLOTS.max() * offers.max())
-            policy[part], values[part] = self.chooser.choose(offers, continuation[part])
-            yield _OFFER_WORK * amounts.count
+    def _weigh(self, stage: Stage, part: slice, left: AmountsLeft, refusing: Floats) -> Floats:
+        offers = self.banker.offers(stage, left)
+        self._highest_prize = max(self._highest_prize, SLOTS.max() * offers.max())
+        self.continuation[stage][part] = refusing
+        self.policy[stage][part], values = self.chooser.choose(offers, refusing)
+        return values
 
-    def forwards(self) -> Task[tuple[Floats, float]]:
-        """The chance of each action by round, and the expected winnings, under the policy."""
-        chances = np.zeros((len(self.stages), len(ACTIONS)))
-        # The mean left never changes on average, so only offers taken move the expected winnings.
-        expected = float(self.amounts.mean())
-        reached, size = None, len(self.amounts)
-        for index, stage in enumerate(self.stages):
-            policy = self.policy[stage]
-            while reached is not None and size > stage.cases_left:
-                reached, size = self.subsets.after_opening(reached, size), size - 1
-                yield index / len(self.stages)
-            if reached is None:
-                if (policy == NO_DEAL).all():
-                    continue  # Until someone stops, every set is equally likely.
-                reached, size = np.full(len(policy), 1 / len(policy)), stage.cases_left
-            for part, amounts in self.subsets.chunks(stage.cases_left):
-                stopping = reached[part] * (policy[part] != NO_DEAL)
-                if stopping.any():
-                    chances[index] += np.bincount(policy[part], stopping, len(ACTIONS))
-                    offers = self.banker.offers(stage, amounts)
-                    paid = self.chooser.mean_payouts(offers, policy[part])
-                    expected += float((stopping * (paid - amounts.mean)).sum())
-                    reached[part] -= stopping
-                    yield (index + part.stop / len(policy)) / len(self.stages)
-        return chances, expected
-
-    def stage_of(self, view: View) -> Stage | None:
-        """The offer that this view is at, if it is at one of this game's."""
-        at = view.round, view.rounds, view.cases_left
-        return next((s for s in self.stages if (s.round, s.rounds, s.cases_left) == at), None)
+    def stops(self, stage: Stage, part: slice, left: AmountsLeft) -> Iterator[Stop]:
+        if (policy := self.policy[stage][part]).any():
+            offers, wagers = self.banker.offers(stage, left), policy == WAGER
+            yield Stop(DEAL, policy == DEAL, offers)
+            if self.chooser.skill is not None:
+                paid = mean_payouts(offers, wagers, self.chooser.wheels, self.chooser.skill)
+                yield Stop(WAGER, wagers, paid)
 
     def certainty_equivalent(self, value: float) -> float:
         """The sure sum that has this value."""

@@ -14,6 +14,10 @@ from ddlab.deal._strategy.unsolved import Unsolved
 _MOST_POSITIONS = 220_000_000  # Each takes 9 bytes.
 
 
+def is_unsolved(player: Player) -> bool:
+    return isinstance(player.deals, Unsolved) or isinstance(player.wagers, Unsolved)
+
+
 class Meetings:
     """Those of one study, whose solutions are all held at once."""
 
@@ -23,7 +27,7 @@ class Meetings:
     def facing(self, player: PlayerFunction, banker: BankerFunction) -> PlayerFunction:
         """Any other player is returned as they are."""
         mix = as_population(player)
-        if not any(isinstance(member.deals, Unsolved) for member in mix.members):
+        if not any(map(is_unsolved, mix.members)):
             return player
         members = [self._member_facing(member, banker) for member in mix.members]
         return (
@@ -31,8 +35,12 @@ class Meetings:
         )
 
     def _member_facing(self, member: Player, banker: BankerFunction) -> Player:
-        if not isinstance(unsolved := member.deals, Unsolved):
+        if not is_unsolved(member):
             return member
+        if member.wagers or not isinstance(unsolved := member.deals, Unsolved):
+            raise DdlabError(
+                "players.optimal chooses its own wagers. Give it skill=, in place of wagering."
+            )
         rules = self._rules
         positions = sum(math.comb(rules.cases, each.cases_left) for each in offer_stages(rules))
         if self._solved and (self._solved + 1) * positions > _MOST_POSITIONS:

@@ -1,4 +1,4 @@
-"""A solved game: its figures, its advice and the player who follows it."""
+"""A game worked out exactly: its figures and, if it was solved, its advice and its player."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from ddlab._core import checks
-from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
 from ddlab._run.results import Report
 from ddlab._run.tasks import finish
@@ -17,8 +16,8 @@ from ddlab._text.money import money
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER, Action
 from ddlab.deal._model.view import View
-from ddlab.deal._solver.induction import Induction
-from ddlab.deal._solver.optimal_player import continuation_at, optimal_player
+from ddlab.deal._solver.induction import Figures, Induction
+from ddlab.deal._solver.lookups import look_up, optimal_player, stage_of
 
 _GOLDEN_STEP = 0.6180339887  # Samples evenly, without falling into step with the order of the sets.
 
@@ -44,12 +43,48 @@ class Advice:
     break_even: float
 
 
-class Solution(Report):
+class Exact(Report):
+    """What a banker pays a player, as returned by `deal.exact`.
+
+    Attributes:
+        expected_winnings: What the player wins on average.
+        mean_rounds: The round in which the game ends, on average.
+        deal_chances: The chance of a deal, by round.
+        wager_chances: The chance of a wager, by round.
+        rules: The rules of the game.
+
+    Example:
+        >>> truth = deal.exact(deal.Rules([0, 100, 400], [1, 1]), player=deal.players.target(100))
+        >>> truth.deal_chances.round(2).tolist()
+        [0.67]
+    """
+
+    def __init__(self, rules: Rules, figures: Figures, heading: str) -> None:
+        self.rules, self._heading = rules, heading
+        self.expected_winnings, self.mean_rounds = figures.winnings, figures.mean_rounds
+        rounds = pd.RangeIndex(1, rules.rounds, name="round")
+        self.deal_chances = pd.Series(figures.chances[:, DEAL], index=rounds, name="deal")
+        self.wager_chances = pd.Series(figures.chances[:, WAGER], index=rounds, name="wager")
+
+    def _report(self) -> tuple[str, pd.DataFrame]:
+        headline = (
+            f"{self._heading}\n"
+            f"Expected winnings {money(self.expected_winnings, self.rules.currency)}; "
+            f"mean rounds {self.mean_rounds:.2f}"
+        )
+        chances = {"chance of a deal": self.deal_chances}
+        if self.rules.twist:
+            chances["chance of a wager"] = self.wager_chances
+        return headline, pd.DataFrame(chances).T.round(4)
+
+
+class Solution(Exact):
     """The best way to play, as returned by `deal.solve`.
 
     Attributes:
         certainty_equivalent: The sure sum that is as good as playing the game, to this player.
         expected_winnings: What they win on average.
+        mean_rounds: The round in which their game ends, on average.
         deal_chances: The chance that they deal, by round.
         wager_chances: The chance that they wager, by round.
         player: A player who plays this way, for `deal.simulate` and `deal.compare`.
@@ -61,17 +96,17 @@ class Solution(Report):
         (129975, 183247)
     """
 
-    def __init__(
-        self, rules: Rules, induction: Induction, chances: Floats, expected: float
-    ) -> None:
-        self._induction = induction
-        self.rules = rules
+    def __init__(self, rules: Rules, induction: Induction, figures: Figures) -> None:
+        self._induction, chooser = induction, induction.chooser
         self.certainty_equivalent = induction.certainty_equivalent(induction.value)
-        self.expected_winnings = expected
-        rounds = pd.RangeIndex(1, rules.rounds, name="round")
-        self.deal_chances = pd.Series(chances[:, DEAL], index=rounds, name="deal")
-        self.wager_chances = pd.Series(chances[:, WAGER], index=rounds, name="wager")
         self.player = optimal_player(induction)
+        skill = "" if chooser.skill is None else f"; wager skill {chooser.skill:g}"
+        heading = (
+            f"Optimal play: {describe(rules)}; banker {induction.banker.name}; "
+            f"utility {chooser.utility.name}{skill}\n"
+            f"Certainty equivalent {money(self.certainty_equivalent, rules.currency)}"
+        )
+        super().__init__(rules, figures, heading)
 
     def advice(self, view: View, *, offer: float | None = None) -> Advice:
         """What to do at a position of this game.
@@ -82,8 +117,8 @@ class Solution(Report):
         """
         checks.instance("view", view, View, "game.view")
         whole = self._induction
-        if stage := whole.stage_of(view):
-            continuation = continuation_at(whole, view)
+        if stage := stage_of(view, whole.stages):
+            continuation = look_up(whole.subsets, whole.continuation, view)
             offer = whole.banker.offer(stage, view.remaining) if offer is None else offer
         else:
             continuation = self._value_between_offers(view)
@@ -121,21 +156,6 @@ class Solution(Report):
         rest = Induction(view.remaining, stages, whole.banker, whole.chooser)
         finish(rest.backwards(), "Solving", progress=True)
         return rest.value
-
-    def _report(self) -> tuple[str, pd.DataFrame]:
-        chooser, currency = self._induction.chooser, self.rules.currency
-        banker = self._induction.banker.name
-        skill = "" if chooser.skill is None else f"; wager skill {chooser.skill:g}"
-        headline = (
-            f"Optimal play: {describe(self.rules)}; banker {banker}; "
-            f"utility {chooser.utility.name}{skill}\n"
-            f"Certainty equivalent {money(self.certainty_equivalent, currency)}; "
-            f"expected winnings {money(self.expected_winnings, currency)}"
-        )
-        chances = {"chance of a deal": self.deal_chances}
-        if self.rules.twist:
-            chances["chance of a wager"] = self.wager_chances
-        return headline, pd.DataFrame(chances).T.round(4)
 
 
 def advise(induction: Induction, offer: float, continuation: float) -> Advice:

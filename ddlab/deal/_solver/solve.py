@@ -9,8 +9,8 @@ from ddlab._core.errors import DdlabError
 from ddlab._run.tasks import Task, finish, part
 from ddlab.deal._board.rules import Rules, offer_stages, resolve_rules
 from ddlab.deal._solver.choice import Chooser
-from ddlab.deal._solver.induction import Induction
-from ddlab.deal._solver.offers import PositionalBanker
+from ddlab.deal._solver.induction import Induction, forwards
+from ddlab.deal._solver.positional import PositionalBanker
 from ddlab.deal._solver.solution import Solution
 from ddlab.deal._strategy.calling import BankerFunction, check_strategy
 from ddlab.deal._strategy.utility import Utility, UtilityFunction
@@ -45,13 +45,7 @@ def solve(
         >>> round(best.certainty_equivalent, 2)
         129975.15
     """
-    rules, banker = resolve_rules(rules), classic if banker is None else banker
-    if rules.cases > _MOST_CASES_SOLVED:
-        raise DdlabError(
-            f"Exact play can be worked out for at most {_MOST_CASES_SOLVED} cases, and this board "
-            f"has {rules.cases}: each extra case doubles the work. "
-            "Use a smaller board, or deal.simulate."
-        )
+    rules, banker = solvable(rules), classic if banker is None else banker
     check_strategy("banker", banker)
     if skill is not None or rules.twist:
         skill = checks.number("skill", 0 if skill is None else skill, 0, 1)
@@ -65,5 +59,17 @@ def solve(
 
 def _solving(rules: Rules, induction: Induction) -> Task[Solution]:
     yield from part(induction.backwards(), 0, 2)
-    chances, expected = yield from part(induction.forwards(), 1, 2)
-    return Solution(rules, induction, chances, expected)
+    figures = yield from part(forwards(induction.subsets, induction.stages, induction.stops), 1, 2)
+    return Solution(rules, induction, figures)
+
+
+def solvable(rules: Rules | None) -> Rules:
+    """The board that was asked for, if every position on it can be visited."""
+    rules = resolve_rules(rules)
+    if rules.cases > _MOST_CASES_SOLVED:
+        raise DdlabError(
+            f"Exact play can be worked out for at most {_MOST_CASES_SOLVED} cases, and this board "
+            f"has {rules.cases}: each extra case doubles the work. "
+            "Use a smaller board, or deal.simulate."
+        )
+    return rules

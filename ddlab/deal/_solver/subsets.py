@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ddlab._core.arrays import Floats
+from ddlab._core.arrays import Floats, Indexes
 from ddlab.deal._batch.positions import AmountsLeft
 
 _CHUNK = 65_536  # Positions handled at a time: their arrays stay in cache.
@@ -47,7 +47,7 @@ class Subsets:
     """A layer is a flat array with a value for each set of one size."""
 
     def __init__(self, ascending: Floats) -> None:
-        self._amounts = ascending
+        self.amounts = ascending
         middle = len(ascending) // 2
         self._low, self._high = _Half(ascending[:middle]), _Half(ascending[middle:])
 
@@ -73,14 +73,32 @@ class Subsets:
         }
 
     def mask(self, remaining: Sequence[float]) -> int | None:
-        """The bits of these amounts, or None if they are not all on the board."""
+        """The bits of these amounts, or None if they are not all on the board.
+
+        Of equal amounts the first are used, so that sets which look alike are looked up alike.
+        """
         bits = defaultdict(list)
-        for rank, amount in enumerate(self._amounts.tolist()):
+        for rank, amount in enumerate(self.amounts.tolist()):
             bits[amount].append(1 << rank)
         try:
-            return sum(bits[amount].pop() for amount in remaining)
+            return sum(bits[amount].pop(0) for amount in remaining)
         except IndexError:
             return None
+
+    def masks(self, left: AmountsLeft, size: int) -> Indexes | None:
+        """`mask` for many sets of this size at once."""
+
+        def total(values: Any) -> Indexes:
+            return np.asarray(np.rint(left.mean_of(values.astype(float)) * size), np.intp)
+
+        amounts, firsts, copies = np.unique(self.amounts, return_index=True, return_counts=True)
+        once = copies == 1
+        masks = total((left.board[:, None] == amounts[once]) @ 2 ** firsts[once])
+        for amount, first, most in zip(amounts[~once], firsts[~once], copies[~once], strict=True):
+            masks += (2 ** np.minimum(total(left.board == amount), most) - 1) << first
+        # An amount that is not on the board, or is left too often, makes a mask lack a bit.
+        high, low = np.divmod(masks % 2 ** len(self.amounts), 2**self._low.items)
+        return masks if (self._low.size_of[low] + self._high.size_of[high] == size).all() else None
 
     def places(self, masks: Any, size: int) -> Any:
         """Where sets stand in their layer. Bit k of a mask stands for the k-th lowest amount."""

@@ -17,7 +17,7 @@ def _mean_utility(utility: UtilityFunction, view: View) -> Any:
 
 def _mean_utilities(utility: UtilityFunction, view: BatchView) -> Any:
     """The utility of each amount on the board is worked out once, and not once a game."""
-    left: Any = view.batch_positions.amounts
+    left = view.batch_positions.amounts
     return left.mean_of(np.array([as_numbers(utility(each)) for each in left.board.tolist()]))
 
 

@@ -75,8 +75,14 @@ def one_wheel(name: str, offers: Floats) -> Indexes:
     return np.full((CHALLENGES + 1, len(offers)), list(WHEELS).index(name))
 
 
-def mean_multiples(wheels: Indexes, skill: float) -> Floats:
-    """What a wager pays on average for each unit staked, given its wheel by passes and offer."""
-    means = np.take_along_axis(SLOTS.mean(axis=2), wheels, axis=1)
+def mean_payouts(
+    offers: Floats, wagers: Flags, wheels: Callable[[Floats], Indexes], skill: float
+) -> Floats:
+    """What each offer pays on average if it is wagered, or else taken."""
+    if not wagers.any():
+        return offers
+    means = np.take_along_axis(SLOTS.mean(axis=2), wheels(offers[wagers]), axis=1)
+    paid = offers.copy()
     # Not `@`, whose threads cost more than they save here.
-    return np.asarray(np.einsum("p,pn", pass_chances(skill), means))
+    paid[wagers] *= np.einsum("p,pn", pass_chances(skill), means)
+    return paid

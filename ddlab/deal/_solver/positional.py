@@ -1,29 +1,45 @@
-"""Asks a banker about positions outside any game, and refuses one that is seen to need more."""
+"""Asks strategies about positions outside any game, and refuses one that needs more."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NoReturn
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
 from ddlab._core import checks
-from ddlab._core.arrays import Floats
+from ddlab._core.arrays import Flags, Floats
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
+from ddlab._run.tasks import stoppable
 from ddlab._vectorise import Survey, detached, generator_states
-from ddlab.deal._batch.examined import Examined
+from ddlab.deal._batch.examined import Examined, check_wager_allowed
 from ddlab.deal._batch.positions import AmountsLeft, GameView, PlainPositions, Positions
-from ddlab.deal._board.rules import Stage
+from ddlab.deal._board.rules import Rules, Stage
+from ddlab.deal._model.actions import ACTIONS, WAGER
 from ddlab.deal._model.view import HISTORY, LUCK, View
-from ddlab.deal._strategy.calling import BankerFunction, ask_banker
+from ddlab.deal._strategy.by_chance import ByChance
+from ddlab.deal._strategy.calling import BankerFunction, ask_banker, ask_player
+from ddlab.deal._strategy.player import Player, questions_for
+from ddlab.deal._wager.wheels import mean_payouts
 
 _SAMPLE_GAMES = 24
+# Offers put one by one to a function, and to a fitted model: either takes a minute or two.
+_MOST_ASKED, _MOST_MODELLED = 50_000_000, 500_000
 _REMEMBERS = "remembers earlier calls"
 _DRAWS = "draws its own random numbers"
 Luck = Callable[[int], Floats]  # Gives a `view.luck` for each of so many positions.
 
 
 class NotPositional(DdlabError):
-    """The banker's offer depends on more than the position."""
+    """A strategy depends on more than the position."""
+
+
+class Stop(NamedTuple):
+    """One way to end the game at some offers: its chance at each, and what it pays on average."""
+
+    action: int
+    chance: Floats | Flags
+    paid: Floats
 
 
 class _Timeless(Positions):
@@ -162,4 +178,79 @@ class PositionalBanker:
             f"The banker {self.name} {reason}. Exact play can be worked out only when the offer "
             "depends on nothing but the round and the amounts left. "
             "Study this banker with deal.simulate or deal.compare."
+        ) from None
+
+
+class PositionalPlayer:
+    """A player who is to be made so many `offers`, and may look only at each and its position.
+
+    A fitted player's luck is allowed, because its chance of each answer is known.
+    """
+
+    def __init__(self, player: Player, rules: Rules, offers: int) -> None:
+        self.name, self._player, self._offers = player.__name__, player, offers
+        check_wager_allowed(player, rules, self.name)
+        self._used: list[str] = []
+        self._questions = {
+            ACTIONS.index(action): ask if isinstance(ask, ByChance) else Examined(ask, self.name)
+            for action, ask in questions_for(player).items()
+        }
+        for ask in self._questions.values():
+            if isinstance(ask, Examined) and not ask.is_pure:
+                self._refuse(f"{ask.survey.why_not_pure}, so its answers might vary")
+
+    def stops(self, stage: Stage, left: AmountsLeft, offers: Floats) -> Iterator[Stop]:
+        positions, stopped = _Timeless(stage, left, self._used, None), None
+        for action, ask in self._questions.items():
+            asked = np.ones(left.count, bool) if stopped is None else stopped < 1
+            if not asked.any():
+                return
+            try:
+                chance = self._chances(ask, positions, offers, asked)
+            finally:
+                self._check_fields()
+            if stopped is not None:  # One draw of luck answers both questions.
+                chance = np.maximum(chance - stopped, 0)
+            stopped, paid = chance, offers
+            if action == WAGER:
+                paid = mean_payouts(offers, chance > 0, self._player.wheels, self._player.skill)
+            yield Stop(action, chance, paid)
+
+    def _chances(
+        self, ask: ByChance | Examined, positions: Positions, offers: Floats, asked: Flags
+    ) -> Floats:
+        one: Callable[[View, float], float]
+        if isinstance(ask, ByChance):
+            if not ask.why_slow:
+                return ask.chances(positions, offers)
+            one = ask.chance
+            self._check_size(ask.why_slow, _MOST_MODELLED)
+        else:
+            if (answers := ask.answers(positions, offers, asked)) is not None:
+                return answers.astype(float)
+            one = functools.partial(ask_player, ask.function, name=self.name)
+            self._check_fields()
+            self._check_size(ask.obstacle, _MOST_ASKED)
+        rows, made, chances = PlainPositions(positions), offers.tolist(), np.zeros(len(offers))
+        games = stoppable(np.flatnonzero(asked).tolist())
+        chances[asked] = [one(GameView(rows, game), made[game]) for game in games]
+        return chances
+
+    def _check_size(self, why_slow: str | None, most: int) -> None:
+        if self._offers > most:
+            raise DdlabError(
+                f"The player {self.name} must be asked about one offer at a time, because it "
+                f"{why_slow}. There are {self._offers:,} to ask about, and the limit is {most:,}. "
+                "Use a board with fewer cases, or deal.compare."
+            )
+
+    def _check_fields(self) -> None:
+        if self._used:
+            self._refuse(self._used[0])
+
+    def _refuse(self, reason: str) -> NoReturn:
+        raise NotPositional(
+            f"The player {self.name} {reason}. Exact figures can be worked out only when the "
+            "answer depends on nothing but the offer, the round and the amounts left. "
+            "Study this player with deal.simulate or deal.compare."
         ) from None
