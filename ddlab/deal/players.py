@@ -306,6 +306,8 @@ def wagering(
     skill = checks.number("skill", skill, 0, 1)
     if when is not None:
         check_strategy("player", when)
+    if isinstance(when, FittedPlayer):  # Its own answer tells the studies its chances.
+        when = when.deals
     wheels = (
         richest_wheels if wheel is None else Bound(one_wheel, checks.one_of("wheel", wheel, WHEELS))
     )
