@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from ddlab import deal
 from ddlab._core import checks
-from ddlab._text.money import money, rounded
+from ddlab._text.money import money, rounded, short_money
+from ddlab.plot import _costs as costs
 from ddlab.plot import _style as style
-from ddlab.plot._heat_map import heat_map
+from ddlab.plot._heat_map import Cell, heat_map
 
-_MEASURES = {
-    "winnings": "Mean winnings",
-    "saving": "The banker's saving against the board's mean",
-    "difference": "Mean winnings less those against the first banker",
-    "deal_rate": "Share of games that end in a deal",
-    "mean_rounds": "Mean number of rounds",
-}
 _DOTS_A_ROUND = 300
 
 
 def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = None) -> Axes:
     """Draw every banker against every player as a grid, with higher numbers darker.
 
-    A larger table gets a larger chart, unless you give `ax`. If there are too many players for the
-    numbers to fit in their cells, a colour bar replaces them.
+    Under a fitted player's winnings or saving stands the range that the fit leaves open, and a
+    question mark follows a guess. A larger table gets a larger chart, unless you give `ax`. If
+    there is too little room, the ranges are left out, and then a colour bar replaces the numbers.
 
     Args:
         table: The result of `deal.compare`.
@@ -41,18 +38,58 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
         >>> [cell.get_text() for cell in ax.texts]
         ['7.0', '1.0']
     """
-    checks.one_of("value", value, _MEASURES)
-    style.checked_table(table, "deal.compare", ["banker", "player", value])
-    grid = table.pivot_table(value, "banker", "player", sort=False)
+    checks.one_of("value", value, costs.MEASURES)
+    rows = costs.rows_of(table, "deal.compare", ["banker", "player", value])
+    bankers, players = list(rows["banker"].unique()), list(rows["player"].unique())
     currency = table.attrs.get("currency", "")
 
     def written(cell: float) -> str:
         text = {"deal_rate": f"{cell:.0%}", "mean_rounds": f"{cell:.1f}"}.get(value)
         return text or money(rounded(cell), currency)
 
-    ax = heat_map(grid.to_numpy(), written, list(grid.index), list(grid.columns), ax)
-    title = f"{_MEASURES[value]} (partial)" if table.attrs.get("partial") else _MEASURES[value]
+    grid = np.full((len(bankers), len(players)), np.nan)
+    cells: dict[tuple[int, int], Cell] = {}
+    means = rows.groupby(["banker", "player"], sort=False, as_index=False).mean(numeric_only=True)
+    for _, row in means.dropna(subset=value).iterrows():
+        at = bankers.index(row["banker"]), players.index(row["player"])
+        figure, *ends = _known_of(row, value)
+        shown = "({} to {})".format(*(short_money(end, currency) for end in ends)) if ends else ""
+        grid[at], cells[at] = row[value], Cell(written(figure), shown, "?" if row["guess"] else "")
+    notes = [
+        *_fit_notes(rows, value, currency),
+        f"? marks {costs.GUESS}" if rows["guess"].any() else "",
+    ]
+    ax = heat_map(grid, written, bankers, players, ax, cells=cells, notes=notes)
+    title = costs.title(costs.MEASURES[value], table)
     return style.finished(ax, title, "Player", "Banker", grid=None)
+
+
+def _known_of(row: pd.Series[Any], value: str) -> list[float]:
+    """The figure, followed by the ends of the fit's range if it has one."""
+    if value == "difference":
+        return costs.known_digits(row[value], row["difference_low"], row["difference_high"])[:1]
+    if value not in ("winnings", "saving"):
+        return [row[value]]
+    low, high = costs.widest_range(row)
+    if value == "saving":
+        mean = row["saving"] + row.get("winnings", np.nan)
+        low, high = mean - high, mean - low
+    figures = costs.known_digits(row[value], low, high)
+    return figures[:1] if pd.isna(row["fit_low"]) or pd.isna(low) else figures
+
+
+def _fit_notes(rows: pd.DataFrame, value: str, currency: str) -> list[str]:
+    widths = rows["fit_high"] - rows["fit_low"]
+    if widths.isna().all() or "winnings" not in rows:
+        return []
+    if value not in ("winnings", "saving"):
+        return ["These figures take a fitted player to be exactly as modelled."]
+    row = rows.iloc[int(widths.argmax())]
+    pair = f"{style.label(row['banker'])} against {style.label(row['player'])}"
+    return [
+        f"In brackets: {costs.FIT}",
+        f"The least certain cost: {pair}, at {costs.cost_in_words(row, currency)}.",
+    ]
 
 
 def optimal_play(solution: deal.Solution, *, ax: Axes | None = None) -> Axes:
@@ -90,7 +127,7 @@ def optimal_play(solution: deal.Solution, *, ax: Axes | None = None) -> Axes:
 
 
 def cost_curve(design: deal.Design, *, ax: Axes | None = None) -> Axes:
-    """Draw what the cheapest banker found pays out for each length of show.
+    """Draw what the cheapest banker found pays out for each length of show, with its ranges.
 
     Args:
         design: The result of `deal.design`.
@@ -103,17 +140,24 @@ def cost_curve(design: deal.Design, *, ax: Axes | None = None) -> Axes:
         ['cheapest found for each length', 'designed banker', 'classic banker', 'US banker']
     """
     design = checks.instance("design", design, deal.Design, "deal.design()")
-    ax = style.axes(ax)
+    ax = style.axes(ax, height=5)
+    curve, report = (
+        costs.rows_of(each, "deal.design", ["winnings", "mean_rounds"])
+        for each in (design.curve, design.report)
+    )
 
-    def draw(rows: pd.DataFrame, **look: object) -> None:
-        margin = rows["winnings_high"] - rows["winnings"]
-        ax.errorbar(rows["mean_rounds"], rows["winnings"], margin, **look)  # type: ignore[arg-type]
+    def draw(rows: pd.DataFrame, *, joined: bool, **look: Any) -> None:
+        costs.draw_ranges(ax, rows["mean_rounds"], rows, look["color"], "winnings", joined=joined)
+        costs.draw_dots(ax, rows["mean_rounds"], rows, "winnings", **look)
 
-    draw(design.curve, color=style.GREY, marker=".", label="cheapest found for each length")
-    for index, (name, row) in enumerate(design.report.groupby("banker", sort=False)):
-        label = "US banker" if name == "us" else f"{name} banker"
-        draw(row, ls="none", ms=8, label=label, **style.series_style(index))
-    style.money_ticks(ax.yaxis, design.report.attrs.get("currency", ""))
+    name, joined = "cheapest found for each length", curve["mean_rounds"].nunique() > 1
+    curve = curve.sort_values("mean_rounds")
+    draw(curve, joined=joined, color=style.GREY, marker="o", ms=4.5, ls="-", label=name)
+    for index, (banker, row) in enumerate(report.groupby("banker", sort=False)):
+        name = "US banker" if banker == "us" else f"{banker} banker"
+        draw(row, joined=False, ms=8, label=name, **style.series_style(index))
+    style.money_ticks(ax.yaxis, report.attrs.get("currency", ""))
     style.legend(ax, loc="best", edgecolor="0.8")  # Framed, or a point could pass for an entry.
-    title = "What a longer show costs, with 95% intervals"
-    return style.finished(ax, title, "Mean number of rounds", "Mean payout")
+    style.caption(ax, *costs.notes(pd.concat([curve, report])))
+    title = costs.title("What a longer show costs", report)
+    return style.finished(ax, title, costs.MEASURES["mean_rounds"], costs.PAYOUT)

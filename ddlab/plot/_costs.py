@@ -23,12 +23,12 @@ MEASURES = {
 PAYOUT = "Mean payout"
 FIT = (
     "what the cost could really be (95%), since the player is modelled on only a few real people. "
-    "More games cannot narrow this."
+    "More games cannot settle this."
 )
 GUESS = "a guess. Over a quarter of its offers are unlike any that the real people were made."
 _MOST_OUTSIDE = 0.25
 _RANGES = ["winnings_low", "winnings_high", "mean_rounds_low", "mean_rounds_high"]
-_RANGES += ["fit_low", "fit_high", "outside"]
+_RANGES += ["difference_low", "difference_high", "fit_low", "fit_high", "outside"]
 
 
 def rows_of(table: pd.DataFrame, source: str, columns: list[str]) -> pd.DataFrame:
@@ -51,10 +51,13 @@ def known_digits(figure: float, low: float, high: float) -> list[float]:
     ]
 
 
-def cost_in_words(row: pd.Series[Any], currency: str) -> str:
-    """The mean payout, with the widest range that the row has."""
+def widest_range(row: pd.Series[Any]) -> tuple[float, float]:
     ends = "winnings" if pd.isna(row["fit_low"]) else "fit"
-    figures = known_digits(row["winnings"], row[f"{ends}_low"], row[f"{ends}_high"])
+    return row[f"{ends}_low"], row[f"{ends}_high"]
+
+
+def cost_in_words(row: pd.Series[Any], currency: str) -> str:
+    figures = known_digits(row["winnings"], *widest_range(row))
     if np.isnan(figures).any():
         return money(figures[0], currency)
     return "{} ({} to {})".format(*(money(each, currency) for each in figures))

@@ -20,8 +20,12 @@ from ddlab.plot._shows import Drawable, RealShow, Show, boards_note, named_shows
 
 _SIMULATE = "deal.simulate()"
 _MOST_REPLAYED = 100_000
-_SURVIVORS = "Real offers come only from games that got that far."
-_PLAYED_ON = " Simulated ones go on after a deal."
+_SURVIVORS = "Each round has only the games that got that far"
+_NEVER_DEALS = (
+    "No simulated game ends in a deal, as real ones do. To compare like with like, simulate with a "
+    "player such as deal.players.us."
+)
+_Offers = Results | pd.DataFrame  # A table has a row a game, a column a round, and gaps.
 
 
 def offer_curves(
@@ -36,6 +40,10 @@ def offer_curves(
     For one simulation or table, it draws the mean offer, the median, and bands that hold the middle
     half and the middle 90% of the offers. For several, it draws each one's mean and middle half. A
     note under the chart says if their boards differ.
+
+    Beside real offers, it draws only the games still in play, since a real show ends at a deal. So
+    simulate with a player like the real ones. With `keep_games=False`, the first 100,000 games are
+    played again for this.
 
     Args:
         runs: The result of `deal.simulate` or `deal.read_offers`, or a dict of them by name.
@@ -52,49 +60,72 @@ def offer_curves(
     samples = checks.whole_number("samples", samples, 0, 1_000)
     if any(isinstance(each, Results) and each.rules.rounds == 1 for _, each in named):
         raise DdlabError("This board has one round, so it has no offers to draw. Add a round.")
-    dotted = None if real is None else RealShow.of(real)
+    shows = named if real is None else [*named, ("real offers", RealShow.of(real))]
+    simulated = [each for _, each in shows if isinstance(each, Results)]
+    in_play = 0 < len(simulated) < len(shows)
+    offers = [_offers_of(each, in_play=in_play) for _, each in shows]
     ax, first = style.axes(ax), named[0][1]
     if isinstance(runs, Mapping):
-        for index, (name, each) in enumerate(named):
-            bands, look = each.offer_percentiles([25, 75]), style.series_style(index)
+        for index, ((name, show), each) in enumerate(zip(named, offers, strict=False)):
+            bands, look = _percentiles(each), style.series_style(index)
             ax.fill_between(bands.index, bands[25], bands[75], color=look["color"], alpha=0.1, lw=0)
-            dashes = "-" if isinstance(each, Results) else ":"
+            dashes = "-" if isinstance(show, Results) else ":"
             ax.plot(bands.index, _mean_offers(each), ls=dashes, label=name, **look)
-        simulated = all(isinstance(each, Results) for _, each in named)
-        title = f"{'Expected' if simulated else 'Mean'} offers, with their middle halves"
+        kind = "Expected" if len(simulated) == len(named) else "Mean"
+        title = f"{kind} offers, with their middle halves"
     else:
-        _one_banker(ax, first, samples)
-        games = (
-            style.games(first) if isinstance(first, Results) else counted(len(first.offers), "game")
-        )
-        title = f"The banker's offers in {games}"
-    if dotted:
-        _offer_dots(ax, dotted.table)
-        named.append(("real offers", dotted))
+        _one_banker(ax, offers[0], samples, is_simulated=bool(simulated))
+        partial = " (partial)" if isinstance(first, Results) and first.partial else ""
+        title = f"The banker's offers in {counted(len(offers[0]), 'game')}{partial}"
+    if real is not None and isinstance(offers[-1], pd.DataFrame):
+        _offer_dots(ax, offers[-1])
     ax.set_ylim(bottom=0)
     style.whole_ticks(ax.xaxis)
-    style.money_ticks(ax.yaxis, shared_currency(named))
+    style.money_ticks(ax.yaxis, shared_currency(shows))
     style.legend(ax, loc="upper left")
-    thins_out = any(
-        isinstance(each, RealShow) and each.offers.isna().any().any() for _, each in named
-    )
-    beside = _PLAYED_ON if any(isinstance(each, Results) for _, each in named) else ""
-    style.caption(ax, boards_note(named), _SURVIVORS + beside if thins_out else "")
+    style.caption(ax, boards_note(shows), *_in_play_notes(offers, simulated))
     return style.finished(ax, title, "Round", "Offer")
 
 
-def _offer_dots(ax: Axes, real: pd.DataFrame) -> None:
-    across = real["round"] + 0.3 * style.scatter(len(real))
-    alpha = float(np.clip(150 / len(real), 0.08, 0.6))
-    ax.scatter(across, real["offer"], s=9, c="black", alpha=alpha, lw=0)
-    means = real.groupby("round")["offer"].mean()
-    ax.plot(means.index, means, "k.:", label="real offers, and their mean")
-
-
-def _mean_offers(show: Show) -> list[float]:
+def _offers_of(show: Show, *, in_play: bool) -> _Offers:
     if isinstance(show, RealShow):
-        return list(show.offers.mean())
-    return list(show.summary()["estimate"].filter(like="offer_"))
+        return show.offers(in_play=in_play)
+    if not in_play:
+        return show
+    kept = show if show.keep_games else show.head(_MOST_REPLAYED)
+    reached = kept.games[["last_round"]].to_numpy() >= kept.offers.columns.to_numpy()
+    return kept.offers.where(reached).dropna(axis=1, how="all")
+
+
+def _in_play_notes(offers: list[_Offers], simulated: list[Results]) -> list[str]:
+    if not any(isinstance(each, pd.DataFrame) and each.isna().any(axis=None) for each in offers):
+        return []
+    if not simulated:
+        return [f"{_SURVIVORS}."]
+    never_deals = not any(each.deal_rates().any() for each in simulated)
+    return [f"{_SURVIVORS}, both real and simulated.", _NEVER_DEALS if never_deals else ""]
+
+
+def _offer_dots(ax: Axes, real: pd.DataFrame) -> None:
+    games, rounds = np.nonzero(real.notna().to_numpy())
+    across = real.columns.to_numpy()[rounds] + 0.3 * style.scatter(len(games))
+    alpha = float(np.clip(150 / len(games), 0.08, 0.6))
+    ax.scatter(across, real.to_numpy()[games, rounds], s=9, c="black", alpha=alpha, lw=0)
+    ax.plot(real.columns, real.mean(), "k.:", label="real offers, and their mean")
+
+
+def _percentiles(offers: _Offers) -> pd.DataFrame:
+    percents = [5, 25, 50, 75, 95]
+    if isinstance(offers, Results):
+        return offers.offer_percentiles(percents)
+    found = np.nanpercentile(offers, percents, axis=0, method="inverted_cdf")
+    return pd.DataFrame(found.T, offers.columns, percents)
+
+
+def _mean_offers(offers: _Offers) -> list[float]:
+    if isinstance(offers, Results):
+        return list(offers.summary()["estimate"].filter(like="offer_"))
+    return list(offers.mean())
 
 
 def _first_games(runs: Results, count: int, ax: Axes) -> Results | None:
@@ -108,21 +139,22 @@ def _first_games(runs: Results, count: int, ax: Axes) -> Results | None:
         return None
 
 
-def _one_banker(ax: Axes, runs: Show, samples: int) -> None:
-    bands = runs.offer_percentiles()
+def _one_banker(ax: Axes, offers: _Offers, samples: int, *, is_simulated: bool) -> None:
+    bands = _percentiles(offers)
     rounds = bands.index
     for low, high, alpha, name in (5, 95, 0.13, "middle 90%"), (25, 75, 0.28, "middle half"):
         ax.fill_between(
             rounds, bands[low], bands[high], color=style.BLUE, alpha=alpha, lw=0, label=name
         )
-    if samples and (
-        first := _first_games(runs, samples, ax) if isinstance(runs, Results) else runs
-    ):
-        lines = ax.plot(rounds, first.offers.head(samples).T, color=style.GREY, lw=0.7, alpha=0.55)
+    games = offers if isinstance(offers, pd.DataFrame) else None
+    if samples and isinstance(offers, Results) and (first := _first_games(offers, samples, ax)):
+        games = first.offers
+    if samples and games is not None:
+        lines = ax.plot(rounds, games.head(samples).T, color=style.GREY, lw=0.7, alpha=0.55)
         lines[0].set_label(counted(len(lines), "sample game"))
     ax.plot(rounds, bands[50], "o-", color=style.BLUE, lw=2.2, ms=4, label="median")
-    name = "expected (mean) offer" if isinstance(runs, Results) else "mean offer"
-    ax.plot(rounds, _mean_offers(runs), "s--", color=style.VERMILION, lw=2.2, ms=4, label=name)
+    name = "expected (mean) offer" if is_simulated else "mean offer"
+    ax.plot(rounds, _mean_offers(offers), "s--", color=style.VERMILION, lw=2.2, ms=4, label=name)
 
 
 def deal_rates(runs: Drawable | Mapping[str, Drawable], *, ax: Axes | None = None) -> Axes:

@@ -34,15 +34,16 @@ class RealShow:
     def rules(self) -> Rules | None:
         return self.board.rules
 
-    @property
-    def offers(self) -> pd.DataFrame:
-        """A row a game and a column a round, with gaps where no offer is known."""
-        return self.table.pivot_table("offer", "game", "round")
+    def offers(self, *, in_play: bool) -> pd.DataFrame:
+        """A row a game and a column a round, with gaps where no offer is known.
 
-    def offer_percentiles(self, percents: Sequence[float] = (5, 25, 50, 75, 95)) -> pd.DataFrame:
-        offers = self.offers
-        found = np.nanpercentile(offers, percents, axis=0, method="inverted_cdf")
-        return pd.DataFrame(found.T, offers.columns, list(percents))
+        `in_play` leaves out any that were shown after a deal.
+        """
+        rows = self.table
+        if in_play and "decision" in rows:
+            deals = rows["round"].where(rows["decision"].isin(["deal", "wager"]))
+            rows = rows[~(rows["round"] > deals.groupby(rows["game"]).transform("min"))]
+        return rows.pivot_table("offer", "game", "round")
 
     @property
     def last_offer_round(self) -> int:

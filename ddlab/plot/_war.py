@@ -129,7 +129,7 @@ def lead(
 
 
 def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) -> Axes:
-    """Draw how long games of full War last, on a log scale.
+    """Draw how long games of full War last. Each bar reaches twice as far as the one before.
 
     Args:
         runs: The result of `war.simulate_full`.
@@ -144,29 +144,35 @@ def lengths(runs: FullResults, *, unit: str = "rounds", ax: Axes | None = None) 
     runs = checks.instance("runs", runs, FullResults, _SIMULATE_FULL)
     shares = runs.distribution(checks.one_of("unit", unit, ("rounds", "battles", "plays")))
     ax = style.axes(ax)
+    _log_counts(ax)
     if shares.any():
-        values = np.maximum(shares.index, 1)
-        # Games last an odd or an even number of rounds in turns, so narrow bars would be ragged.
-        edges = np.unique(2 * np.round(np.geomspace(0.5, values[-1] / 2 + 1, 45))) + 0.5
-        edges = np.append(0.9, edges[edges > 1])
-        heights = np.histogram(values, edges, weights=shares)[0] / np.diff(np.log2(edges))
-        ax.stairs(heights, edges, fill=True, color=style.BLUE)
+        values = np.maximum(shares[shares > 0].index, 1)
+        first, last = int(values.min()).bit_length() - 1, int(values.max()).bit_length()
+        edges = 2 ** np.arange(first, last + 1)
+        heights = np.histogram(values, edges, weights=shares[shares > 0])[0]
+        ax.bar(edges[:-1], heights, np.diff(edges), align="edge", color=style.SKY, ec="white")
+        for edge, height in zip(edges, heights, strict=False):
+            text = f"{height:.0%}" if height >= 0.01 else "<1%" if height else ""
+            look: dict[str, Any] = {
+                "ha": "center",
+                "size": "small",
+                "bbox": {"fc": "white", "lw": 0, "pad": 1},
+            }
+            ax.annotate(text, (edge * 2**0.5, height), (0, 4), textcoords="offset points", **look)
+        ax.set_xticks(edges[:: len(edges) // 12 + 1])
+        ax.margins(y=0.12)
         median, mean = _percentile(shares, 50), float(np.dot(shares.index, shares))
         ax.axvline(max(median, 1), color="black", ls=":", lw=2, label=f"median {median:,}")
         ax.axvline(max(mean, 1), color=style.VERMILION, ls="--", lw=2, label=f"mean {mean:,.1f}")
-        ax.set_xlim(max(_percentile(shares, 0.01), 1) * 0.7, edges[-1] * 1.2)
-    _log_counts(ax)
     style.percent_ticks(ax.yaxis)
     style.legend(ax, loc="upper left")
     title = with_pack(f"Length of {style.games(runs)} of full War", runs.pack)
     if unfinished := _unfinished(runs):
         title += f"\nNot shown: {unfinished}"
     style.caption(
-        ax,
-        f"A doubling is a stretch such as 100 to 200 {unit}.",
-        "The average height of the bars along it is the share of games that end there.",
+        ax, "Each bar holds the games from the number at its left up to twice that number."
     )
-    return style.finished(ax, title, f"{unit.title()} (log scale)", "Share of games per doubling")
+    return style.finished(ax, title, f"{unit.title()} (log scale)", "Share of games")
 
 
 def aces(runs: FullResults, *, ax: Axes | None = None) -> Axes:

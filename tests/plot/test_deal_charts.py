@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.colors import to_hex
+from matplotlib.text import Text
 from numpy.testing import assert_allclose
 from scipy import stats
 
@@ -25,6 +26,7 @@ from tests.support.charts import (
     drawn,
     legend,
     lines,
+    ranges,
     shares_by_tick,
     stroke,
     ticks,
@@ -340,20 +342,13 @@ def compared():
 
 
 def measured(value, banker, player):
-    games = simulated(banker, player).games
-    return {
-        "winnings": games["winnings"],
-        "saving": statistics.mean(BOARD.amounts) - games["winnings"],
-        "difference": games["winnings"] - simulated("wobbly", player).games["winnings"],
-        "deal_rate": games["dealt"],
-        "mean_rounds": games["last_round"],
-    }[value].mean()
+    return compared().set_index(["banker", "player"])[value][banker, player]
 
 
 def cells(ax):
     """The text and the shaded value of each cell, by the names on its row and its column."""
     bankers, players, shades = ticks(ax.yaxis), ticks(ax.xaxis), ax.images[0].get_array()
-    places = {text.get_position(): text.get_text() for text in ax.texts}
+    places = {text.get_position(): text.get_text() for text in ax.texts if type(text) is Text}
     return {(bankers[y], players[x]): (text, shades[y, x]) for (x, y), text in places.items()}
 
 
@@ -376,6 +371,33 @@ def test_each_cell_of_a_comparison_holds_its_own_pairs_figure(value, title, sign
         assert shade == pytest.approx(expected)
         assert number(text, sign) == pytest.approx(expected, abs=rounding)
         assert text.endswith("%") == (value == "deal_rate")
+
+
+def uncertain(players=1):
+    row = {"banker": "cheap", "winnings": 79_412.0, "saving": 52_066.0, "deal_rate": 0.5}
+    row |= {"fit_low": 55_120.0, "fit_high": 112_300.0}
+    return pd.DataFrame(row | {"player": k, "outside": 0.0 if k else 0.4} for k in range(players))
+
+
+@pytest.mark.parametrize(
+    ("value", "texts"),
+    [
+        ("winnings", ["$79,000?", "($55k to $112k)"]),
+        ("saving", ["$52,000?", "($19k to $76k)"]),
+        ("deal_rate", ["50%?"]),
+    ],
+)
+def test_a_fitted_players_cell_has_its_range_and_only_its_known_digits(value, texts):
+    note, *found = [
+        text.get_text() for text in drawn(plot.comparison, uncertain(), value=value).texts
+    ]
+    assert found == texts and "a guess" in note and ("In brackets" in note) == (len(texts) == 2)
+
+
+def test_a_crowded_comparison_still_marks_its_guesses_and_gives_its_widest_range():
+    ax = drawn(plot.comparison, uncertain(30))
+    assert {pair: text for pair, (text, _) in cells(ax).items()} == {("cheap", "0"): "?"}
+    assert "cheap against 0, at $79,000 ($55,000 to $112,000)" in caption(ax)
 
 
 def test_higher_cells_are_darker_and_their_text_stays_readable():
@@ -507,31 +529,24 @@ def test_optimal_play_samples_a_large_board_fairly():
 # cost_curve
 
 
-def test_cost_curve_is_what_each_banker_pays_when_it_is_simulated():
-    player = deal.players.mixed([deal.players.share(0.4), deal.players.target(2_000)])
-    design = deal.design(BOARD, player=player, least_rounds=3, step=0.2, games=100, seed=1)
+def test_cost_curve_draws_each_banker_of_a_design_with_its_ranges():
+    design = deal.design(BOARD, least_rounds=3, step=0.2, games=100, seed=1, extrapolate=True)
     ax = drawn(plot.cost_curve, design)
-    title = "What a longer show costs, with 95% intervals"
-    assert words(ax) == (title, "Mean number of rounds", "Mean payout")
-    series = {
-        "cheapest found for each length": list(map(deal.bankers.shares, design.curve["shares"])),
-        "designed banker": [design.banker],
-        "classic banker": [deal.bankers.classic],
-        "US banker": [deal.bankers.us],
-    }
+    assert words(ax) == ("What a longer show costs", "Mean number of rounds", "Mean payout")
+    series = {"cheapest found for each length": design.curve.sort_values("mean_rounds")}
+    for row, name in enumerate(["designed banker", "classic banker", "US banker"]):
+        series[name] = design.report[row : row + 1]
     assert list(legend(ax)) == list(series) and len(design.curve) > 2
-    drawn_series = {each.get_label(): each.lines for each in ax.containers}
-    assert len({stroke(points) for points, _, _ in drawn_series.values()}) == len(series)
-    for name, bankers in series.items():
-        points, _, (error_bars,) = drawn_series[name]
-        assert to_hex(points.get_color()) == to_hex(legend(ax)[name].get_color()[0])
-        for point, ends, banker in zip(
-            points.get_xydata(), error_bars.get_segments(), bankers, strict=True
-        ):
-            games = deal.simulate(BOARD, banker=banker, player=player, games=1_000, seed=1).games
-            x, y, half = *games[["last_round", "winnings"]].mean(), margin(games["winnings"])
-            assert_allclose(point, (x, y))
-            assert_allclose(ends, [(x, y - half), (x, y + half)], rtol=1e-6)
+    assert len({stroke(each) for each in legend(ax).values()}) == len(series)
+    for name, rows in series.items():
+        assert_allclose(lines(ax, name)[0].get_xydata(), rows[["mean_rounds", "winnings"]])
+    rows = pd.concat(series.values())
+    for kind in "winnings", "fit":
+        ends = rows[["mean_rounds", f"{kind}_low", f"{kind}_high"]]
+        assert set(ranges(ax, kind)) == set(ends.itertuples(index=False, name=None))
+    hollow = [y for line in ax.lines if line.get_gid() == "guess" for y in line.get_ydata()]
+    assert hollow and hollow == list(rows["winnings"][rows["outside"] > 0.25])
+    assert "few real people" in caption(ax) and "a guess" in caption(ax)
     assert_true_ticks(ax.yaxis, "£")
 
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import statistics
 
 import numpy as np
 import pandas as pd
@@ -73,14 +74,36 @@ def test_offer_curves_of_a_table():
         [29, 30, 54],
         [58, 12, 60],
     ]
-    assert "only from games that got that far" in caption(ax)
+    assert "only the games that got that far" in caption(ax)
 
 
-def test_offer_curves_of_a_table_beside_a_simulation():
-    ax = drawn(plot.offer_curves, {"class": table(), "model": simulated()})
-    assert_allclose(curve(ax, "class"), [46.4, 27, 50])
-    assert_allclose(curve(ax, "model"), simulated().offers.mean())
+@pytest.mark.parametrize("keep_games", [True, False])
+def test_beside_a_table_only_the_games_still_in_play_are_drawn(keep_games):
+    options = {"player": deal.players.target(60), "games": 200, "seed": 1}
+    runs = deal.simulate(BOARD, **options)
+    made = pd.concat([runs.replay(row).decisions() for row in range(200)]).groupby("round")["offer"]
+    assert made.mean()[3] < 0.8 * runs.offers[3].mean()
+    runs = deal.simulate(BOARD, **options, keep_games=keep_games)
+    ax = drawn(plot.offer_curves, runs, real=table())
+    assert_allclose(curve(ax, "expected (mean) offer"), made.mean())
+    assert_allclose(curve(ax, "median"), made.agg(statistics.median_low))
+    assert_allclose(curve(ax, "real offers, and their mean"), [46.4, 26, 48])
+    ax = drawn(plot.offer_curves, {"class": table(), "model": runs})
+    assert_allclose(curve(ax, "class"), [46.4, 26, 48])
+    assert_allclose(curve(ax, "model"), made.mean())
+    assert (
+        caption(ax) == "Each round has only the games that got that far, both real and simulated."
+    )
     assert all(text.startswith("£") for text in ticks(ax.yaxis).values())
+
+
+def test_a_simulated_player_who_deals_early_or_never_is_drawn_as_such():
+    ax = drawn(plot.offer_curves, simulated(), real=table())
+    assert list(curve(ax, "median").index) == [1, 2]
+    never = deal.simulate(BOARD, player=deal.players.never, games=20, seed=1)
+    assert "No simulated game ends in a deal" in caption(
+        drawn(plot.offer_curves, never, real=table())
+    )
 
 
 @pytest.mark.parametrize("chart", [plot.offer_curves, plot.deal_rates])

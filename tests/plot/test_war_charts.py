@@ -2,7 +2,6 @@
 
 import io
 import itertools
-import math
 from collections import Counter
 
 import numpy as np
@@ -151,11 +150,12 @@ def test_the_lead_in_simulated_full_games_ends_with_the_winner():
 @pytest.mark.parametrize("unit", ["rounds", "battles", "plays"])
 def test_lengths(full, unit):
     ax, lengths = drawn(plot.lengths, full, unit=unit), ended(full)[unit]
-    heights, edges, _ = ax.patches[0].get_data()
+    edges = [bar.get_x() for bar in ax.patches] + [2 * ax.patches[-1].get_x()]
+    assert [bar.get_width() for bar in ax.patches] == edges[:-1] and list(ax.get_xticks()) == edges
     assert in_view(edges, lengths) and in_view(ax.get_xlim(), lengths)
-    assert heights == approx(
-        [lengths.between(a, b).mean() / math.log2(b / a) for a, b in itertools.pairwise(edges)]
-    )
+    shares = [lengths.between(a, b, "left").mean() for a, b in itertools.pairwise(edges)]
+    assert [bar.get_height() for bar in ax.patches] == approx(shares) and sum(shares) == approx(1)
+    assert ax.texts[np.argmax(shares)].get_text() == f"{max(shares):.0%}"
     median, mean = percentile(lengths, 50), lengths.mean()
     assert {text: line.get_xdata()[0] for text, line in legend(ax).items()} == approx(
         {f"median {median:,}": median, f"mean {mean:,.1f}": mean}
