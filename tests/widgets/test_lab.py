@@ -157,6 +157,18 @@ async def test_cancel_in_the_last_bankers_offers_drops_that_chart_and_its_code(l
 
 
 @in_a_notebook
+async def test_cancel_among_many_pairs_keeps_each_rows_own_games_and_says_so(lab):
+    banker = Gate(1_700 * (TINY.rounds - 1))  # In the second batch of the last two pairs.
+    others = {f"{n}%": deal.bankers.shares([n / 100]) for n in range(23)}
+    screen = lab(TINY, bankers={**others, "slow": banker})
+    await until(banker.reached.is_set)
+    screen.click("Cancel")
+    banker.open.set()
+    assert (await results(screen))["games"].value_counts().to_dict() == {1_000: 50, 500: 2}
+    assert "Only 50 pairs played all these games." in screen.text
+
+
+@in_a_notebook
 async def test_a_name_that_looks_like_code_stays_a_name(lab):
     name = 'x\': 1/0, """\n\\ {games} #'
     screen = lab(TINY, bankers={name: deal.bankers.fair})
