@@ -11,7 +11,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.transforms import Bbox
 
-from ddlab._core.errors import DdlabError, brief
+from ddlab import deal
+from ddlab._core import checks
+from ddlab._core.errors import DdlabError
 from ddlab.plot import _costs as costs
 from ddlab.plot import _style as style
 
@@ -23,7 +25,12 @@ _SIDES = [(7, -3, "left", "top"), (-7, 3, "right", "bottom")]  # In points, in o
 _SIDES += [(7, 3, "left", "bottom"), (-7, -3, "right", "top")]
 
 
-def frontier(table: pd.DataFrame, *, best: Any = None, ax: Axes | None = None) -> Axes:
+def frontier(
+    table: pd.DataFrame,
+    *,
+    best: deal.BestBanker | Iterable[deal.BestBanker] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
     """Draw each banker's cost against the length of its show, and join those that none beats.
 
     A banker is beaten by one that is cheaper and whose show is at least as long. Bankers are
@@ -77,13 +84,10 @@ def frontier(table: pd.DataFrame, *, best: Any = None, ax: Axes | None = None) -
     return ax
 
 
-def _best_points(best: Any) -> list[tuple[float, float]]:
-    listed = [] if best is None else list(best) if isinstance(best, Iterable) else [best]
-    if not all(hasattr(each, "expected_winnings") and hasattr(each, "banker") for each in listed):
-        raise DdlabError(
-            f"best must be a result of deal.best_banker, or a list of them, not {brief(best)}."
-        )
-    return sorted((each.mean_rounds, each.expected_winnings) for each in listed)
+def _best_points(best: object) -> list[tuple[float, float]]:
+    listed = [] if best is None else best if isinstance(best, Iterable) else [best]
+    found = [checks.instance("best", x, deal.BestBanker, "deal.best_banker()") for x in listed]
+    return sorted((each.mean_rounds, each.expected_winnings) for each in found)
 
 
 def _draw_bankers(ax: Axes, rows: pd.DataFrame, name: str | None, look: dict[str, Any]) -> None:

@@ -155,3 +155,14 @@ def test_each_player_has_a_frontier_of_its_own_and_ties_beat_nobody():
     assert sorted(points(ax, "player: z")) == unbeaten(other)
     with pytest.raises(DdlabError, match="7 players"):
         plot.frontier(grid()[:7].assign(player=list("abcdefg")))
+
+
+def test_the_best_possible_is_added_for_one_player():
+    best = [deal.best_banker(BOARD, player=deal.players.us, least_rounds=k) for k in (4.2, 1)]
+    expected = [(each.mean_rounds, each.expected_winnings) for each in best]
+    assert points(drawn(plot.frontier, grid(), best=best), "best possible") == sorted(expected)
+    assert points(drawn(plot.frontier, grid(), best=best[0]), "best possible") == expected[:1]
+    with pytest.raises(DdlabError, match="2 players, and best= is for one"):
+        plot.frontier(grid()[:2].assign(player=["a", "b"]), best=best)
+    with pytest.raises(DdlabError, match=r"deal\.best_banker"):
+        plot.frontier(grid(), best=best[0].banker)
