@@ -47,6 +47,7 @@ def any_player(data, rules):
     ("board", "banker", "player", "winnings", "rounds"),
     [
         (16, None, CAUTIOUS, 172_701.88, 3.0685),
+        (16, bankers.shares([0.6, 0.75, 0.8]), CAUTIOUS, 138_996.41, 1.2876),
         (16, None, None, 175_772.60, 3.3576),
         ("us", bankers.us, players.us, 113_827.17, 7.7585),
     ],
@@ -132,19 +133,32 @@ def test_a_wagering_mix_agrees_with_its_simulation():
     )
     truth = deal.exact(REPEATS, banker=bankers.us, player=mix)
     games = deal.simulate(REPEATS, banker=bankers.us, player=mix, games=200_000, seed=1).games
-    wagers = games["action"] == "wager"
     for seen, known in [
         (games["winnings"], truth.expected_winnings),
         (games["last_round"], truth.mean_rounds),
-        (wagers, truth.wager_chances.sum()),
+        (games["wagered"], truth.wager_chances.sum()),
     ]:
         assert abs(seen.mean() - known) < 4 * seen.sem()
+
+
+def test_a_fitted_utility_model_is_asked_one_offer_at_a_time():
+    rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
+    offers = pd.DataFrame({"game": range(40), "round": 3, "offer": range(201, 601, 10)})
+    offers["remaining"] = [(1, 1000)] * 40
+    offers["decision"] = ["no deal"] * 10 + ["deal", "no deal"] * 10 + ["deal"] * 10
+    fitted = players.fit(offers, model="cara", rules=rules)
+    paid = plain.mean_score(rules, bankers.classic, fitted, lambda prize, round: prize)
+    assert deal.exact(rules, player=fitted).expected_winnings == pytest.approx(paid)
+    with pytest.raises(DdlabError, match="the limit is 500,000"):
+        deal.exact(player=fitted)
 
 
 def test_the_best_banker_keeps_to_the_shares_that_were_seen():
     rules = deal.Rules([1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000], [1] * 10)
     best, free = deal.best_banker(rules), deal.best_banker(rules, extrapolate=True)
-    table = deal.compare(rules, bankers={"best": best.banker, "free": free.banker}, seed=1)
+    table = deal.compare(
+        rules, bankers={"best": best.banker, "free": free.banker}, games=2_000, seed=1
+    )
     assert table["outside"][0] == 0 < table["outside"][1]
     assert free.expected_winnings < best.expected_winnings
     assert "guess" in repr(free)

@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Flags, Floats
-from ddlab._core.errors import DdlabError
 from ddlab._vectorise import Survey, Vector, Vectorised, as_answers, as_numbers, detached
 from ddlab.deal._batch.positions import BatchView, Positions
 from ddlab.deal._board.amounts import LARGEST_OFFER
-from ddlab.deal._board.rules import Rules
-from ddlab.deal._strategy.player import Player
 
 
 class Examined:
@@ -48,14 +45,6 @@ class Examined:
     def answers(self, positions: Positions, offers: Floats, asked: Flags) -> Flags | None:
         """Whether the player says yes. It means nothing for a game that is not `asked`."""
         return self._vectorised((BatchView(positions), Vector(offers)), asked, as_answers)
-
-
-def check_wager_allowed(player: Player, rules: Rules, name: str) -> None:
-    if player.wagers and not rules.twist:
-        raise DdlabError(
-            f"The player {name} wagers, and these rules have no wager. "
-            "Use rules with twist=True, such as deal.Rules.standard(26, twist=True)."
-        )
 
 
 def _as_offers(given: object) -> Any:

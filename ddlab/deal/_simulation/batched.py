@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ddlab._core.arrays import Flags, Floats, Indexes
 from ddlab._core.kernels import kernel
-from ddlab.deal._batch.examined import Examined, check_wager_allowed
+from ddlab.deal._batch.examined import Examined
 from ddlab.deal._board.rules import Rules, offers_swap
 from ddlab.deal._model.actions import ACTIONS, NO_DEAL, WAGER, ActionCodes
 from ddlab.deal._model.streams import Stream
@@ -23,7 +23,12 @@ from ddlab.deal._simulation.game_by_game import Questions, players_alone, with_b
 from ddlab.deal._simulation.layouts import Layouts, OffersIn
 from ddlab.deal._strategy.by_chance import ByChance
 from ddlab.deal._strategy.calling import PlayerFunction
-from ddlab.deal._strategy.player import as_population, boundaries, questions_for
+from ddlab.deal._strategy.player import (
+    as_population,
+    boundaries,
+    check_wager_allowed,
+    questions_for,
+)
 from ddlab.deal._wager.wheels import SLOTS, mean_payouts, passed_challenges, stopping_slots
 
 

@@ -31,7 +31,8 @@ class Figures(NamedTuple):
     @property
     def mean_rounds(self) -> float:
         offers = len(self.chances)
-        return float(offers + 1 - self.chances.sum(axis=1) @ np.arange(offers, 0, -1))
+        lost = float(self.chances.sum(axis=1) @ np.arange(offers, 0, -1))
+        return round(offers + 1 - lost, 12)  # Or a sure deal in round 1 could give 0.999...
 
 
 def backwards(

@@ -12,14 +12,14 @@ from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
 from ddlab._run.tasks import stoppable
 from ddlab._vectorise import Survey, detached, generator_states
-from ddlab.deal._batch.examined import Examined, check_wager_allowed
+from ddlab.deal._batch.examined import Examined
 from ddlab.deal._batch.positions import AmountsLeft, GameView, PlainPositions, Positions
 from ddlab.deal._board.rules import Rules, Stage
 from ddlab.deal._model.actions import ACTIONS, WAGER
 from ddlab.deal._model.view import HISTORY, LUCK, View
 from ddlab.deal._strategy.by_chance import ByChance
 from ddlab.deal._strategy.calling import BankerFunction, ask_banker, ask_player
-from ddlab.deal._strategy.player import Player, questions_for
+from ddlab.deal._strategy.player import Player, check_wager_allowed, questions_for
 from ddlab.deal._wager.wheels import mean_payouts
 
 _SAMPLE_GAMES = 24

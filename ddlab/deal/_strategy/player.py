@@ -8,6 +8,8 @@ from itertools import accumulate
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
+from ddlab._core.errors import DdlabError
+from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import Action
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import PlayerFunction, ask_player, check_strategy
@@ -101,6 +103,14 @@ def as_population(player: PlayerFunction) -> Population:
         return player
     name = checks.name_of(player)
     return Population(name, [player if isinstance(player, Player) else Player(name, player)], [1])
+
+
+def check_wager_allowed(player: Player, rules: Rules, name: str) -> None:
+    if player.wagers and not rules.twist:
+        raise DdlabError(
+            f"The player {name} wagers, and these rules have no wager. "
+            "Use rules with twist=True, such as deal.Rules.standard(26, twist=True)."
+        )
 
 
 def questions_for(player: Player) -> dict[Action, PlayerFunction]:
