@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from ddlab._core.errors import BadFile, DdlabError, ExecutorFailed, IllegalMove
 from ddlab._core.lazy import on_first_use
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "BadFile",
     "Board",

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.stats import chisquare
 
 from ddlab import deal, war
+from ddlab.deal._advice import adviser as _adviser
 from ddlab.deal._board.rules import STANDARD_BOARDS
-from ddlab.deal._solver import adviser as _adviser
 from tests.benchmarks import plain
 from tests.support import course
 from tests.support.games import to_offer

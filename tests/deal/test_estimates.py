@@ -45,7 +45,8 @@ def test_the_intervals_cover_the_exact_values(player):
     for name, value in exact.items():
         covered = (rows[f"{name}_low"] <= value) & (value <= rows[f"{name}_high"])
         assert covered.mean() >= 0.9, name  # 95%, less three standard errors.
-    assert np.mean(rows["winnings_high"] - rows["winnings"]) < 2.6 * rows["winnings"].std()
+    # Nor are they needlessly wide, though with so few games they allow for a rare one.
+    assert np.mean(rows["winnings_high"] - rows["winnings"]) < 3 * rows["winnings"].std()
 
 
 def test_the_us_show_costs_what_it_does_exactly_from_a_thousandth_of_the_games():

@@ -93,7 +93,7 @@ def _interval(moments: Moments, weights: Floats, rare: float) -> Interval:
     seen, margin = (
         Z_95 * math.sqrt(x / (count - 2) / count) for x in (squares, max(squares, rare**2))
     )
-    decimals = _decimals(max(seen, margin * 1e-6))
+    decimals = max(_decimals(margin), min(_decimals(seen), 2))  # To the cent, if the games agree.
     return Interval(round(mean, decimals) + 0.0, round(margin, _decimals(margin)), decimals)
 
 
