@@ -17,8 +17,12 @@ from tests.support.clicks import button, play_to_round, prompt
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 PICTURES = course.ROOT / "docs/pictures"
-# The README's charts, each with words from the cell of the last notebook that draws it.
-CHARTS = {"aversions.png": "aversion_bounds(offers", "leaderboard.png": "plot.leaderboard("}
+# The README's charts, each with words from the one cell of the course that draws it.
+CHARTS = {
+    "aversions.png": "aversion_bounds(offers",
+    "leaderboard.png": "plot.leaderboard(",
+    "frontier.png": "plot.frontier(",
+}
 
 
 def picture(element):
@@ -84,7 +88,7 @@ def refresh_readme_pictures(page, server):
 
 
 def copy_readme_charts():
-    for cell in course.read(course.NOTEBOOKS[-1]).cells:
+    for cell in (cell for path in course.NOTEBOOKS for cell in course.read(path).cells):
         for output in cell.get("outputs", []):
             for name, words in CHARTS.items():
                 if words in cell.source and (png := output.get("data", {}).get("image/png")):

@@ -90,10 +90,7 @@ def _goes_by_the_alphabet(costs: dict[str, float], lengths: dict[str, float], le
 
 def show_offer(mean: float, spread: float, round_number: int) -> float:
     """An offer that gives 8 rounds for 90,000 or less, and ends on at least 80% of the mean."""
-    if round_number == 9:
-        return 0.8 * mean
-    # These shares stay too low to end many games early, and reach about half the mean.
-    return 0.07 * round_number * mean
+    return 0.8 * mean if round_number == 9 else 0.4 * mean
 
 
 _TRIAL_GAMES, _TRIAL_SEED = 50_000, 99
@@ -224,7 +221,7 @@ EXERCISES: list[Exercise] = [
     ),
     Exercise(
         show_offer,
-        "Start from the shares that deal.design found, which level off near half the mean. Then "
+        "A steady share of a little under half the mean is cheap, and keeps the show going. Then "
         "use an if to give round 9 its higher share.",
         [(131_000, 250_000, 1), (125_000, 330_000, 4), (500_000, 499_999, 9), (3, 2, 9)],
         judge=_judge_show,

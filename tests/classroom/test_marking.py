@@ -138,6 +138,15 @@ def test_a_wrong_place_is_explained_at_once(tmp_path, capsys, table, mend):
     assert mend in capsys.readouterr().err and not [*tmp_path.iterdir()]
 
 
+def test_any_copy_of_notebook_04_counts_for_that_lesson_alone(tmp_path):
+    released = ["cautious_offer", "paired_error", "cheapest_banker", "show_offer"]
+    hand_in(tmp_path / "class/Red.ipynb", IMPORTS, *map(answer, released))
+    hand_in(tmp_path / "class/Blue.ipynb", IMPORTS, answer("best_offer"))
+    found = marks(tmp_path / "class")
+    assert found["Red"][:-2] == ["correct"] * 4 + ["not handed in"]
+    assert found["Blue"][:-2] == ["not handed in"] * 4 + ["correct"]
+
+
 @pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
 def test_no_notebook_gives_away_the_mark_for_another(path):
     source = "\n".join(course.code(course.read(path)))

@@ -253,6 +253,18 @@ RIGHT = {
         lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** (r - 1)),
         lambda ps, r: 1 - sum((1 - p) ** r for p in ps) / sum((1 - p) ** (r - 1) for p in ps),
     ],
+    "position_cost": [
+        lambda x, p, rest: rest - p * (rest - x),
+        lambda x, p, rest: np.average([x, rest], weights=[p, 1 - p]),
+    ],
+    "corrected_cost": [
+        lambda paid, left, board: board - gaps(left, paid).mean(),
+        lambda paid, left, board: fmean(paid) - fmean(mean - board for mean in left),
+    ],
+    "best_offer": [
+        lambda p, rest: max(p, key=lambda x: p[x] * (rest - x)),
+        lambda p, rest: min((rest + p[x] * (x - rest), -x, x) for x in p)[2],
+    ],
 }
 
 WRONG = {
@@ -452,5 +464,20 @@ WRONG = {
         (lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** min(r - 1, 2)), ""),
         (lambda ps, r: fmean(ps), "rate in round 1"),
         (lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** r), "next round"),
+    ],
+    "position_cost": [
+        (lambda x, p, rest: x - p * (x - rest), "wrong way round"),
+        (lambda x, p, rest: x * p, "refusal costs money"),
+        (lambda x, p, rest: x * p + rest, ""),
+    ],
+    "corrected_cost": [
+        (lambda paid, left, board: fmean(paid) - (board - fmean(left)), "subtract the luck"),
+        (lambda paid, left, board: gaps(left, paid).mean(), "what the banker saves"),
+        (lambda paid, left, board: fmean(paid) * board / fmean(left), ""),
+    ],
+    "best_offer": [
+        (lambda p, rest: min(p, key=lambda x: p[x] * x), "seldom be taken"),
+        (lambda p, rest: min(rest + p[x] * (x - rest) for x in p), "Return the offer"),
+        (lambda p, rest: max(p, key=p.get), ""),
     ],
 }

@@ -68,3 +68,8 @@ def test_slips_that_could_happen_in_any_exercise():
 def test_a_students_text_stays_text():
     verdict = exercises.check(next(iter(_BY_NAME)), lambda *arguments: "<b>42</b>")
     assert "&lt;b&gt;42" in verdict._repr_html_()
+
+
+def test_the_model_banker_is_never_spiteful():
+    shares = [_BY_NAME["show_offer"].solution(1, 0, number) for number in range(1, 10)]
+    assert shares == sorted(shares) and shares[0] >= 0.1

@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"(?<![\w.])\d+(?:,\d{3})*(?:\.\d+)?(?:/\d+)?%?")
 # Code, link targets, list markers, and the numbers of headings, exercises and notebooks.
 _NOT_CLAIMS = re.compile(
     r"```.*?```|`[^`]*`|\]\([^)]*\)|^\s*\d+\. |^#+ \d+"
-    r"|(?i:exercise|notebook) \d+|\b0[0-8]\b(?![.,]\d)",
+    r"|(?i:exercise|notebook) \d+|\b0[0-9]\b(?![.,]\d)",
     re.DOTALL | re.MULTILINE,
 )
 
