@@ -223,6 +223,9 @@ EXERCISES = [
             ([0, 1, 2], [1, 1, 1]),
             ([0, 1, 2], [0, 1, 2, 2]),
             ([5, 5, 9], [5, 9, 9]),
+            # Alike in their sets, sizes and sums, and then in their sums of squares too.
+            ([0, 0, 1, 2, 2], [0, 1, 1, 1, 2]),
+            ([0, 0, 1, 2, 2, 2, 2, 3], [0, 1, 1, 1, 1, 2, 3, 3]),
         ],
         slips={
             _compares_the_order: "A shuffled pile still holds the same cards. Sort both first.",

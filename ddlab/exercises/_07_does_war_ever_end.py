@@ -199,17 +199,17 @@ def _pickup_objection(arguments: Arguments, order: Any) -> str | None:
 
 
 def _against_highest_first(attempt: Function) -> Verdict:
-    """Any rule that keeps the cards is correct, even one that loses."""
     rules = war.Rules(pickup=(attempt, "high"), max_rounds=_TRIAL_ROUNDS)
     runs = war.simulate_full(rules, games=_TRIAL_GAMES, seed=_TRIAL_SEED, progress=False)
     outcomes = Counter(runs.games["outcome"])
-    return Verdict("correct", _score_in_words(outcomes["one"], outcomes["two"], len(runs)))
+    return _verdict_on_score(outcomes["one"], outcomes["two"], len(runs))
 
 
-def _score_in_words(wins: int, losses: int, games: int) -> str:
+def _verdict_on_score(wins: int, losses: int, games: int) -> Verdict:
+    """Only a lead beyond luck is correct."""
     won = wins + losses
     lines = [
-        f"Your rule is sound. In {games:,} games against highest first, with "
+        f"Your rule keeps the cards. In {games:,} games against highest first, with "
         f"{war.Rules().face_down} cards face down, it won {wins:,} and lost {losses:,}."
     ]
     if won < games:
@@ -224,16 +224,18 @@ def _score_in_words(wins: int, losses: int, games: int) -> str:
             f"would score from {max(0.5 - luck, 0):.1%} to {min(0.5 + luck, 1):.1%}, "
             "19 times in 20."
         )
-        if abs(wins / won - 0.5) <= luck:
-            lines.append("So it is too close to call. More games might tell them apart.")
-        elif wins > losses:
+        if wins / won > 0.5 + luck:
             lines.append(
                 "So yours seems better! If you tried many rules, one may have been lucky on these "
                 "deals: confirm it with a new seed."
             )
-        else:
-            lines.append("So highest first seems better. It is hard to beat.")
-    return "\n".join(lines)
+            return Verdict("correct", "\n".join(lines))
+        is_close = wins / won >= 0.5 - luck
+        lines.append(
+            "So it is too close to call." if is_close else "So highest first seems better."
+        )
+    lines.append('To pass, win by more than luck. For an idea: exercises.hint("my_pickup")')
+    return Verdict("wrong", "\n".join(lines))
 
 
 def _draw_pot(random: Random, size: int) -> Arguments:
@@ -383,8 +385,8 @@ EXERCISES = [
         my_pickup,
         hint=(
             "Start from sorted(pot, key=lambda card: card.rank), which is lowest first. Most pots "
-            "have just two cards. Try one order when the best card is very high, and the other "
-            "order when it is not."
+            "have just two cards. Try highest first when the best card is very high, and lowest "
+            "first when it is not. How high is high enough?"
         ),
         cases=[([war.Card("9H"), war.Card("4S")],)],
         draw=_draw_pot,

@@ -16,8 +16,8 @@ def _forgets_the_wagers(decisions: list[str]) -> float:
     return decisions.count("deal") / len(decisions)
 
 
-def _finds_deal_in_no_deal(decisions: list[str]) -> float:
-    return sum("deal" in each or "wager" in each for each in decisions) / len(decisions)
+def _counts_every_decision(decisions: list[str]) -> float:
+    return 1
 
 
 def _stops_at_the_count(decisions: list[str]) -> float:
@@ -46,16 +46,12 @@ def _swaps_floor_and_ceiling(taken: list[float], refused: list[float]) -> Range:
     return max(refused), min(taken)
 
 
-def _hides_a_contradiction(taken: list[float], refused: list[float]) -> Range:
-    ends = aversion_range(taken, refused)
-    return min(ends), max(ends)
-
-
 def _some_break_evens(random: Random, size: int) -> tuple[list[float], list[float]]:
     def some(low: int, high: int) -> list[float]:
         return [random.randint(low, high) / 10 for _ in range(random.randint(1, size))]
 
-    return some(-15, 15), some(-5, 40)
+    aversion = random.randint(-5, 15)
+    return some(-15, aversion), some(aversion + 1, 40)
 
 
 def survivors_rate(chances: list[float], round_number: int) -> float:
@@ -92,9 +88,11 @@ EXERCISES: list[Exercise] = [
         "the list.",
         [(["no deal", "no deal", "no deal", "deal"],), (["no deal", "wager"],)],
         {
-            _forgets_the_wagers: "A wager counts as taking the offer too.",
-            _finds_deal_in_no_deal: 'That counts every decision. The text "no deal" has "deal" '
-            "in it, so compare each whole decision with ==.",
+            _forgets_the_wagers: "A wager counts as taking the offer too. Test for each word by "
+            'itself, since Python reads ("deal" or "wager") as just "deal".',
+            _counts_every_decision: "That counts every decision, which two slips can do. "
+            '`x == "deal" or "wager"` is always true, and `"deal" in x` is true of "no deal" too. '
+            'Write `x == "deal" or x == "wager"`.',
             _stops_at_the_count: "That is the number taken. Divide it by the number of decisions.",
             _counts_the_refusals: "That is the share refused. Take it away from 1.",
         },
@@ -104,14 +102,12 @@ EXERCISES: list[Exercise] = [
         aversion_range,
         "Their aversion is above every number in taken, and below every number in refused. Which "
         "one number of each list says the most?",
-        [([0.4], [1.5]), ([0.2, 0.6], [3.0, 1.1, 2.4]), ([1.2], [0.7])],
+        [([0.4], [1.5]), ([0.2, 0.6], [3.0, 1.1, 2.4])],
         {
             _keeps_the_loosest: "Those are the loosest limits. Someone who is above both 0.2 and "
             "0.6 is above 0.6.",
             _swaps_floor_and_ceiling: "Taking an offer shows caution, so the offers taken give "
             "the floor, and those refused give the ceiling.",
-            _hides_a_contradiction: "Do not sort the two ends. A floor above the ceiling shows "
-            "that no aversion fits.",
         },
         draw=_some_break_evens,
     ),

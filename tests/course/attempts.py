@@ -26,7 +26,7 @@ def removes_in_place(amounts, amount):
 
 
 def sorts_in_place(pot):
-    pot.sort(key=lambda card: -card.rank)
+    pot.sort(key=lambda card: card.rank, reverse=any(card.rank > 12 for card in pot))
     return pot
 
 
@@ -240,7 +240,7 @@ RIGHT = {
         plays_out,
         lambda *given: plays_out(*given, position=lambda one, two: [*one, 0, *two]),
     ],
-    "my_pickup": [sorts_in_place, lambda pot: tuple(reversed(pot))],
+    "my_pickup": [sorts_in_place, lambda pot: tuple(sorts_in_place(pot[::-1]))],
     "share_taken": [
         lambda said: fmean(each != "no deal" for each in said),
         lambda said: pd.Series(said).isin(["deal", "wager"]).mean(),
@@ -385,6 +385,14 @@ WRONG = {
         (lambda a, b: len(a) == len(b) and set(a) == set(b), ""),
         (lambda a, b: all(x == y for x, y in zip(sorted(a), sorted(b), strict=False)), ""),
         (lambda a, b: a.sort() == b.sort(), ""),
+        (lambda a, b: (set(a), len(a), sum(a)) == (set(b), len(b), sum(b)), ""),
+        (
+            lambda a, b: (
+                set(a) == set(b)
+                and all(sum(np.power(a, n)) == sum(np.power(b, n)) for n in range(3))
+            ),
+            "",
+        ),
     ],
     "fair_shuffle": [
         (lambda cards: shuffles_backwards(list(range(len(cards)))), "cards that it was given"),
@@ -449,16 +457,20 @@ WRONG = {
         (lambda pot: pot + pot[:1], "too many"),
         (lambda pot: [pot[1], pot[0]], "went missing"),
         (lambda pot: pot.reverse(), ""),
+        (lambda pot: pot, "To pass, win by more than luck"),
     ],
     "share_taken": [
         (lambda said: (said[-1] != "no deal") / len(said), ""),
         (lambda said: fmean(each == "deal" for each in said), "wager counts"),
         (lambda said: sum(each != "no deal" for each in said), "number taken"),
+        (lambda said: fmean(bool(x == "deal" or "wager") for x in said), "is always true"),  # noqa: SIM222
+        (lambda said: fmean("deal" in x or "wager" in x for x in said), 'true of "no deal"'),
+        (lambda said: said.count("deal" or "wager") / len(said), 'as just "deal"'),  # noqa: SIM222
     ],
     "aversion_range": [
         (lambda taken, refused: (taken[-1], min(refused)), ""),
         (lambda taken, refused: (max(0, *taken), min(refused)), ""),
-        (lambda taken, refused: sorted([max(taken), min(refused)]), "Do not sort"),
+        (lambda taken, refused: (min(taken), max(refused)), "loosest"),
     ],
     "survivors_rate": [
         (lambda ps, r: np.average(ps, weights=(1 - np.array(ps)) ** min(r - 1, 2)), ""),

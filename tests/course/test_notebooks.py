@@ -2,8 +2,11 @@ import re
 
 import pytest
 
+from ddlab import deal, exercises
+from ddlab._widgets.common import choices
 from ddlab.exercises import _BY_NAME
-from tests.support import course
+from tests.course import student
+from tests.support import classroom, course
 
 every_notebook = pytest.mark.parametrize("path", course.NOTEBOOKS, ids=lambda path: path.stem)
 every_walkthrough = pytest.mark.parametrize(
@@ -16,9 +19,10 @@ def exercises_in(path):
 
 
 @every_notebook
-def test_it_runs_from_any_folder_and_its_figures_are_true(path, tmp_path, monkeypatch):
+def test_its_figures_are_true_and_following_it_earns_full_marks(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
-    notebook, _, values = course.execute(path, tmp_path)
+    blank = course.read(path)
+    notebook, _, values = course.execute(path, tmp_path, afterwards=student.work(blank))
     pairs = zip(course.figures(path)[1], values, strict=True)
     assert [
         (figure, value) for figure, value in pairs if not course.matches(figure[0], value)
@@ -28,6 +32,36 @@ def test_it_runs_from_any_folder_and_its_figures_are_true(path, tmp_path, monkey
     texts = [o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs]
     assert max(text.count("\n") for text in texts) < 35
     assert sum("Not attempted" in text for text in texts) == len(exercises_in(path))
+    assert [text for text in texts if "✗" in text] == []
+    assert sum("✓ Correct" in text for text in texts) == len(exercises_in(path))
+    if "class-14b" in {cell.id for cell in blank.cells}:  # It studies the student's own game.
+        assert "consistent" in texts[-1]
+
+
+@pytest.mark.parametrize("name", _BY_NAME)
+def test_the_hinted_answer_needs_only_what_its_notebook_has_imported(name):
+    (path,) = (each for each in course.NOTEBOOKS if name in exercises_in(each))
+    cells = course.code(course.read(path))
+    place = next(n for n, cell in enumerate(cells) if f"def {name}(" in cell)
+    imports = re.findall(r"(?m)^(?:import|from) .*", "\n".join(cells[: place + 1]))
+    definition = re.search(r"(?s)def .*?\n\n\n", student.filled_in(cells[place]))[0]
+    names = {"__name__": "__main__"}
+    exec("\n".join([*imports, definition]), names)
+    verdict = exercises.check(name, names[name])
+    assert verdict, verdict.message
+
+
+def test_a_game_handed_in_as_the_first_notebook_says_is_read_by_the_teachers_cell(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    words = r"choose \*\*(.+?)\*\* beside \*\*Cases\*\* and \*\*(.+?)\*\*"
+    board, banker = re.search(words, course.prose(course.read(course.NOTEBOOKS[0]))).groups()
+    rules, banker = map(choices.evaluated, (choices.BOARDS[board], choices.BANKERS[banker]))
+    classroom.zip_games(tmp_path / "handed-in.zip", classroom.class_games(2, rules, banker))
+    page = (course.ROOT / "docs/teachers.md").read_text(encoding="utf-8")
+    offers = eval(re.search(r"(?m)^offers = (.*)", page)[1], {"deal": deal})
+    assert offers["player"].nunique() == 2 and not offers.attrs["skipped"]
 
 
 @every_notebook

@@ -1,4 +1,4 @@
-"""The check of a rule for picking up passes any sound one, and says how it did."""
+"""The check of a rule for picking up passes one that beats highest first, and says how it did."""
 
 import pytest
 
@@ -19,16 +19,18 @@ from ddlab.exercises import _07_does_war_ever_end as lesson
     ],
 )
 def test_a_winner_is_named_only_beyond_luck(wins, losses, words):
-    assert words in lesson._score_in_words(wins, losses, 1_000)
+    verdict = lesson._verdict_on_score(wins, losses, 1_000)
+    assert words in verdict.message
+    assert bool(verdict) == (words == "yours seems better")
 
 
-def test_a_rule_that_loses_is_correct_and_gets_its_true_score(monkeypatch):
+def test_a_rule_that_loses_is_wrong_and_gets_its_true_score(monkeypatch):
     monkeypatch.setattr(lesson, "_TRIAL_GAMES", 150)
     verdict = exercises.check("my_pickup", lambda pot: sorted(pot, key=lambda card: card.rank))
     rules = war.Rules(pickup=("low", "high"), max_rounds=1_000)
     outcomes = war.simulate_full(rules, games=150, seed=7).games["outcome"]
     wins, losses = (outcomes == "one").sum(), (outcomes == "two").sum()
-    assert verdict and wins < losses
+    assert verdict.status == "wrong" and wins < losses
     assert f"won {wins} and lost {losses}.\nThe other {150 - wins - losses} had" in verdict.message
 
 

@@ -66,8 +66,11 @@ def matches(text, value):
     return abs(float(digits) - value * scale) <= 0.500001 * 10 ** -len(digits.partition(".")[2])
 
 
-def execute(path, folder):
-    """Run the notebook in this folder. Returns it, its seconds, and its figures' true values."""
+def execute(path, folder, afterwards=()):
+    """Run the notebook in this folder. Returns it, its seconds, and its figures' true values.
+
+    The code of `afterwards` is then run too, in new cells at its end.
+    """
     notebook, expressions = read(path), [expression for _, expression in figures(path)[1]]
     client = NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}})
     with client.setup_kernel():
@@ -76,7 +79,9 @@ def execute(path, folder):
             client.execute_cell(cell, index)
         seconds = time.monotonic() - start
         probe = "print(*[float(eval(e)) for e in " + repr(expressions) + "])"
-        notebook.cells.append(nbformat.v4.new_code_cell(probe))
-        client.execute_cell(notebook.cells[-1], len(notebook.cells) - 1)
-    printed = [o.text for o in notebook.cells.pop().outputs if o.get("name") == "stdout"]
+        probe_place = len(notebook.cells)
+        for index, source in enumerate([probe, *afterwards], probe_place):
+            notebook.cells.append(nbformat.v4.new_code_cell(source))
+            client.execute_cell(notebook.cells[index], index)
+    printed = [o.text for o in notebook.cells.pop(probe_place).outputs if o.get("name") == "stdout"]
     return notebook, seconds, [float(value) for value in "".join(printed).split()]
