@@ -234,8 +234,8 @@ def _searching(search: Search | Tuning, least_rounds: float) -> Task[dict[float,
     if longest < least_rounds - 1e-9:
         raise DdlabError(
             f"No banker was found who keeps these players for {counted(least_rounds, 'round')} "
-            f"on average: the longest show had {longest // 0.01 / 100:g}. Lower least_rounds, or allow lower "
-            "offers, with least_share=, settings= or extrapolate=True."
+            f"on average: the longest show had {longest // 0.01 / 100:g}. Lower least_rounds, "
+            "or allow lower offers, with least_share=, settings= or extrapolate=True."
         )
     spread = np.floor(np.linspace(max(tried.values()).length, longest, _CURVE_POINTS) * 100) / 100
     lengths = sorted({*spread.tolist(), least_rounds})
