@@ -1,14 +1,19 @@
 """Opens notebooks without the widgets of a kernel that has gone.
 
 Jupyter would show "model not found" for each. The file is not touched until the user saves it.
+A link to a course notebook that was renamed opens a signpost to it.
 """
 
 import asyncio
 import contextlib
 import uuid
+from pathlib import Path, PurePosixPath
 from typing import Any
+from urllib.parse import quote
 
 from jupyter_server.services.contents.largefilemanager import AsyncLargeFileManager
+
+from ddlab._console import course
 
 _VIEW = "application/vnd.jupyter.widget-view+json"
 _STATE = "application/vnd.jupyter.widget-state+json"
@@ -17,7 +22,18 @@ _PATIENCE_SECONDS = 2
 
 class Contents(AsyncLargeFileManager):
     async def get(self, path: str, *arguments: Any, **options: Any) -> Any:
-        model = await super().get(path, *arguments, **options)  # type: ignore[no-untyped-call]
+        asked = PurePosixPath(path.strip("/"))
+        copies = course.renamed(Path(self._get_os_path(str(asked))))  # type: ignore[no-untyped-call]
+        found = str(asked.with_name(copies[0].name)) if copies else path
+        model = await super().get(found, *arguments, **options)  # type: ignore[no-untyped-call]
+        if copies:
+            content = model["content"] and _signpost(copies, model["content"])
+            return model | {
+                "name": asked.name,
+                "path": str(asked),
+                "writable": False,
+                "content": content,
+            }
         notebook = model["content"] if model["type"] == "notebook" else None
         if notebook and any(_views(cell) for cell in notebook["cells"]):
             # A kernel that is too busy to answer is alive, and so may its widgets be.
@@ -41,6 +57,13 @@ class Contents(AsyncLargeFileManager):
         finally:
             client.stop_channels()
         return set(reply["content"]["comms"])
+
+
+def _signpost(copies: list[Path], notebook: dict[str, Any]) -> dict[str, Any]:
+    links = "".join(f"\n- [`{copy.name}`]({quote(copy.name)})" for copy in copies)
+    words = f"## This notebook has been renamed\nYour work is in:\n{links}"
+    cell = {"cell_type": "markdown", "id": "signpost", "metadata": {}, "source": words}
+    return {**notebook, "nbformat_minor": 5, "cells": [cell]}
 
 
 def _views(cell: dict[str, Any]) -> list[dict[str, Any]]:

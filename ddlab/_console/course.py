@@ -41,8 +41,8 @@ def prepare(folder: Path) -> str:
         news += [
             f"ddlab {ddlab.__version__} has another version of these notebooks:",
             *(f"  {name}" for name in names),
-            "Yours still work, and are never overwritten. To get a new one beside yours, rename",
-            "yours (in Jupyter: File, Rename) and start ddlab again.",
+            "Yours still work, and are never overwritten. To get a new one as well, move",
+            "yours into another folder and start ddlab again.",
         ]
     return "\n".join(news)
 
@@ -56,14 +56,14 @@ def copy_notebooks(folder: Path) -> list[str]:
         raise BadFile(cause, str(folder)) from None
     copied = []
     for original in _originals():
-        if os.path.lexists(folder / original.name):
+        if os.path.lexists(folder / original.name) or renamed(folder / original.name):
             continue
         notebook = json.loads(original.read_bytes())
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 cell.update(outputs=[], execution_count=None)
         # Once a student has edited the copy, only this can tell what it was made from.
-        notebook["metadata"]["ddlab"] = {"cells": _digest(notebook)}
+        notebook["metadata"]["ddlab"] = {"notebook": original.name, "cells": _digest(notebook)}
         files.write_text(
             folder / original.name, json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
         )
@@ -71,17 +71,35 @@ def copy_notebooks(folder: Path) -> list[str]:
     return copied
 
 
+def renamed(path: Path) -> list[Path]:
+    """If this notebook of the course is missing, the copies of it that have other names."""
+    if os.path.lexists(path) or path.name not in [each.name for each in _originals()]:
+        return []
+    return [
+        each
+        for each in sorted(path.parent.glob("*.ipynb"))
+        if (stamp := _stamp(each))
+        # The stamp of 0.2.0 names no notebook, so there only the file's name can tell.
+        and (stamp["notebook"] == path.name if "notebook" in stamp else path.stem in each.name)
+    ]
+
+
 def outdated(folder: Path) -> list[str]:
     """The names of the copies that were made from another version of their notebook."""
-    return [each.name for each in _originals() if _is_outdated(folder / each.name, each)]
+    return [
+        copy.name
+        for original in _originals()
+        for copy in renamed(folder / original.name) or [folder / original.name]
+        if _stamp(copy).get("cells") not in (None, _digest(json.loads(original.read_bytes())))
+    ]
 
 
-def _is_outdated(path: Path, original: Path) -> bool:
+def _stamp(path: Path) -> dict[str, str]:
+    """What a copy was made from. It is empty if the file is damaged, or not ddlab's copy."""
     try:
-        made_from: str = json.loads(path.read_bytes())["metadata"]["ddlab"]["cells"]
+        return dict(json.loads(path.read_bytes())["metadata"]["ddlab"])
     except (OSError, ValueError, LookupError, TypeError):
-        return False  # It is damaged, or not ddlab's copy, so nothing is known.
-    return made_from != _digest(json.loads(original.read_bytes()))
+        return {}
 
 
 def _originals() -> list[Path]:

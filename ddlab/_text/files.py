@@ -33,9 +33,9 @@ def as_path(path: FilePath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on "~nobody".
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, most: int = MOST_BYTES) -> str:
     """The file's text, tidied as by `tidy`."""
-    return decode(read_bytes(path), str(path))
+    return decode(read_bytes(path, most), str(path), most)
 
 
 def read_bytes(path: FilePath, most: int = MOST_BYTES) -> bytes:
@@ -91,14 +91,15 @@ def check_size(size: int, name: str, most: int = MOST_BYTES) -> None:
         raise BadFile(cause, name)
 
 
-def write_text(path: FilePath, text: str) -> None:
+def write_text(path: FilePath, text: str, *, private: bool = False) -> None:
     """Write UTF-8 text. The file is replaced whole, or else left as it was."""
     target = Path(os.path.realpath(as_path(path)))  # Write through a link, not over it.
     draft = target.parent / f".ddlab-{secrets.token_hex(8)}.tmp"
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(0, "it is read-only" if target.is_file() else "it is not a plain file")
-        with draft.open("xb") as stream:
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as stream:
             stream.write(text.encode())
             stream.flush()
             os.fsync(stream.fileno())

@@ -11,13 +11,20 @@ from ddlab._core.errors import BadFile, DdlabError, brief
 
 DEAL_FORMAT, WAR_FORMAT = "ddlab deal game", "ddlab war game"
 BUNDLE_FORMAT, _BUNDLE_VERSION = "ddlab recent games", 1
+MOST_BYTES = 7_000_000  # In base64, this still fits the 10 MiB of one message to Jupyter.
 _GAME_OF = {DEAL_FORMAT: "Deal or No Deal", WAR_FORMAT: "War"}
 
 
 def sealed(format: str, version: int, fields: dict[str, Any]) -> str:
     whole = {"format": format, "version": version, **fields, "checksum": _checksum(fields)}
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items())
-    return "{\n" + ",\n".join(lines) + "\n}\n"
+    return _within_limit("{\n" + ",\n".join(lines) + "\n}\n", "Play with a lower max_rounds.")
+
+
+def _within_limit(text: str, advice: str) -> str:
+    if len(text.encode()) > MOST_BYTES:
+        raise DdlabError(f"A file of over {MOST_BYTES / 1e6:g} MB could not be opened. {advice}")
+    return text
 
 
 def _checksum(fields: dict[str, Any]) -> str:
@@ -62,7 +69,8 @@ def bundled(saves: Iterable[str]) -> str:
     """One file that holds several saves."""
     games = ",\n".join(each.strip() for each in saves)
     head = json.dumps({"format": BUNDLE_FORMAT, "version": _BUNDLE_VERSION})
-    return f'{head[:-1]}, "games": [\n{games}\n]}}\n'
+    advice = "Reopen your games one by one, and press Save game."
+    return _within_limit(f'{head[:-1]}, "games": [\n{games}\n]}}\n', advice)
 
 
 def unbundled(bundle: dict[str, Any], name: str) -> list[str]:

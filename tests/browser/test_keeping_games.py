@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from ddlab import deal, war
 from tests.support.clicks import button, download, pick, play_to_round, prompt, upload
+from tests.support.jupyter import IS_IDLE
 
 pytestmark = pytest.mark.browser
 LAPTOP = {"width": 1366, "height": 650}
@@ -34,6 +35,7 @@ def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
     board.evaluate("node => node.scrollIntoView()")
     for label in "Full War", "Start", "Resume":
         expect(button(board, label)).to_be_in_viewport(ratio=1)
+    board.get_by_label("Name").fill("Seat 12")
     games = json.loads(download(board, "Download all").read_text())["games"]
     assert repr(games[0]["offers"][0]) == offer
     assert games[0]["name"] == "Seat 12"
@@ -111,3 +113,35 @@ def test_full_war_reopens_as_the_same_game(open_notebook):
         expect(button(board, "Watch again")).to_be_visible()
     assert notebook.evaluate("first.game.record == second.game.record") == "True"
     assert notebook.evaluate("first.game") == repr(war.FullGame.load(saved).finish())
+
+
+def test_saving_works_though_anywidgets_start_timed_out(open_notebook):
+    notebook = open_notebook("pass")
+    notebook.page.evaluate(
+        """() => {
+            const timeout = AbortSignal.timeout;
+            AbortSignal.timeout = (ms) => timeout.call(AbortSignal, ms == 2000 ? 0 : ms);
+            jupyterapp.shell.currentWidget.content.widgets[1].model.sharedModel.setSource(
+                "ddlab.play(deal.Game(seed=1))");
+        }"""
+    )
+    pick(board := notebook.run(1).locator(".dd-root"), 1)
+    assert deal.Game.load(download(board, "Save game")).case == 1
+
+
+def test_a_link_leads_to_the_renamed_notebook_which_saves_itself(window, server):
+    mine = (server.folder / "02-offer-curves.ipynb").rename(server.folder / "Ann (2).ipynb")
+    page = window.new_page()
+    page.goto(f"{server.address}/notebooks/02-offer-curves.ipynb?token={server.token}")
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name=mine.name).click()
+    opened.value.wait_for_function(IS_IDLE)
+    opened.value.evaluate(
+        "jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource('My answer')"
+    )
+    for _ in range(200):  # Jupyter's own interval is two minutes.
+        if "My answer" not in mine.read_text():
+            page.wait_for_timeout(100)
+    opened.value.close(), page.close()
+    assert "My answer" in mine.read_text()
+    mine.rename(server.folder / "02-offer-curves.ipynb")

@@ -34,7 +34,7 @@ def edit(path, kind, **metadata):
 def test_notebooks_are_copied_without_outputs_and_never_over_work(tmp_path):
     (mine := tmp_path / LESSON).write_bytes(b"my work")
     copied = course.copy_notebooks(tmp_path)
-    assert len(copied) == 8 and mine.read_bytes() == b"my work"
+    assert len(copied) == 9 and mine.read_bytes() == b"my work"
     assert course.copy_notebooks(tmp_path) == []
     for name in copied:
         nbformat.validate(notebook := nbformat.read(tmp_path / name, 4))
@@ -69,7 +69,7 @@ def test_elsewhere_the_course_is_a_folder_below(tmp_path, originals):
     assert course.find_course(one_class.parent) == one_class
 
 
-def test_an_upgrade_names_the_changed_notebooks_and_renaming_gets_them(tmp_path, originals):
+def test_an_upgrade_names_the_changed_notebooks_and_moving_gets_them(tmp_path, originals):
     course.prepare(mine := tmp_path / "mine")
     for path in mine.iterdir():
         edit(path, "code"), edit(path, "markdown")
@@ -78,11 +78,13 @@ def test_an_upgrade_names_the_changed_notebooks_and_renaming_gets_them(tmp_path,
     edit(originals / LESSON, "code")
     before = {path: path.read_bytes() for path in mine.iterdir()}
     news = course.prepare(mine)
-    assert "another version" in news and "rename" in news
+    assert "another version" in news and "move" in news
     assert [word for word in news.split() if word.endswith(".ipynb")] == [LESSON]
     assert {path: path.read_bytes() for path in mine.iterdir()} == before
 
     (mine / LESSON).rename(mine / "mine.ipynb")
+    assert "  mine.ipynb" in course.prepare(mine) and not (mine / LESSON).exists()
+    (mine / "mine.ipynb").rename(tmp_path / "mine.ipynb")
     news = course.prepare(mine)
     assert "1 newly copied" in news and "another version" not in news
 
@@ -91,4 +93,12 @@ def test_an_upgrade_names_the_changed_notebooks_and_renaming_gets_them(tmp_path,
 def test_a_damaged_copy_does_not_stop_the_start(content, tmp_path):
     text = content if isinstance(content, str) else json.dumps(content)
     (tmp_path / LESSON).write_text(text, encoding="utf-8")
-    assert course.prepare(tmp_path).endswith("(8 newly copied).")
+    assert course.prepare(tmp_path).endswith("(9 newly copied).")
+
+
+def test_a_renamed_copy_from_0_2_0_gets_no_blank_one(tmp_path):
+    course.copy_notebooks(tmp_path)
+    edit(
+        mine := (tmp_path / LESSON).rename(tmp_path / f"Ann {LESSON}"), "code", ddlab={"cells": "0"}
+    )
+    assert course.copy_notebooks(tmp_path) == [] and course.renamed(tmp_path / LESSON) == [mine]

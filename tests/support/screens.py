@@ -51,19 +51,19 @@ class Screen:
     def sent(self):
         """Everything that the browser has been told, apart from the widgets' own ids."""
         states = [widget.get_state() for widget in self.widgets(hidden=True)]
-        return re.sub(r"IPY_MODEL_\w+", "", repr(states))
+        return re.sub(r"[0-9a-f]{32}", "", repr(states))
 
     def download(self, label):
         """Press a button, and return the text that is sent to the browser."""
         transfers = self.board._frame.transfers
-        with mock.patch.object(transfers, "send") as send:
+        with mock.patch.object(transfers.inbox, "send") as send:
             self.click(label)
         return send.call_args.args[0]["text"]
 
     def upload(self, name, content):
         """Send what the browser's half sends."""
         self.click("Open a file")
-        data = base64.b64encode(content).decode() if len(content) <= 1_000_000 else None
+        data = base64.b64encode(content).decode() if len(content) <= 7_000_000 else None
         message = {"name": name, "size": len(content), "content": data}
         self.board._frame.transfers._handle_custom_msg(message, [])
 

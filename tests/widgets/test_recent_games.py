@@ -6,7 +6,9 @@ import pytest
 
 import ddlab
 from ddlab import deal, war
+from ddlab._text import saves
 from ddlab._widgets.common import kit
+from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.start import shelf
 from tests.support.games import TINY, known, state, to_offer
 
@@ -96,8 +98,8 @@ def test_nowhere_to_write_and_damaged_files_do_no_harm(show, folder):
     assert "cannot be kept on this computer" in screen.text and len(listed(screen)) == 1
     folder.unlink()
     folder.mkdir()
-    for number, junk in enumerate([b"", b"{", b"\0\1\2", b'{"format": "ddlab war game"}', b"[]"]):
-        (folder / f"game-{number}.json").write_bytes(junk)
+    for junk in [b"", b"{", b"\0\1\2", b'{"format": "ddlab war game"}', b"[]"]:
+        (folder / shelf.new_key()).write_bytes(junk)
     assert not show().has("Recent games")
 
 
@@ -187,3 +189,58 @@ def test_a_quiz_without_the_wager_gets_a_note_and_no_warning(show):
     to_offer(first := screen.game).deal()
     screen.click("New game")
     assert screen.game is not first and not screen.game.rules.twist
+
+
+def test_opened_files_are_kept_once_and_outlast_the_cell(show, tmp_path):
+    to_offer(known()).save(save := tmp_path / "save.json")
+    bundle = saves.bundled([saved_file(war.Game(seed=1).finish())[1]])
+    for _ in range(2):
+        show().upload("ddlab-games.json", bundle.encode())
+        show().upload("save.json", save.read_bytes())
+        assert len(listed(show())) == 2
+
+
+def test_long_games_are_listed_without_being_played_and_their_download_opens(show, monkeypatch):
+    def long_game(seed):
+        fields = saves.unsealed(saved_file(war.FullGame(seed=seed))[1], "", saves.WAR_FORMAT, 2)
+        fields |= {"battles": 50_000, "choices": [["AH", "KD"]] * 50_000}
+        return saves.sealed(saves.WAR_FORMAT, 2, fields)
+
+    bundle = saves.bundled(map(long_game, (1, 2)))
+    monkeypatch.delattr("ddlab.war._full.saved.played_again")
+    (screen := show()).upload("ddlab-games.json", bundle.encode())
+    assert len(bundle) > 1e6 and listed(show()) == ["Full War, after 50,000 battles"] * 2
+    assert json.loads(screen.download("Download all")) == json.loads(bundle)
+    with pytest.raises(ddlab.DdlabError, match="over 7 MB"):
+        saves.bundled([bundle] * 6)
+
+
+def test_only_ddlabs_files_are_deleted_and_they_are_private(show, folder):
+    folder.mkdir()
+    for name in "game-0.json", "game-0123456789abcdef.json":
+        to_offer(known()).save(folder / name)
+    assert len(listed(show())) == 1
+    if sys.platform != "win32":
+        show(known()).click(1)
+        assert {path.stat().st_mode & 0o777 for path in folder.glob("game-??*.json")} == {0o600}
+    for _ in range(shelf.MOST_GAMES):
+        shelf.Shelf(folder).put(shelf.new_key(), "")
+    assert (folder / "game-0.json").exists() and len([*folder.iterdir()]) == shelf.MOST_GAMES + 1
+
+
+def test_students_download_and_forget_only_their_own(show):
+    show(known()).click(1)
+    for name in "Ann", "Bo":
+        (screen := show()).set("Name", name)
+        screen.click("Start", 1, "Menu", "Full War", "Start", "Next battle")
+    (screen := show()).click("Download all")
+    assert "Type your Name" in screen.text
+    assert "· 26 cases to $1,000,000 · Bo ·" in screen.find("Recent games").options[1][0]
+    screen.set("Name", "ann")
+    games = json.loads(screen.download("Download all"))["games"]
+    assert [each.get("name") for each in games] == [None, "Ann"] and "left out 3" in screen.text
+    screen.click("Forget mine")
+    assert len(listed(show())) == 5
+    screen.click("Forget mine")
+    left = [each.owner for _, each in show().find("Recent games").options]
+    assert left == ["Bo", "Bo", ""]

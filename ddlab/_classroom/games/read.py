@@ -14,6 +14,7 @@ from ddlab._classroom.handins import read_handins
 from ddlab._classroom.students import Grouping, register
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, warn
+from ddlab._text import saves
 from ddlab._text.files import FilePath
 from ddlab._text.money import money
 from ddlab._text.words import counted
@@ -59,7 +60,7 @@ def read_games(
     """
     if rules is not None:
         checks.instance("rules", rules, Rules, "deal.Rules.standard(26)")
-    handed_in, skipped = read_handins(path)
+    handed_in, skipped = read_handins(path, most_bytes=saves.MOST_BYTES)
     found = list(games_in(handed_in, skipped))
     who = register(list(dict.fromkeys(game.path for game in found)), students)
     games: CreditedGames = []

@@ -32,7 +32,7 @@ def games_in(handed_in: list[HandIn], skipped: list[BadFile]) -> Iterator[Handed
 
 def _texts_in(file: HandIn) -> dict[str, str]:
     try:
-        text = files.decode(file.content, file.path)
+        text = files.decode(file.content, file.path, saves.MOST_BYTES)
     except BadFile:
         text = ""
     if not text.lstrip().startswith("{"):

@@ -25,7 +25,8 @@ function download({ name, text }) {
 }
 
 export default {
-  render({ model, el }) {
+  async render({ model, el }) {
+    const inbox = await model.widget_manager.get_model(model.get("inbox_id"));
     let asked = false; // A board may be on show twice, and only the one clicked should download.
     const clicked = ({ target, detail }) => {
       if (!target.closest || target.closest(".dd-root") !== el.closest(".dd-root")) return;
@@ -37,10 +38,11 @@ export default {
       asked = false;
     };
     document.addEventListener("click", clicked, true);
-    model.on("msg:custom", received);
+    inbox.on("msg:custom", received);
+    el.dataset.ddListening = ""; // Until now the style sheet has dimmed the buttons.
     return () => {
       document.removeEventListener("click", clicked, true);
-      model.off("msg:custom", received);
+      inbox.off("msg:custom", received);
     };
   },
 };

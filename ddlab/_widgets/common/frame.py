@@ -9,13 +9,12 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import traitlets
 
 from ddlab._core import watchers
 from ddlab._core.errors import DdlabError
 from ddlab._widgets.common.kit import Action, Kit, Widget, mark, show
-from ddlab._widgets.common.transfers import Transfers
+from ddlab._widgets.common.transfers import Script, Transfers
 
 _HERE = Path(__file__).parent
 _log = logging.getLogger("ddlab")
@@ -28,9 +27,10 @@ def _style_sheet() -> str:
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
 
-class _Keys(anywidget.AnyWidget):
+class _Keys(Script):
+    """Its inbox counts the repaints."""
+
     _esm = (_HERE / "keys.js").read_text(encoding="utf-8")
-    repaints = traitlets.Int(0).tag(sync=True)
     drawn = traitlets.Int(0).tag(sync=True)  # How many of them the browser has dealt with.
 
 
@@ -153,12 +153,12 @@ class Frame:
             old.close()
 
     def repainted(self) -> None:
-        self._keys.repaints += 1
+        self._keys.inbox.value += 1
 
     @property
     def is_behind(self) -> bool:
         """Whether a browser is watching, and has yet to draw the last repaint."""
-        return bool(0 < self._keys.drawn < self._keys.repaints)
+        return bool(0 < self._keys.drawn < self._keys.inbox.value)
 
     def close(self) -> None:
         with self.lock:

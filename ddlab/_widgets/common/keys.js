@@ -48,7 +48,7 @@ function keepTopInView(root, signal) {
   growth.observe(root);
 }
 
-function attach(root, model, signal) {
+function attach(root, model, repaints, signal) {
   if (!root.parentElement.closest(".dd-root")) keepTopInView(root, signal);
   const listen = (node, type, handler) => node.addEventListener(type, handler, { capture: true, signal });
   const mine = (node) => node.closest?.(".dd-root") === root;
@@ -147,20 +147,21 @@ function attach(root, model, signal) {
   function repainted() {
     [0, 60, 250, 1000].forEach((delay) => setTimeout(afterRepaint, delay));
     setTimeout(() => {
-      model.set("drawn", model.get("repaints"));
+      model.set("drawn", repaints.get("value"));
       model.save_changes();
     });
   }
-  model.on("change:repaints", repainted);
+  repaints.on("change:value", repainted);
   repainted();
 }
 
 export default {
-  render({ model, el }) {
+  async render({ model, el }) {
+    const repaints = await model.widget_manager.get_model(model.get("inbox_id"));
     const stop = new AbortController();
     const wait = () => {
       const root = el.closest(".dd-root");
-      if (root) attach(root, model, stop.signal);
+      if (root) attach(root, model, repaints, stop.signal);
       else if (!stop.signal.aborted) setTimeout(wait, 30);
     };
     wait();

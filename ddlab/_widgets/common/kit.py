@@ -93,7 +93,7 @@ class Kit:
             self._transfers.receiver = lambda sent: self._run(lambda: received(*uploaded(sent)))
 
         button = self.button("Open a file", expect_file, "dd-upload")
-        return self.box("dd-row", button, self.html("dd-note", f"{note}, up to 1 MB"))
+        return self.box("dd-row", button, self.html("dd-note", note))
 
     def download(self, label: str, file: Callable[[], tuple[str, str]]) -> Widget:
         """A button that downloads at one click. Only then is `file` asked for a name and a text."""

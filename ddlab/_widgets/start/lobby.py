@@ -14,7 +14,7 @@ from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.board import DealBoard
 from ddlab._widgets.start.recent import RecentGame, RecentGames
 from ddlab._widgets.start.screen import StartScreen
-from ddlab._widgets.start.shelf import Shelf
+from ddlab._widgets.start.shelf import MOST_GAMES, Shelf
 from ddlab._widgets.start.upload import read_upload
 from ddlab._widgets.war.board import WarBoard
 from ddlab.deal._engine.recipes import recipe_of
@@ -24,7 +24,7 @@ from ddlab.deal._strategy.calling import BankerFunction
 
 class Lobby:
     def __init__(self, frame: Frame, shelf: Shelf) -> None:
-        self._frame, self._recent = frame, RecentGames(shelf)
+        self._frame, self._recent = frame, RecentGames(shelf, self._player)
         self.preferences = Preferences()
         self._start: StartScreen | None = None
         self._own_bankers: list[BankerFunction] = []
@@ -54,19 +54,21 @@ class Lobby:
 
     def games(self) -> list[AnyGame]:
         games = (each.game for each in self._recent.newest_first())
-        return [game for game in games if not isinstance(game, SavedGame)]
+        return [game for game in games if game]
 
     def reopen(self, recent: RecentGame) -> None:
-        game = recent.game
+        game = recent.game or saved_game(recent.text, "This game")
         if isinstance(game, SavedGame):
             # Only the user's own games may name a function of the notebook. An upload may not.
-            named = notebook_bankers(game.banker_name) if recent.source else []
+            is_own = recent.source and recent.source.key.startswith("game")
+            named = notebook_bankers(game.banker_name) if is_own else []
             game = against_own_banker(game, "This game", [*named, *self._own_bankers])
         self.play(game, recent)
 
     def open_file(self, name: str, content: bytes) -> None:
-        text = "" if is_workbook(content) else files.decode(content, name)
+        text = "" if is_workbook(content) else files.decode(content, name, saves.MOST_BYTES)
         if not (text.lstrip().startswith("{") or name.lower().endswith(".json")):
+            files.check_size(len(content), name)
             with warnings.catch_warnings(
                 record=True, action="always", category=UserWarning
             ) as said:
@@ -75,13 +77,17 @@ class Lobby:
             (start := self.menu()).take(found)
             start.announce(" ".join(str(x.message) for x in said if x.category is UserWarning))
         elif saves.parsed(text, name).get("format") == saves.BUNDLE_FORMAT:
-            games = counted(self._recent.add_bundle(text, name), "game")
+            texts = saves.unbundled(saves.parsed(text, name), name)[:MOST_GAMES]
+            games = counted(len(self._recent.add(texts, name)), "game")
             self.menu().announce(f"The recent games now include the {games} in that file.")
         else:
             game = saved_game(text, name)
             if isinstance(game, SavedGame):
                 game = against_own_banker(game, name, self._own_bankers)
-            self.play(game)
+            self.play(game, *self._recent.add([text], name))
+
+    def _player(self) -> str:
+        return self._start.player if self._start else ""
 
     def _pack(self) -> war.Pack:
         """The pack on the table, or else the one chosen on the start screen."""

@@ -116,6 +116,10 @@ class StartScreen(Screen):
         return self._chosen in (WAR, FULL_WAR)
 
     @property
+    def player(self) -> str:
+        return str(self._name.value).strip()
+
+    @property
     def pack(self) -> war.Pack:
         pack: war.Pack = self._pack.value
         return pack
@@ -193,7 +197,6 @@ class StartScreen(Screen):
         show(self._back, self.game)
         show(self._forget, has_files)
         show(self._board_row, not self.is_at_war)
-        show(self._name, not self.is_at_war)
         show(self._pack, self.is_at_war)
         show(self._deal_row, self._chosen == DEAL)
         show(self._war_rules.root, self._chosen == FULL_WAR)

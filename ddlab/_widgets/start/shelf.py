@@ -2,10 +2,12 @@
 
 Every game has a file of its own, with a random name, and a file is replaced whole. Two kernels
 can therefore write at once. Where nothing can be written, games are simply not kept.
+A save of War holds no name, so its player's stands beside it, in a file that ends in ".name".
 """
 
 import contextlib
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import NamedTuple
@@ -13,16 +15,17 @@ from typing import NamedTuple
 import platformdirs
 
 from ddlab._core.errors import DdlabError
-from ddlab._text import files
+from ddlab._text import files, saves
 
 MOST_GAMES = 50
-_PATTERN = "game-*.json"
+_KEY = re.compile(r"(game|upload)-[0-9a-f]{16}\.json")  # Any other file is the user's.
 
 
 class ShelvedFile(NamedTuple):
     key: str
     when: float
     text: str
+    player: str
 
 
 def usual_folder() -> Path | None:
@@ -35,8 +38,8 @@ def usual_folder() -> Path | None:
     return platformdirs.user_data_path("ddlab", appauthor=False) / "games"
 
 
-def new_key() -> str:
-    return f"game-{secrets.token_hex(8)}.json"
+def new_key(origin: str = "game") -> str:
+    return f"{origin}-{secrets.token_hex(8)}.json"
 
 
 class Shelf:
@@ -44,37 +47,53 @@ class Shelf:
         self.folder = folder
         self.works = folder is not None  # Until a write fails.
 
-    def put(self, key: str, text: str) -> None:
+    def put(self, key: str, text: str, player: str = "") -> None:
         if self.folder is None:
             return
+        path = self.folder / key
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            is_new = not (self.folder / key).exists()
-            files.write_text(self.folder / key, text)
-            for _, path in self._newest_first()[MOST_GAMES:] if is_new else ():
-                path.unlink(missing_ok=True)
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            is_new = not path.exists()
+            if player and is_new:
+                files.write_text(path.with_suffix(".name"), player, private=True)
+            files.write_text(path, text, private=True)
+            for _, old in self._newest_first()[MOST_GAMES:] if is_new else ():
+                self.remove(old.name)
         except (OSError, DdlabError):
             self.works = False
         else:
             self.works = True
 
+    def remove(self, key: str) -> None:
+        if self.folder:
+            (self.folder / key).unlink(missing_ok=True)
+            (self.folder / key).with_suffix(".name").unlink(missing_ok=True)
+
     def drop(self, file: ShelvedFile) -> None:
         """Remove a game, unless another kernel has moved it on since it was read."""
         with contextlib.suppress(OSError, DdlabError):
-            if self.folder and files.read_text(self.folder / file.key) == file.text:
-                (self.folder / file.key).unlink()
+            if self.folder and _read(self.folder / file.key) == file.text:
+                self.remove(file.key)
 
     def games(self) -> list[ShelvedFile]:
         found = []
         for when, path in self._newest_first()[:MOST_GAMES]:
             with contextlib.suppress(DdlabError):
-                found.append(ShelvedFile(path.name, when, files.read_text(path)))
+                label = path.with_suffix(".name")
+                player = _read(label) if label.exists() else ""
+                found.append(ShelvedFile(path.name, when, _read(path), player))
         return found
 
     def _newest_first(self) -> list[tuple[float, Path]]:
         found = []
         with contextlib.suppress(OSError):
-            for path in self.folder.glob(_PATTERN) if self.folder else ():
+            for path in self.folder.iterdir() if self.folder else ():
                 with contextlib.suppress(OSError):  # Another kernel may just have removed it.
-                    found.append((path.stat().st_mtime, path))
+                    if _KEY.fullmatch(path.name):
+                        found.append((path.stat().st_mtime, path))
+                        path.chmod(0o600)  # 0.2.0 let every account read its files.
         return sorted(found, reverse=True)
+
+
+def _read(path: Path) -> str:
+    return files.read_text(path, saves.MOST_BYTES)

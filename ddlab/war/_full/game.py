@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ddlab._text import files
+from ddlab._text import files, saves
 from ddlab._text.files import FilePath
 from ddlab._text.words import counted
 from ddlab.war._cards.card import Card
@@ -96,7 +96,7 @@ class FullGame(FullState):
             pickup: Your own pick-up function, if the game was played with one. Saved games hold no
                 code. If each player had their own, give the pair.
         """
-        return from_saved_text(files.read_text(path), str(path), pickup)
+        return from_saved_text(files.read_text(path, saves.MOST_BYTES), str(path), pickup)
 
     def __repr__(self) -> str:
         ending = f"; outcome {self._outcome}" if self._outcome else ""
