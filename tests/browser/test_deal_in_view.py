@@ -45,11 +45,11 @@ def test_start_and_each_decision_fit_a_laptop(open_notebook, front_end):
         expect_in_view(prompt(board), board.locator(".dd-case"), amounts)
 
 
-@pytest.mark.parametrize(("window", "cases"), [(PHONE, 26), (LAPTOP, 60)], ids=["phone", "long"])
-def test_the_amounts_left_join_the_offer_where_the_money_board_cannot(open_notebook, window, cases):
+@pytest.mark.parametrize(("size", "cases"), [(PHONE, 26), (LAPTOP, 60)], ids=["phone", "long"])
+def test_the_amounts_left_join_the_offer_where_the_money_board_cannot(open_notebook, size, cases):
     rules = f"deal.Rules([1500 * k * k for k in range({cases})], [6, {cases - 7}], twist=True)"
     notebook = open_notebook(f"game = deal.Game({rules}, seed=1)\nddlab.play(game)")
-    notebook.page.set_viewport_size(window)
+    notebook.page.set_viewport_size(size)
     board = notebook.page.locator(".dd-root")
     board.get_by_label("Adviser").check()
     play_to_round(board, [6])

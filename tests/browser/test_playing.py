@@ -108,7 +108,7 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     board.get_by_label("Banker", exact=True).select_option("US show")
     button(board, "Start").click()
     play_to_round(board, [6])
-    expect(board).to_contain_text("Break-even offer")
+    expect(board).to_contain_text("My advice")
     board.get_by_role("slider").press("End")
     expect(board).to_contain_text("hates risk")
     button(board, "Deal").click()

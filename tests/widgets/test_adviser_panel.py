@@ -7,6 +7,7 @@ import pytest
 from ddlab import deal
 from ddlab._widgets.common import choices
 from ddlab._widgets.deal.advice_words import own_aversion
+from ddlab.deal._advice.adviser import outlook
 from ddlab.deal._advice.aversion import Bounds
 from tests.support.games import known, to_offer
 
@@ -23,11 +24,15 @@ def last_offer_with_the_wager():
     return to_offer(game)
 
 
-def test_deal_leads_and_the_wager_follows(show):
-    text = advised(show, last_offer_with_the_wager()).text
-    assert "My advice: Deal. Playing on is worth only $" in text
-    assert text.index("My advice") < text.index("worth even more to you, if you pass 75%")
-    assert "Break-even is the sure sum" in text and "a coin toss for $100 or nothing" in text
+@pytest.mark.parametrize("aversion", [-1, 0, 1, 3])
+def test_the_one_recommendation_is_the_best_of_all_three_moves(show, aversion):
+    screen = advised(show, game := last_offer_with_the_wager())
+    screen.set("Risk aversion", aversion)
+    best = outlook(game.record, game.round, aversion)
+    advice = screen.text.split("My advice: ")[1].split("For someone")[0]
+    assert re.findall("No Deal|Deal|[Ww]ager", advice) == [best.advice.action.title()]
+    assert (f"{best.wager.less:.0%} chance of" in advice) == (best.advice.action == "wager")
+    assert "% less" not in screen.text and "a coin toss for $100 or nothing" in screen.text
 
 
 @pytest.mark.parametrize(("move", "marked"), [("deal", "deal ✓ same"), ("no_deal", "no deal deal")])
@@ -74,8 +79,11 @@ def test_every_banker_on_the_start_screen_gets_advice_and_a_review(show, name):
     [
         (3.5, 17, "more cautious than the slider goes."),
         (-9, -2, "bolder than the slider goes."),
-        (-2, 17, "and 17.00."),
+        (-2, 17, "any risk aversion on the slider."),
+        (0.5, 17, "at least 0.50."),
+        (-2, 1, "at most 1.00."),
+        (17, 4, "explains all your decisions."),
     ],
 )
-def test_the_review_says_when_an_aversion_is_off_the_slider(low, high, ending):
+def test_the_review_names_no_aversion_that_is_off_the_slider(low, high, ending):
     assert f"{ending}<" in own_aversion(Bounds(low, high))

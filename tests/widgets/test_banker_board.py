@@ -99,3 +99,16 @@ def test_the_ending_gives_the_chance_of_the_last_offer_as_it_was_made(show):
     chance = deal.players.us.chance(view, game.offers[-1])
     assert len(game.offers) > 1 and 0.01 < chance < 0.99
     assert f"{chance:.0%} of contestants would take your last offer" in screen.text
+
+
+def test_the_score_goes_with_the_save_and_takes_in_no_other_game(show, tmp_path, monkeypatch):
+    monkeypatch.setenv("DDLAB_GAMES", str(tmp_path))
+    mine, theirs = (show(deal.Game(banker="person", seed=4)) for _ in range(2))
+    for screen, typed in (mine, "2,000,000"), (theirs, "3,000,000"):
+        offer(screen, typed)
+        screen.click("Yes, offer it", "Next contestant")
+    saved = mine.download("Save game").encode()
+    theirs.click("Menu")
+    for screen in theirs, show(autosave=False):
+        screen.upload("game.json", saved)
+        assert "your score: $2,000,000 a show over 1 show" in screen.text

@@ -93,10 +93,10 @@ def test_a_wager_then_playing_on(show):
 def test_the_adviser_and_the_review(show):
     screen = show(known())
     screen.click(1, 2, "No Deal", 4)
-    assert "Break-even" not in screen.text
+    assert "My advice" not in screen.text
     screen.set("Adviser", True)
     screen.set("Risk aversion", 0)
-    assert "My advice: No Deal" in screen.text and "Break-even offer $550" in screen.text
+    assert "My advice: No Deal" in screen.text and "more to you: $550" in screen.text
     assert "beats this offer 50%" in screen.text
     screen.set("Risk aversion", 3)
     assert "My advice: Deal" in screen.text
@@ -217,3 +217,22 @@ def test_outside_a_notebook_play_says_what_to_do(show, capsys):
     assert "ddlab deal" in capsys.readouterr().out
     with pytest.raises(ddlab.DdlabError, match=r"deal\.Game\(\)"):
         ddlab.play(deal.Game)
+
+
+@pytest.mark.parametrize(("size", "kept"), [(9, 9), (2000, 3)])
+def test_a_new_game_after_an_opened_save_keeps_the_teachers_quiz(show, size, kept):
+    quiz = tuple(deal.Question(k % 3 + 1, f"Mine {k}?", "yes", ("no",), "") for k in range(size))
+    to_offer(game := deal.Game(deal.Rules.standard(16, twist=True), quiz=quiz)).deal()
+    screen = show()
+    screen.upload("game.json", show(game).download("Save game").encode())
+    screen.click("New game")
+    assert len(set(screen.game.record.quiz) & set(quiz)) == kept
+
+
+def test_a_quiz_that_the_game_under_way_cannot_use_is_not_called_ready(show):
+    screen = show(to_offer(known(twist=True)))
+    screen.upload("quiz.csv", b"level,question,right,wrong1\n1,Mine?,yes,no")
+    assert "ready" not in screen.text and "that you left does not use it" in screen.text
+    screen.click("Start")
+    to_offer(screen.game).wager()
+    assert screen.game.challenge.prompt == "Mine?"

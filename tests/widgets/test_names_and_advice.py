@@ -6,7 +6,7 @@ import pytest
 
 from ddlab import deal
 from ddlab._widgets.common import kit
-from tests.support.games import known
+from tests.support.games import known, to_offer
 
 
 @pytest.fixture(autouse=True)
@@ -67,14 +67,30 @@ def test_the_adviser_does_not_count_when_nothing_is_being_decided(show):
     assert (screen.game.phase, screen.game.record.advised) == ("offer", False)
 
 
-def test_a_name_typed_late_reaches_a_game_without_one_and_renames_no_other(show, folder):
+def test_a_name_typed_late_or_corrected_reaches_the_save(show, folder):
     screen = show()
     screen.click(16, "Start")
     screen.open_round()
     screen.click("Deal", "Menu")
-    for typed in "Red", "Blue":
+    for typed in "Rde", "Red":
         screen.set("Name", typed)
         screen.click("Back to the game")
-        assert json.loads(screen.download("Save game"))["name"] == "Red"
+        assert f"now saved as {typed}'s" in screen.text
+        assert json.loads(screen.download("Save game"))["name"] == typed
         screen.click("Menu")
+    screen.set("Name", "Blue")  # The next student.
+    screen.click("Start")
     assert deal.read_games(folder)["player"].tolist() == ["Red"]
+
+
+@pytest.mark.parametrize("owner", ["", "Red"])
+def test_an_opened_game_takes_the_name_unless_it_is_anothers(show, owner):
+    saved = show(to_offer(deal.Game(name=owner)), autosave=False).download("Save game")
+    screen = show()
+    screen.set("Name", "Blue")
+    screen.upload("game.json", saved.encode())
+    screen.click("Menu", "Back to the game")
+    if owner:
+        assert screen.game.name == "Red" and "This game is Red's" in screen.text
+        screen.click("Menu", "Put my name on it")
+    assert json.loads(screen.download("Save game"))["name"] == "Blue"

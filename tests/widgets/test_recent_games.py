@@ -136,7 +136,7 @@ def test_no_file_wipes_the_game_that_is_under_way(show, tmp_path):
     screen.click(1, 2)
     for content in BOARD, QUIZ, str(war.Deck()).encode():
         screen.upload("mine.txt", content)
-        assert "is ready" in screen.text
+        assert ("on your quiz" if content == QUIZ else "is ready") in screen.text
         screen.click("Back to the game")
         assert screen.game is game
     to_offer(deal.Game(seed=1)).save(tmp_path / "other.json")

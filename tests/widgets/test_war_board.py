@@ -83,3 +83,24 @@ async def test_auto_play_pauses_and_goes_on(show, monkeypatch):
     screen.click("Auto-play")
     await until(lambda: game.outcome)
     assert screen.has("New game")
+
+
+def test_a_seed_that_a_deck_leaves_no_say_is_refused(show):
+    screen = show()
+    screen.upload("deck.txt", str(deck := war.Deck.shuffled(9)).encode())
+    screen.set("Seed", "5")
+    screen.click("Start")
+    assert "nothing for a seed to decide" in screen.text and screen.game is None
+    screen.click("Full War")
+    screen.set("Face down", "1")
+    screen.click("Start")
+    assert (screen.game.deck, screen.game.seed) == (deck, 5)
+
+
+def test_watching_again_keeps_no_second_game(show, tmp_path, monkeypatch):
+    monkeypatch.setenv("DDLAB_GAMES", str(tmp_path))
+    games = {"Finish": war.Game(), "Skip to the end": war.FullGame(seed=3)}
+    for count, (skip, game) in enumerate(games.items(), 1):
+        screen = show(game)
+        screen.click(skip, "Watch again", skip, "Menu", "Back to the game", "Menu")
+        assert len(screen.find("Recent games").options) == count

@@ -31,7 +31,8 @@ def after_a_war(show):
 
 def test_cards_go_under_in_the_order_clicked_and_a_click_can_be_taken_back(show):
     screen = after_a_war(show)
-    assert "You win 6 cards." in screen.text and "Player one (you) 1 card " in screen.text
+    assert "You win 6 cards." in screen.text and "Player one (you) 7 cards " in screen.text
+    assert screen.game.record.battles[-1].held_one == 7
     assert screen.markup.count("a face-down card") == 2
     assert screen.find("Next battle").disabled
     screen.click(2, 9, 4, "2\n#1")
@@ -129,3 +130,15 @@ def test_a_function_is_named_and_its_failure_is_told_as_its_own(show):
     screen.click("Skip to the end")
     assert "Your pick-up function tens_first failed" in screen.text
     assert "IndexError" in screen.text and "went wrong in ddlab" not in screen.text
+
+
+@pytest.mark.parametrize("waiting", [False, True])
+def test_no_order_is_asked_for_when_won_cards_are_reshuffled(show, waiting):
+    game = war.FullGame(rules=war.Rules(pickup="person", reshuffle=True), seed=3)
+    screen = show(game.finish() if waiting else game)
+    assert not screen.has("Highest first") and "goes under" not in screen.text
+    screen.click("Skip to the end")
+    assert game.outcome
+    screen.click("Menu", "Full War")
+    screen.set("Reshuffle won cards", True)
+    assert screen.find("One picks up").disabled

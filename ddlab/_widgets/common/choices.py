@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import ipywidgets
+
 from ddlab import deal, war
 from ddlab._core import checks
 from ddlab._text.words import counted
@@ -113,6 +115,8 @@ class WarRuleControls:
         )
         self._short = kit.dropdown("Short of cards", _SHORTS, changed)
         self._reshuffle = kit.checkbox("Reshuffle won cards", False, changed)
+        for side in self._one, self._two:  # A reshuffle undoes any order.
+            ipywidgets.dlink((self._reshuffle, "value"), (side, "disabled"))
         sides = [self._one, self._two] if show_pickups else []
         self.root = kit.box("dd-row", *sides, self._face_down, self._short, self._reshuffle)
 

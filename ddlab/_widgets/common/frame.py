@@ -83,7 +83,7 @@ class Screen:
             self._busy = True
             try:
                 if not keep_message:
-                    self._say("")
+                    self.say("")
                 self._attempt(action)
                 if not self.closed:
                     self._attempt(self.paint)
@@ -111,12 +111,12 @@ class Screen:
         try:
             action()
         except DdlabError as error:
-            self._say(str(error))
+            self.say(str(error))
         except Exception as error:
             _log.exception("A ddlab board failed")
-            self._say(f"Something went wrong in ddlab ({error!r}). Run the cell again.", crash=True)
+            self.say(f"Something went wrong in ddlab ({error!r}). Run the cell again.", crash=True)
 
-    def _say(self, text: str, *, crash: bool = False) -> None:
+    def say(self, text: str, *, crash: bool = False) -> None:
         self.message.value = escape(text)
         show(self.message, text)
         mark(self.message, "dd-crash", crash)

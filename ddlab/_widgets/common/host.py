@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from typing import Protocol
+from weakref import WeakSet
 
 from ddlab import deal, war
 
 AnyGame = deal.Game | war.Game | war.FullGame
+# Games that are being watched again. They ask nothing, and are not kept a second time.
+replays: WeakSet[AnyGame] = WeakSet()
 
 
 @dataclass
@@ -28,6 +31,3 @@ class Host(Protocol):
 
     def open_file(self, name: str, content: bytes) -> None:
         """Go on with a saved game, or take a board, quiz or deck to the start screen."""
-
-    def games(self) -> list[AnyGame]:
-        """The recent games, newest first, those of earlier kernels included."""

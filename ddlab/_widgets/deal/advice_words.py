@@ -1,13 +1,13 @@
 """What the adviser says, as HTML, in words for someone who has never met a utility."""
 
 import math
-from collections.abc import Mapping
 
 from ddlab._text.money import money, rounded
 from ddlab._widgets.common.kit import tag
 from ddlab.deal import Rules
 from ddlab.deal._advice.adviser import SKILL, Outlook, WagerOutlook, example_gamble
 from ddlab.deal._advice.aversion import Bounds
+from ddlab.deal._solver.solution import Advice
 
 _ATTITUDES = (
     (-0.01, "likes a gamble"),
@@ -25,58 +25,42 @@ def about(amount: float, rules: Rules) -> str:
 
 
 def brief(found: Outlook, offer: float, rules: Rules) -> str:
-    """Deal or No Deal and why, then the wager."""
-    advice = found.without_wager
-    worth = about(advice.break_even, rules)
-    if _too_close(found) or worth == about(offer, rules):
+    """The one best move, and why."""
+    advice, wager = found.advice, found.wager
+    move, worth = advice.action.title(), about(advice.break_even, rules)
+    if wager and advice.action == "wager":
+        move = "Wager it"
+        why = (
+            f"If you pass {SKILL:.0%} of challenges, it is worth {about(wager.worth, rules)} to "
+            f"you, with a {wager.less:.0%} chance of paying less than the offer."
+        )
+    elif _too_close(advice, found.estimated) or worth == about(offer, rules):
         why = "Playing on is about as good as this offer."
     elif advice.action == "deal":
         why = f"Playing on is worth only {worth} to you."
     else:
-        why = f"Playing on is worth more to you: {worth}."
+        later = (
+            ", with the wager still to come,"
+            if wager and found.next_offer_better is not None
+            else ""
+        )
+        why = f"Playing on{later} is worth more to you: {worth}."
     label = "My advice (estimated)" if found.estimated else "My advice"
-    lead = f"<div>{tag('', f'{label}: {advice.action.title()}.', 'b')} {tag('', why, 'span')}</div>"
-    if not found.wager:
-        return lead
-    wager, wheels = found.wager, " or ".join(map(str.title, dict.fromkeys(found.wager.wheels)))
-    nothing = f" ({wager.nothing:.0%} nothing)" if wager.nothing else ""
-    return lead + tag(
-        "dd-note",
-        f"{_wager_verdict(found, wager, offer)}, if you pass {SKILL:.0%} of challenges. "
-        f"On the {wheels} wheel: {wager.more:.0%} to win more than the offer, "
-        f"{wager.less:.0%} less{nothing}.",
+    return f"{tag('', f'{label}: {move}.', 'b')} {tag('', why, 'span')}"
+
+
+def playing_on(found: Outlook) -> str:
+    facts = {
+        "Chance that the next offer is better": found.next_offer_better,
+        "Chance that your case beats this offer": found.case_beats_offer,
+    }
+    listed = "".join(
+        tag("", name, "span") + tag("", f"{chance:.0%}", "b")
+        for name, chance in facts.items()
+        if chance is not None
     )
-
-
-def _wager_verdict(found: Outlook, wager: WagerOutlook, offer: float) -> str:
-    if found.advice.action == "wager":
-        return "The wager is a risk, but worth even more to you"
-    if found.advice.action == "deal" or wager.worth <= offer:
-        return "The wager is not worth its risk"
-    return "The wager is better kept for later"
-
-
-def playing_on(found: Outlook, rules: Rules) -> str:
-    better = found.next_offer_better
-    facts = {
-        "Break-even offer": about(found.without_wager.break_even, rules),
-        "Chance that the next offer is better": (
-            "no more offers" if better is None else f"{better:.0%}"
-        ),
-        "Chance that your case beats this offer": f"{found.case_beats_offer:.0%}",
-    }
-    estimated = ", estimated by simulation" if found.estimated else ""
-    return _facts(f"If you say No Deal{estimated}", facts) + break_even(rules)
-
-
-def wagering(wager: WagerOutlook, rules: Rules) -> str:
-    facts = {
-        "Sure sum that is as good as the wager": about(wager.worth, rules),
-        "Chance of more than the offer": f"{wager.more:.0%}",
-        "Chance of less than the offer": f"{wager.less:.0%}",
-    }
-    title = f"If you wager, and pass {SKILL:.0%} of challenges"
-    return _facts(title, facts) + tag("dd-note", best_wheels(wager))
+    title = "If you say No Deal" + (", estimated by simulation" if found.estimated else "")
+    return f'{tag("dd-caption", title)}<div class="dd-facts">{listed}</div>'
 
 
 def best_wheels(wager: WagerOutlook) -> str:
@@ -88,11 +72,6 @@ def best_wheels(wager: WagerOutlook) -> str:
         for wheel in dict.fromkeys(wager.wheels)
     )
     return f"Spin {', and '.join(spins)} passes."
-
-
-def _facts(title: str, facts: Mapping[str, str]) -> str:
-    listed = "".join(tag("", name, "span") + tag("", value, "b") for name, value in facts.items())
-    return f'{tag("dd-caption", title)}<div class="dd-facts">{listed}</div>'
 
 
 def break_even(rules: Rules) -> str:
@@ -109,28 +88,29 @@ def risk_scale(rules: Rules, aversion: float) -> str:
     prize, worth = example_gamble(rules, aversion)
     return tag(
         "dd-note",
-        f"For someone who {attitude}: a coin toss for {about(prize, rules)} or nothing is as good "
-        f"as a sure {about(worth, rules)}. If you would sell that toss for less, slide right. "
-        "If you would want more, slide left.",
+        f"For someone who {attitude}, a coin toss for {about(prize, rules)} or nothing is worth "
+        f"{about(worth, rules)}. If you would sell it for less, slide right.",
     )
 
 
 def own_aversion(bounds: Bounds) -> str:
+    """What the decisions say of their maker, within the range of the slider."""
     low, high = (f"{each:.2f}".replace("-", "−") for each in bounds)
+    has_low, has_high = bounds.low > LEAST_AVERSION, bounds.high < MOST_AVERSION
     if not bounds.consistent:
         said = "No one risk aversion explains all your decisions."
-        if math.isfinite(bounds.low) and math.isfinite(bounds.high):
-            said += f" Your Deal needs at least {low}, and a No Deal at most {high}."
-    elif bounds.low == -math.inf and bounds.high == math.inf:
-        said = "Your decisions fit any risk aversion, so this game says nothing about yours."
-    elif bounds.low == -math.inf:
-        said = f"Your decisions fit a risk aversion of at most {high}."
-    elif bounds.high == math.inf:
-        said = f"Your decisions fit a risk aversion of at least {low}."
-    else:
+    elif bounds.low > MOST_AVERSION:
+        said = "Your decisions are more cautious than the slider goes."
+    elif bounds.high < LEAST_AVERSION:
+        said = "Your decisions are bolder than the slider goes."
+    elif has_low and has_high:
         said = f"Your decisions fit a risk aversion between {low} and {high}."
-    if bounds.consistent and (bounds.low > MOST_AVERSION or bounds.high < LEAST_AVERSION):
-        said += f" That is {'more cautious' if bounds.low > 0 else 'bolder'} than the slider goes."
+    elif has_low:
+        said = f"Your decisions fit a risk aversion of at least {low}."
+    elif has_high:
+        said = f"Your decisions fit a risk aversion of at most {high}."
+    else:
+        said = "Your decisions fit any risk aversion on the slider."
     return f"<div>{tag('', said, 'b')}</div>"
 
 
@@ -142,11 +122,11 @@ def verdict(found: Outlook, answer: str) -> str:
         return "✓ to wager later"
     if answer == "wager":
         return found.advice.action
-    return "✓ close call" if _too_close(found) else found.without_wager.action
-
-
-def _too_close(found: Outlook) -> bool:
-    """Whether the offer is the break-even, as nearly as that is known."""
     advice = found.without_wager
-    error = _ESTIMATE_ERROR if found.estimated else 1e-9
+    return "✓ close call" if _too_close(advice, found.estimated) else advice.action
+
+
+def _too_close(advice: Advice, estimated: bool) -> bool:
+    """Whether the offer is the break-even, as nearly as that is known."""
+    error = _ESTIMATE_ERROR if estimated else 1e-9
     return math.isclose(advice.offer or 0, advice.break_even, rel_tol=error)

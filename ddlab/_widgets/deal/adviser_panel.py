@@ -27,9 +27,13 @@ class AdviserPanel:
             step=0.25,
             continuous_update=False,
         )
-        self.brief = kit.html("dd-brief")  # The board puts this just above Deal and No Deal.
+        self._said, self._toss = kit.html("dd-brief"), kit.html("dd-toss")
         self._text = kit.html("dd-advice")
-        self.root = kit.box("dd-panel dd-column", self._text, self.slider)
+        # The slider is shown with whatever it changes: the advice, or else the panel.
+        scale = kit.box("dd-scale", self.slider, self._toss)
+        self.brief = kit.box("dd-column", self._said, scale)  # It goes above Deal and No Deal.
+        self._panel_scale = kit.box("dd-column", scale)
+        self.root = kit.box("dd-panel dd-column", self._panel_scale, self._text)
         self._outlook = functools.lru_cache(maxsize=256)(self._work_out)
         self._own_aversion = functools.cache(self._weigh_decisions)
 
@@ -59,8 +63,9 @@ class AdviserPanel:
             # Noted as it is shown, since the switch may be off again by the time of the move.
             if game.phase in ("offer", "wager", "swap") and game.winnings is None:
                 game.note_advice()
-        self.brief.value = brief
-        self._text.value = text and text + words.risk_scale(game.rules, aversion)
+        self._said.value, self._text.value = brief, text
+        self._toss.value = words.risk_scale(game.rules, aversion) if brief or text else ""
+        show(self._panel_scale, not brief)
         show(self.brief, brief)
         show(self.root, text)
 
@@ -68,8 +73,7 @@ class AdviserPanel:
         """What goes above the decisions, and what goes in the panel."""
         game, caption = self._game, tag("dd-caption", "Adviser")
         if game.phase == "swap":
-            swap = tag("", "Swapping makes no difference: either case is as likely to hold more.")
-            return swap, caption
+            return "Swapping makes no difference: either case is as likely to hold more.", ""
         if game.phase not in ("offer", "wager"):
             warm_up()
             return "", caption + tag("", "I will speak when the banker calls.")
@@ -78,9 +82,7 @@ class AdviserPanel:
             return "", caption + tag("", found)
         if found.wager and game.phase == "wager":
             return "", caption + tag("", words.best_wheels(found.wager))
-        wager = words.wagering(found.wager, game.rules) if found.wager else ""
-        brief = words.brief(found, game.offers[-1], game.rules)
-        return brief, words.playing_on(found, game.rules) + wager
+        return words.brief(found, game.offers[-1], game.rules), words.playing_on(found)
 
     def _review(self) -> str:
         rules, rows, notes = self._game.rules, [], []

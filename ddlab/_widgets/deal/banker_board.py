@@ -13,7 +13,7 @@ from ddlab._widgets.common.kit import heading, show, tag
 from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.deal import pictures
 from ddlab._widgets.deal.narration import announcement
-from ddlab.deal import Game, View, bankers, players
+from ddlab.deal import Game, GameRecord, View, bankers, players
 from ddlab.deal._board.typed_offer import typed_offer
 from ddlab.deal._simulation.plain import open_cases
 
@@ -28,16 +28,9 @@ def _until_the_banker_calls(game: Game) -> None:
             game.no_deal()
 
 
-def _paid_before(game: Game, host: Host) -> list[float]:
-    """What the earlier contestants of this seed were paid, each at their latest show."""
-    shows = {
-        other.record.number: other.winnings
-        for other in reversed(host.games())
-        if isinstance(other, Game)
-        and (other.banker, other.seed, other.rules) == (game.banker, game.seed, game.rules)
-        and other.record.number < game.record.number
-    }
-    return [paid for paid in shows.values() if paid is not None]
+def _payouts(game: Game) -> tuple[float, ...]:
+    """What each show of this run has paid so far."""
+    return game.record.paid_before + (() if game.winnings is None else (game.winnings,))
 
 
 def _doubt(offer: float, view: View) -> str:
@@ -64,7 +57,7 @@ class BankerBoard(Screen):
 
     def __init__(self, frame: Frame, game: Game, host: Host) -> None:
         super().__init__(frame)
-        self._host, self._paid_before, kit = host, _paid_before(game, host), self.kit
+        self._host, kit = host, self.kit
         self._doubted: float | None = None
         _until_the_banker_calls(game)
         self.follow(game)
@@ -134,14 +127,12 @@ class BankerBoard(Screen):
 
     def _next(self) -> None:
         game = self.game
-        number = game.record.number + 1
-        self._host.play(
-            Game(game.rules, banker="person", seed=game.seed, number=number, name=game.name)
-        )
+        start = game.rules, game.banker, game.seed, game.record.number + 1
+        record = GameRecord(*start, name=game.name, paid_before=_payouts(game))
+        self._host.play(Game.from_record(record))
 
     def _score(self) -> str:
-        won = self.game.winnings
-        paid = [*self._paid_before, *([] if won is None else [won])]
+        paid = _payouts(self.game)
         if not paid:
             return "no score yet"
         mean = money(fmean(paid), self.game.rules.currency)

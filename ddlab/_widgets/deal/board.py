@@ -12,6 +12,7 @@ from ddlab._widgets.deal.adviser_panel import AdviserPanel
 from ddlab._widgets.deal.narration import just_spun, prompt_and_stage, warning
 from ddlab._widgets.deal.wager_panel import WagerPanel
 from ddlab.deal import Game
+from ddlab.deal._engine.record import own_quiz
 
 _MOST_CASES_IN_VIEW = 30  # A longer money board runs off a laptop's screen.
 
@@ -49,10 +50,10 @@ class DealBoard(Screen):
         self.root = kit.box(
             "dd-screen dd-column",
             self._head,
+            self.message,
             self._prompt,
             kit.box("dd-split", kit.box("dd-column", *floor), self._money),
             kit.box("dd-halves dd-after-spin", self._chart, self._adviser.root),
-            self.message,
             kit.box(
                 "dd-row dd-tools",
                 self._adviser.switch,
@@ -93,7 +94,7 @@ class DealBoard(Screen):
 
     def _new_game(self) -> None:
         game = self.game
-        quiz = (self._host.preferences.quiz or game.record.quiz) if game.rules.twist else None
+        quiz = (self._host.preferences.quiz or own_quiz(game.record)) if game.rules.twist else None
         self._host.play(Game(game.rules, banker=game.banker, quiz=quiz, name=game.name))
 
     # Drawing

@@ -8,7 +8,7 @@ from ddlab._text.sheets import sheets_of
 from ddlab._text.words import counted
 from ddlab._text.workbook import is_workbook
 from ddlab._widgets.common.frame import Frame, Screen
-from ddlab._widgets.common.host import AnyGame, Preferences
+from ddlab._widgets.common.host import AnyGame, Preferences, replays
 from ddlab._widgets.common.saves import against_own_banker, notebook_bankers, saved_game
 from ddlab._widgets.deal.banker_board import BankerBoard
 from ddlab._widgets.deal.board import DealBoard
@@ -39,6 +39,9 @@ class Lobby:
         return self._start
 
     def play(self, game: AnyGame, recent: RecentGame | None = None) -> None:
+        if game in replays and not isinstance(game, deal.Game):
+            self._frame.show(WarBoard(self._frame, game, self))
+            return
         kept = self._recent.adopt(game, recent)
         board: Screen
         if not isinstance(game, deal.Game):
@@ -51,10 +54,8 @@ class Lobby:
                 self._own_bankers.append(game.banker)
         board.watch(game, lambda: self._recent.keep(kept, game))
         self._frame.show(board)
-
-    def games(self) -> list[AnyGame]:
-        games = (each.game for each in self._recent.newest_first())
-        return [game for game in games if game]
+        if (start := self._start) and isinstance(game, deal.Game):
+            board.run(lambda: board.say(start.sign(game)))
 
     def reopen(self, recent: RecentGame) -> None:
         game = recent.game or saved_game(recent.text, "This game")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ddlab import deal, war
+from ddlab._core.errors import DdlabError
 from ddlab._text.money import money
 from ddlab._text.words import counted
 from ddlab._widgets.common import choices
@@ -16,6 +17,7 @@ from ddlab._widgets.start.recent import RecentGame, RecentGames
 from ddlab._widgets.start.recent_panel import RecentPanel
 from ddlab._widgets.start.upload import Upload
 from ddlab._widgets.war import card_pictures
+from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.wording import swap_warning
 from ddlab.war._full.rules import has_chance
 
@@ -57,7 +59,10 @@ class StartScreen(Screen):
         self._pack = kit.dropdown("Pack", choices.PACKS)
         self._seed = kit.text("Seed", placeholder="optional")
         self._name = kit.text("Name", placeholder="kept in your saves")
-        self._back = kit.button("Back to the game", self._go_back)
+        self._name.add_class("dd-form")  # A form of its own, so that Enter here starts no game.
+        self._named: deal.Game | None = None  # The game whose name that box shows, to correct.
+        self._back = kit.button("Back to the game", lambda: host.play(self.game))
+        self._claim = kit.button("Put my name on it", self._claim_game)
         self._forget = kit.button("Forget my files", self._forget_files)
         upload = kit.upload("a board, deck, quiz or saved game", host.open_file)
         start = kit.button("Start", self._start, "dd-main dd-submit")
@@ -65,7 +70,11 @@ class StartScreen(Screen):
             "dd-screen dd-column dd-form dd-start",
             kit.html("", heading("ddlab", "Choose a game")),
             self._games.root,
-            kit.box("dd-launch", self._poster, kit.box("dd-row dd-centre", start, self._back)),
+            kit.box(
+                "dd-launch",
+                self._poster,
+                kit.box("dd-row dd-centre", start, self._back, self._claim),
+            ),
             self.message,
             kit.box(
                 "dd-panel dd-column",
@@ -87,7 +96,21 @@ class StartScreen(Screen):
         self._adviser.value = self._host.preferences.adviser
         if isinstance(game, deal.Game) and not self._name.value:
             self._name.value = game.name
+        self._named = None if self._left_anothers_game else self.game
         self._recent.refresh()
+
+    def sign(self, game: deal.Game) -> str:
+        """Give the typed name to a game that is not someone else's, and say what was done."""
+        name, old = checked_name(self._name.value), game.name
+        is_corrected, self._named = game is self._named, None
+        if name in ("", old):
+            return ""
+        if old and game.moves and not is_corrected:
+            return f"This game is {old}'s. If it is yours, press Menu, then “Put my name on it”."
+        game.name = name
+        if not game.moves:
+            return ""
+        return f"This game is now saved as {name}'s" + (f", and no longer {old}'s." if old else ".")
 
     def take(self, file: Upload) -> None:
         """Have an uploaded board, quiz or deck ready for the next game."""
@@ -136,14 +159,14 @@ class StartScreen(Screen):
     def _set_adviser(self) -> None:
         self._host.preferences.adviser = self._adviser.value
 
-    def _go_back(self) -> None:
-        game = self.game
-        # A name that no game can take is refused before this screen is left.
-        is_nameless = isinstance(game, deal.Game) and not game.name
-        name = deal.Game(name=self._name.value).name if is_nameless else ""
-        self._host.play(game)
-        if name:
-            game.name = name  # Only now does its board watch it, and so save the change.
+    @property
+    def _left_anothers_game(self) -> bool:
+        typed = " ".join(self.player.split())
+        return isinstance(self.game, deal.Game) and self.game.name not in ("", typed)
+
+    def _claim_game(self) -> None:
+        self._named = self.game
+        self._host.play(self.game)
 
     def _forget_files(self) -> None:
         self._rules = self._deck = self._host.preferences.quiz = None
@@ -160,6 +183,12 @@ class StartScreen(Screen):
 
     def _start(self) -> None:
         seed, name = typed_seed(self._seed.value), self._name.value
+        has_luck = self._chosen == FULL_WAR and has_chance(self._war_rules.rules())
+        if seed is not None and self.is_at_war and self._own_deck and not has_luck:
+            raise DdlabError(
+                "Your deck leaves nothing for a seed to decide. Empty the Seed box to play your "
+                "deck, or press Forget my files to shuffle with that seed."
+            )
         game: AnyGame
         if self._chosen == DEAL:
             banker = choices.evaluated(self._banker.value)
@@ -195,6 +224,7 @@ class StartScreen(Screen):
         self._boards.offer(OWN_BOARD, self._rules)
         self._recent.paint()
         show(self._back, self.game)
+        show(self._claim, self._name.value and self._left_anothers_game and not self._named)
         show(self._forget, has_files)
         show(self._board_row, not self.is_at_war)
         show(self._pack, self.is_at_war)
@@ -207,7 +237,12 @@ class StartScreen(Screen):
             notes.append(_preview(rules))
         if self._chosen == DEAL and quiz:
             needs = "" if rules.twist else ", but only the Banker's Wager asks them"
-            notes.append(f"Your quiz is ready, with {counted(len(quiz), 'question')}{needs}.")
+            size = f"with {counted(len(quiz), 'question')}{needs}."
+            if isinstance(self.game, deal.Game) and self.game.record.quiz != quiz:
+                notes.append(f"Start begins a new game on your quiz, {size}")
+                notes.append("The game that you left does not use it.")
+            else:
+                notes.append(f"Your quiz is ready, {size}")
         return notes
 
     def _war_notes(self) -> list[str]:

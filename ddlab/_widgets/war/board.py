@@ -8,13 +8,13 @@ from typing import NamedTuple
 from ddlab._core import watchers
 from ddlab._core.errors import DdlabError
 from ddlab._widgets.common.frame import Frame, Screen
-from ddlab._widgets.common.host import Host
+from ddlab._widgets.common.host import Host, replays
 from ddlab._widgets.common.kit import heading, show, tag
 from ddlab._widgets.common.saves import saved_file
 from ddlab._widgets.war import card_pictures as cards
-from ddlab._widgets.war.picking import Habit, PickingPanel, habits, people
+from ddlab._widgets.war.picking import PickingPanel, habits, people
 from ddlab._widgets.war.scenes import Scene, full_scene, one_pass_scene
-from ddlab.war import Deck, FullGame, Game
+from ddlab.war import Deck, FullGame, FullRecord, Game
 from ddlab.war._cards.deck_file import pack_line
 from ddlab.war._outcomes import PLAYERS
 from ddlab.war._wording import result
@@ -58,7 +58,7 @@ class WarBoard(Screen):
         )
         self._picking: PickingPanel | None = None
         controls, endings = [self._during], [kit.button("Watch again", self._watch_again)]
-        if isinstance(game, FullGame) and people(game):
+        if isinstance(game, FullGame) and people(game) and not game.rules.reshuffle:
             self._picking = PickingPanel(kit, game)
             controls = [self._picking.pot, self._during, self._picking.ways]
             endings.append(kit.button("Try this deal again", self._try_again))
@@ -84,8 +84,8 @@ class WarBoard(Screen):
 
     @property
     def _is_waiting(self) -> bool:
-        """Whether a person has a pot to pick up."""
-        return isinstance(self.game, FullGame) and self.game.picking is not None
+        """Whether a person has a pot to put in order."""
+        return bool(self._picking and isinstance(self.game, FullGame) and self.game.picking)
 
     def _step(self, steps: int = 1) -> None:
         with watchers.as_one_move(self.game):
@@ -98,6 +98,7 @@ class WarBoard(Screen):
                 self._move(self.game.finish)
 
     def _move(self, move: Callable[[], object]) -> None:
+        self._pick_up_unasked()
         if self.game.outcome or self._is_waiting:
             return
         try:
@@ -107,8 +108,13 @@ class WarBoard(Screen):
             if notes := getattr(error, "__notes__", None):  # It came from a user's function.
                 raise DdlabError(f"{' '.join(notes)} {type(error).__name__}: {error}") from error
             raise
+        self._pick_up_unasked()
+
+    def _pick_up_unasked(self) -> None:
         if self._picking:
             self._picking.keep_habit()
+        elif isinstance(self.game, FullGame) and self.game.picking:
+            self.game.pick_up(self.game.pot)  # The reshuffle would undo any order.
 
     def _toggle_auto(self) -> None:
         if self._playing:
@@ -137,22 +143,24 @@ class WarBoard(Screen):
             self._show(Game(pack=pack))
             return
         game = FullGame(None, old.rules, pack=pack)
-        habits[game] = Habit(habits.get(old, Habit()).way)
+        if old in habits:
+            habits[game] = habits[old]
         self._show(game)
 
     def _try_again(self) -> None:
         self._show(self.game.record.restart())
 
     def _watch_again(self) -> None:
-        if isinstance(self.game, Game):
-            self._try_again()
-            return
         was = self.game.record
-        hands = None if was.deck else was.hands
-        game = FullGame(
-            was.deck, was.rules, seed=was.seed, number=was.number, hands=hands, choices=was.choices
-        )
-        habits[game] = Habit(as_before=True)
+        game: Game | FullGame
+        if isinstance(was, FullRecord):
+            hands, chosen = None if was.deck else was.hands, was.choices
+            game = FullGame(
+                was.deck, was.rules, seed=was.seed, number=was.number, hands=hands, choices=chosen
+            )
+        else:
+            game = was.restart()
+        replays.add(game)
         self._show(game)
 
     def _show(self, game: Game | FullGame) -> None:

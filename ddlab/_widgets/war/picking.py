@@ -1,10 +1,10 @@
 """Where a person puts each pot that they win in order, in full War."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from ddlab._widgets.common.host import replays
 from ddlab._widgets.common.kit import Chips, Kit, Widget, mark, show, tag
 from ddlab._widgets.war import card_pictures as cards
 from ddlab.war import Card, FullGame
@@ -18,17 +18,8 @@ _LOWEST_FIRST: _Order = partial(sorted, key=rank_of)
 _ASK = "Ask me each time"
 _WAYS = {_ASK: None, "Always highest first": _HIGHEST_FIRST, "Always lowest first": _LOWEST_FIRST}
 
-
-@dataclass(frozen=True)
-class Habit:
-    """How a person's pots are picked up in one game."""
-
-    way: str = _ASK
-    as_before: bool = False  # The game is being watched again, so it never asks.
-
-
 # Kept beside the games and not on a board, so that a habit outlasts a visit to the menu.
-habits: WeakKeyDictionary[FullGame, Habit] = WeakKeyDictionary()
+habits: WeakKeyDictionary[FullGame, str] = WeakKeyDictionary()
 
 
 def people(game: FullGame) -> list[str]:
@@ -42,7 +33,7 @@ class PickingPanel:
 
     def __init__(self, kit: Kit, game: FullGame) -> None:
         self._kit, self._game = kit, game
-        self._habit = habits.get(game, Habit())
+        self._habit = habits.setdefault(game, _ASK)
         self._buttons: list[Widget] = []
         self._clicked: list[int] = []  # Places in the pot, in the order chosen so far.
         self._round = game.rounds  # Of the pot that those are in.
@@ -55,22 +46,22 @@ class PickingPanel:
         )
         self.pot = kit.box("dd-row dd-centre dd-picking", self._choices, self._last)
         self._ways = Chips(
-            kit, _WAYS, [self._habit.way], self._change_way, classes="dd-row dd-centre dd-ways"
+            kit, _WAYS, [self._habit], self._change_way, classes="dd-row dd-centre dd-ways"
         )
         self.ways = self._ways.root
 
     @property
     def asks(self) -> bool:
         """Whether play stops at each pot that the person wins."""
-        return self._habit.way == _ASK and not self._habit.as_before
+        return self._habit == _ASK and self._game not in replays
 
     def keep_habit(self) -> None:
         """Pick up a waiting pot, if the person has said how they always do."""
-        if order := _WAYS[self._habit.way]:
+        if order := _WAYS[self._habit]:
             self._take(order)
 
     def _change_way(self) -> None:
-        self._habit = habits[self._game] = Habit(self._ways.chosen[0])
+        self._habit = habits[self._game] = self._ways.chosen[0]
         self.keep_habit()
 
     def _take(self, order: _Order) -> None:
@@ -100,7 +91,7 @@ class PickingPanel:
         show(self._choices, game.picking)
         show(self._last, not game.picking)
         show(self.pot, not game.outcome)
-        show(self.ways, not game.outcome and not self._habit.as_before)
+        show(self.ways, not game.outcome and self._game not in replays)
 
     def _paint_cards(self) -> None:
         pot = self._game.pot
@@ -126,7 +117,7 @@ class PickingPanel:
         if last is None:
             words = (
                 "Your pots will be picked up as you chose before."
-                if self._habit.as_before
+                if self._game in replays
                 else "The pots that you win go under your hand, in the order that you choose."
             )
             return tag("dd-note", words)

@@ -99,7 +99,9 @@ def full_scene(game: FullGame) -> Scene:
         piles[0].extend([*[cards.BACK] * battle.down_one, cards.face(battle.card_one)])
         piles[1].extend([*[cards.BACK] * battle.down_two, cards.face(battle.card_two)])
     winner = battles[-1].winner if battles else None
-    if battles and not winner:  # More may have been laid, in a war for which a player ran out.
+    if winner:  # A pot is its winner's, even while it waits to be picked up.
+        held = battles[-1].held_one, battles[-1].held_two
+    elif battles:  # More may have been laid, in a war for which a player ran out.
         piles[0].extend([cards.BACK] * (battles[-1].held_one - held[0]))
         piles[1].extend([cards.BACK] * (battles[-1].held_two - held[1]))
     you = sides[0] if len(sides := people(game)) == 1 else None
@@ -107,7 +109,7 @@ def full_scene(game: FullGame) -> Scene:
         commentary = "Win every card to win the game. Press Next battle."
     elif winner is None:
         commentary = f"War! Each lays {game.rules.face_down} face down and turns up one more."
-    elif game.picking:
+    elif game.picking and not game.rules.reshuffle:
         who = "You win" if you else f"Player {winner} wins"
         how = "Which goes under first?" if len(game.pot) == 2 else "Click them in order."
         commentary = f"{who} {len(game.pot)} cards. {how}"
@@ -136,7 +138,7 @@ def full_scene(game: FullGame) -> Scene:
         names=tuple(f"Player {player}{' (you)' * (player == you)}" for player in PLAYERS),
         scores=held,
         unit="card",
-        pot=0 if game.picking else len(game.pot),
+        pot=0 if winner else len(game.pot),
         piles=piles,
         can_play=(held[0] > 0, held[1] > 0),
         winner=winner,

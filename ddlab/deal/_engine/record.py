@@ -76,6 +76,7 @@ class GameRecord:
         offers: The banker's offers so far.
         name: Who is playing, or "".
         advised: Whether the adviser was on at any decision. None if an old save does not say.
+        paid_before: In Be the banker, what the earlier contestants of this run were paid.
 
     Example:
         >>> game = deal.Game(seed=7)
@@ -98,6 +99,7 @@ class GameRecord:
     offers: tuple[float, ...] = ()
     name: str = ""
     advised: bool | None = False
+    paid_before: tuple[float, ...] = field(default=(), repr=False)
 
 
 def checked_record(record: GameRecord) -> GameRecord:
@@ -156,6 +158,13 @@ def questions_of(record: GameRecord) -> tuple[Question, ...]:
     """The question that the wager would ask at each level."""
     stream = Stream.QUESTIONS.of(keys_of(record)[0])
     return record.questions or draw_questions(record.quiz or standard_quiz(), stream)
+
+
+def own_quiz(record: GameRecord) -> tuple[Question, ...] | None:
+    """As much as is known of the game's quiz, unless that is the usual one."""
+    usual = {each.text for each in standard_quiz()}
+    is_usual = all(each.text in usual for each in record.questions)
+    return record.quiz or (None if is_usual else record.questions)
 
 
 def challenges_of(record: GameRecord) -> list[Challenge]:

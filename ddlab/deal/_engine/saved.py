@@ -1,5 +1,6 @@
 """Saved games: versioned JSON that lists the moves, which are checked by playing them again."""
 
+import json
 import math
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
@@ -18,12 +19,13 @@ from ddlab.deal._strategy.calling import BankerFunction, ask_banker, check_strat
 from ddlab.deal._wager.quiz import LEVELS, Question
 
 VERSION = 2
+_LONGEST_QUIZ = 50_000  # Characters. A save must stay small enough to open on the board.
 
 
 def saved_text(record: GameRecord) -> str:
     questions = questions_of(record) if record.rules.twist else ()
     name = checks.name_of(record.banker) if callable(record.banker) else PERSON
-    saved = {
+    saved: dict[str, Any] = {
         "name": record.name,
         "advised": record.advised,
         "rules": asdict(record.rules),
@@ -32,14 +34,28 @@ def saved_text(record: GameRecord) -> str:
         "contents": record.contents,
         "banker": {"name": name, "recipe": recipe_of(record.banker)},
         # With its own questions, a save outlives any change to the quiz file.
-        "questions": [[each.text, each.right, each.wrong, each.explanation] for each in questions],
+        "questions": [_row(each) for each in questions],
         "moves": [
             [move.name] if move.argument is None else [move.name, move.argument]
             for move in record.moves
         ],
         "offers": record.offers,
     }
+    if record.paid_before:
+        saved["paid_before"] = record.paid_before
+    quiz = [[each.level, *_row(each)] for each in record.quiz or ()]
+    if quiz and len(json.dumps(quiz)) <= _LONGEST_QUIZ:
+        saved["quiz"] = quiz
     return saves.sealed(saves.DEAL_FORMAT, VERSION, saved)
+
+
+def _row(question: Question) -> list[object]:
+    return [question.text, question.right, question.wrong, question.explanation]
+
+
+def _question(level: Any, text: Any, right: Any, wrong: Any, explanation: Any) -> Question:
+    level = checks.whole_number("a question's level", level, 1, len(LEVELS))
+    return Question(level, str(text), str(right), tuple(map(str, wrong)), str(explanation))
 
 
 class SavedGame(NamedTuple):
@@ -90,14 +106,13 @@ def _as_written(saved: dict[str, Any]) -> GameRecord:
         int(saved["seed"]),
         saved["number"],
         saved["contents"],
-        questions=tuple(
-            Question(level, str(text), str(right), tuple(map(str, wrong)), str(explanation))
-            for level, (text, right, wrong, explanation) in questions
-        ),
+        quiz=tuple(_question(*row) for row in saved.get("quiz", ())) or None,
+        questions=tuple(_question(level, *row) for level, row in questions),
         moves=tuple(Move(*move) for move in saved["moves"]),
         offers=tuple(checks.number("an offer", each, 0, LARGEST_OFFER) for each in saved["offers"]),
         name=saved.get("name", ""),  # Version 1 has neither this nor the next.
         advised=None if saved.get("advised") is None else bool(saved["advised"]),
+        paid_before=tuple(checks.number("a payout", x, 0) for x in saved.get("paid_before", ())),
     )
 
 
