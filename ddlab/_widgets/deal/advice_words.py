@@ -4,10 +4,9 @@ import math
 
 from ddlab._text.money import money, rounded
 from ddlab._widgets.common.kit import tag
-from ddlab.deal import Rules
+from ddlab.deal import Advice, Rules
 from ddlab.deal._advice.adviser import SKILL, Outlook, WagerOutlook, example_gamble
 from ddlab.deal._advice.aversion import Bounds
-from ddlab.deal._solver.solution import Advice
 
 _ATTITUDES = (
     (-0.01, "likes a gamble"),
