@@ -89,9 +89,7 @@ def test_the_wagers_figures_count_every_way_that_it_can_go(aversion):
         assert worth[wager.wheels[passes]] == pytest.approx(max(worth.values()))
         chance = SKILL**passes * (1 - SKILL) ** (3 - passes) / 8
         ways += [(chance, multiple) for multiple in wheels[wager.wheels[passes]]]
-    assert wager.more == pytest.approx(sum(p for p, multiple in ways if multiple > 1))
     assert wager.less == pytest.approx(sum(p for p, multiple in ways if multiple < 1))
-    assert wager.nothing == pytest.approx(sum(p for p, multiple in ways if multiple == 0))
     expected = sum(p * utility(game.offer * multiple) for p, multiple in ways)
     assert utility(wager.worth) == pytest.approx(expected, rel=1e-9, abs=0)
 

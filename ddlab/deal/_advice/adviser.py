@@ -26,13 +26,11 @@ SKILL = 0.75  # The chance of passing a challenge that the adviser assumes.
 
 @dataclass(frozen=True)
 class WagerOutlook:
-    """A wager on one offer. The chances take in both the challenges and the spin."""
+    """A wager on one offer. The chance takes in both the challenges and the spin."""
 
     worth: float  # The sure sum that is as good.
     wheels: tuple[str, ...]  # The best wheel, by challenges passed.
-    more: float  # The chance of winning more than the offer.
-    less: float  # It includes `nothing`.
-    nothing: float
+    less: float  # The chance of winning less than the offer.
 
 
 @dataclass(frozen=True)
@@ -101,12 +99,9 @@ def _wager_outlook(offer: float, utility: Utility) -> WagerOutlook:
     chooser, offers = Chooser(utility, SKILL), np.array([offer])
     wheels = chooser.wheels(offers)[:, 0]
     slots = SLOTS[np.arange(len(wheels)), wheels]  # By passes and slot.
-    more, less, nothing = (
-        float(pass_chances(SKILL) @ outcome.mean(axis=1))
-        for outcome in (slots > 1, slots < 1, slots == 0)
-    )
+    less = float(pass_chances(SKILL) @ (slots < 1).mean(axis=1))
     worth = utility.inverse(chooser.wager_values(offers)[0], 0, SLOTS.max() * offer)
-    return WagerOutlook(worth, tuple(list(WHEELS)[each] for each in wheels), more, less, nothing)
+    return WagerOutlook(worth, tuple(list(WHEELS)[each] for each in wheels), less)
 
 
 def check_size(cases_left: int, *, fast: bool = True) -> None:
