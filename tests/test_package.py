@@ -88,7 +88,7 @@ def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
 import pathlib, ddlab._console.course as course, ddlab._widgets.common.frame
 from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9
 assert course.__file__.startswith({str(site)!r})
-assert len(course.copy_notebooks(pathlib.Path("mine"))) == 9
+assert len(course.copy_notebooks(pathlib.Path("mine"))) == 10
 ddlab._widgets.common.frame.Frame()
 """
     # Full War is left out: it needs no data file, and is the slowest to compile.

@@ -41,6 +41,7 @@ def _simulations() -> list[Callable[..., object]]:
     return [
         deal.simulate,
         partial(deal.simulate, banker=lambda view: view.median),
+        partial(deal.simulate, player=deal.players.us),
         war.simulate,
         war.simulate_full,
         partial(war.simulate_full, war.Rules(reshuffle=True)),

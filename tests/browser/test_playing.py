@@ -113,7 +113,7 @@ def test_the_adviser_the_review_and_being_the_banker(open_notebook):
     expect(board).to_contain_text("hates risk")
     button(board, "Deal").click()
     expect(board).to_contain_text("Your decisions beside optimal play")
-    expect(board).to_contain_text("risk aversion")
+    expect(board).to_contain_text("Risk aversion")
     button(board, "Play on").click()
     open_cases(board, 5)
     expect(board).to_contain_text("would have offered")

@@ -31,7 +31,7 @@ class Terminal(io.StringIO):
 def compiling(look, workers=None, executor=None, error=None):
     """A task that compiles a new kernel, and returns what `look` sees then and afterwards."""
     loop = kernels.kernel(eval("lambda: 1"))  # It has no file, so it is never cached.
-    (during,) = in_order(lambda *_: loop() and look(), [(0, 1)], workers, executor)
+    (during,) = in_order([lambda: loop() and look()], workers, executor)
     if error:
         raise error
     yield 1.0

@@ -105,6 +105,7 @@ def test_no_released_file_is_missing():
 @pytest.mark.parametrize("path", [path for path in FILES if path.name == observe.RECENT])
 def test_a_released_file_of_recent_games_opens_whole(path, tmp_path):
     with observe.start_screen(path) as screen:
+        screen.set("Name", "Zoë, seat 4")  # A download holds only one's own games.
         games = json.loads(screen.download("Download all"))["games"]
     names = "full-pair.json", "war-jokers.json", "deal-advised.json", "deal-named.json"
     for name, game in zip(names, games, strict=True):
