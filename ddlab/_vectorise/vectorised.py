@@ -66,8 +66,9 @@ class Vectorised:
 
 def as_numbers(given: object, low: float = -_LARGEST, high: float = _LARGEST) -> Any:
     """What a function returned, as floats. One that may be wrong is left for a game to report."""
-    values = floats(given) if kinds_of(given) <= INTS | FLOATS else np.nan
-    if not low <= np.min(values) <= np.max(values) <= high:
+    values: Any = floats(given) if kinds_of(given) <= INTS | FLOATS else np.nan
+    least, most = (values, values) if type(values) is float else (values.min(), values.max())
+    if not low <= least <= most <= high:
         paths.require(np.logical_and(values >= low, values <= high), "might return a bad number")
     return values
 
