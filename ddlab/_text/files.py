@@ -23,7 +23,8 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u2060\ufe0e\ufe0f]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)  # Comes along when text is copied from a page.
 # A spreadsheet's #REF! or #N/A stands where a value was lost, and must not pass for a comment.
-_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,7}[!?])|//")
+LOST_VALUE = re.compile(r"#(?:N/A|[A-Z/0]{3,7}[!?])")
+_COMMENT = re.compile(rf"(?!{LOST_VALUE.pattern})#|//")
 _LINE_END = re.compile(r"\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]")
 
 

@@ -76,17 +76,19 @@ def fit_shifts(mix: ExaminedMix, layouts: Layouts, offers: Floats) -> Floats | N
     Each is a difference on the same few games, which are spread evenly from poor to rich.
     """
     fitted = [member for member in mix.members if member.by_chance and member.weight]
+    if not fitted:
+        return None
     by_wealth = np.argsort(layouts.means[:, :_DRAWN_FROM].sum(axis=0), kind="stable")
     step = max(len(by_wealth) // _GAMES_FOR_THE_FIT, 1)
     games = by_wealth[step // 2 :: step]
-    some, shifts = layouts.only(games) if fitted else layouts, []
+    some, shifts = layouts.only(games), []
     for member in fitted:
         if member.by_chance is None or member.by_chance.draws is None:
             return None
         usual = _by_chance(member, some, offers[:, games])
         drawn = _by_chance(member, some, offers[:, games], member.by_chance.draws)
         shifts.append(member.weight * controlled(drawn.paid - usual.paid, drawn.luck - usual.luck))
-    return np.sum(shifts, axis=0) if shifts else None
+    return np.asarray(np.sum(shifts, axis=0))
 
 
 def controlled(values: Floats, luck: Floats) -> Floats:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ddlab._core.errors import BadFile, brief, warn
 from ddlab._text.cells import Date, Formula
+from ddlab._text.files import LOST_VALUE
 from ddlab._text.sheets import Row, Table
 from ddlab.deal._wager.quiz_headings import ANSWERS, CHOICES, LETTERS, WRONG, places_of
 
@@ -13,7 +14,6 @@ _OTHER_TYPE = re.compile(r"(?i)\b(poll|survey|open|draw|fill|short|essay)\b")
 _SEVERAL_KEYS = re.compile(r"(?i)[1-6a-f]( ?(,|;|&|and) ?[1-6a-f])+")
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE_IN_CSV = re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d")  # How Excel saves 1/2 and 1/52.
-_LOST_VALUE = re.compile(r"#(N/A|[A-Z/0]{3,7}[!?])")
 
 
 class Draft(NamedTuple):
@@ -76,7 +76,7 @@ def check_cells(draft: Draft, name: str) -> None:
     for column, cell in draft.cells.items():
         if isinstance(cell, Formula):
             raise BadFile(cell.cause, name, draft.line)
-        if _LOST_VALUE.fullmatch(cell):
+        if LOST_VALUE.fullmatch(cell):
             cause = f"{cell} is a spreadsheet's error. Mend the cell, or write ‘{cell}’ if meant."
             raise BadFile(cause, name, draft.line)
         if column in ANSWERS and (isinstance(cell, Date) or _DATE_IN_CSV.fullmatch(cell)):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ddlab._core.errors import brief
 from ddlab._text.cells import Formula
+from ddlab._text.files import LOST_VALUE
 from ddlab.deal._board.amounts import MOST_CASES
 from ddlab.deal._offers.reading.amounts import Amounts, Cells, Unusable
 from ddlab.deal._offers.reading.columns import Columns
@@ -14,7 +15,6 @@ from ddlab.deal._offers.table import DECISIONS, decision_word
 
 _ROUND = re.compile(r"(?i:r|round)? *0*([1-9]\d?)(?:[.,]0*)?")
 _COMMENT = re.compile(r"#(?!\d)|//")  # "#1" may name a game or a case.
-_LOST = re.compile(r"#N/A|#[A-Z/0]{3,7}[!?]")
 _YES_OR_NO = re.compile(r"y|yes|true|n|no|false|[01](\.0)?")
 
 
@@ -106,7 +106,7 @@ class Rows:
 @functools.lru_cache(typed=True)  # Each game and round is written on many rows.
 def _game(*cells: str) -> str:
     for cell in cells:
-        if isinstance(cell, Formula) or _LOST.fullmatch(cell):
+        if isinstance(cell, Formula) or LOST_VALUE.fullmatch(cell):
             raise Unusable(f"the game is {brief(str(cell))}, a formula with no value. Name it.")
     missing = ("", "NA") if len(cells) > 1 else ("",)  # pandas reads NA as empty.
     if not (parts := [as_typed(cell) for cell in cells if cell not in missing]):
