@@ -17,11 +17,11 @@ import subprocess
 import sys
 
 OLDEST_PYTHON = (3, 11)
-# Files go out in order, so that a worker starts its browser and its Jupyter only once.
+# tests/conftest.py makes the groups. They go out in order, so the browser's long one starts early.
 IN_PARALLEL = [
     "--numprocesses=auto",
     "--maxprocesses=4",
-    "--dist=loadfile",
+    "--dist=loadgroup",
     "--no-loadscope-reorder",
 ]
 

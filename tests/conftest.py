@@ -13,6 +13,8 @@ BYTECODE = Path(__file__).parents[1] / ".bytecode_cache"
 if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
     sys.pycache_prefix = os.environ["PYTHONPYCACHEPREFIX"] = str(BYTECODE)
     sys.dont_write_bytecode = False
+# The workers fill every core already, so NumPy's own threads would only wait for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import matplotlib.pyplot as plt  # noqa: E402
 
@@ -25,6 +27,14 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """A file's tests go to one worker. So do all that need the browser, which then starts once."""
+    for item in items if config.pluginmanager.hasplugin("xdist") else ():
+        group = "browser" if item.get_closest_marker("browser") else item.module.__name__
+        item.add_marker(pytest.mark.xdist_group(group))
 
 
 @pytest.hookimpl(wrapper=True)

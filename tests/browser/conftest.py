@@ -29,23 +29,43 @@ def front_end(request):
     return request.param
 
 
+@pytest.fixture(scope="package")
+def spare_notebooks():
+    """An open, empty notebook for each front end. Loading Jupyter takes longer than most tests."""
+    return {}
+
+
 @pytest.fixture
-def open_notebook(window, server):
-    """Opens a notebook of these cells, after one that does the imports, and runs them all."""
+def open_notebook(window, server, spare_notebooks):
+    """Opens a notebook of these cells, after one that does the imports, and runs them all.
+
+    Its kernel is always new. A test that changes the page or reads the file needs its `own_page`.
+    """
     opened = []
 
-    def make(*cells, front_end="notebook", width=1280):
-        name = server.write(["import ddlab\nfrom ddlab import deal, war", *cells])
-        page = window.new_page()
-        page.set_viewport_size({"width": width, "height": 1100})
-        opened.append(jupyter.Notebook.open(page, server, name, front_end))
-        opened[-1].run_all()
-        return opened[-1]
+    def make(*cells, front_end="notebook", width=1280, own_page=False):
+        cells = ["import ddlab\nfrom ddlab import deal, war", *cells]
+        size = {"width": width, "height": 1100}
+        if own_page or not (notebook := spare_notebooks.pop(front_end, None)):
+            (page := window.new_page()).set_viewport_size(size)
+            notebook = jupyter.Notebook.open(page, server, server.write(cells), front_end)
+        else:
+            notebook.page.bring_to_front()
+            notebook.page.set_viewport_size(size)
+            notebook.set_cells(cells)
+            notebook.restart()
+        opened.append((notebook, None if own_page else front_end))
+        notebook.run_all()
+        return notebook
 
     yield make
-    for notebook in opened:
+    for notebook, spare_for in opened:
         failures = notebook.page.locator(
             ".dd-crash, .jp-RenderedText[data-mime-type$=stderr]"
         ).all_inner_texts()
-        notebook.close()
+        if spare_for:
+            notebook.set_cells([""])
+            spare_notebooks[spare_for] = notebook
+        else:
+            notebook.close()
         assert not failures

@@ -18,7 +18,9 @@ def test_slips_are_caught_and_the_score_outlasts_the_menu(open_notebook):
         typed.press("Enter")
         expect(board).to_contain_text(answer)
     button(board, "Yes, offer it").click()
-    for label in "Next contestant", "Menu", "Back to the game":
+    button(board, "Next contestant").click()
+    expect(board).to_contain_text("Contestant 2")  # The last board has a Menu too.
+    for label in "Menu", "Back to the game":
         button(board, label).click()
     expect(board.locator(".dd-head")).to_contain_text(
         "Contestant 2 · round 1 of 10 · your score: $2,000,000 a show over 1 show"

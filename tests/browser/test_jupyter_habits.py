@@ -123,7 +123,7 @@ def test_each_new_screen_comes_into_view_in_a_short_window(open_notebook):
 
 
 def test_a_saved_notebook_has_words_for_the_board_and_no_widget_state(open_notebook, server):
-    notebook = open_notebook(SMALL)
+    notebook = open_notebook(SMALL, own_page=True)
     expect(prompt(notebook.cell(1))).to_be_visible()
     notebook.command("docmanager:save")
     saved = json.loads((server.folder / f"test-{server._count}.ipynb").read_text())

@@ -13,11 +13,6 @@ pytestmark = pytest.mark.browser
 LAPTOP = {"width": 1366, "height": 650}
 
 
-def restart(notebook):
-    notebook.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    notebook.wait_until_idle()
-
-
 def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
     notebook = open_notebook("board = ddlab.play()", front_end=front_end)
     board = notebook.page.locator(".dd-root")
@@ -26,7 +21,7 @@ def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
     play_to_round(board, [6])
     expect(button(board, "No Deal")).to_be_visible()
     offer = notebook.evaluate("board.game.offer")
-    restart(notebook)
+    notebook.restart()
     expect(board.locator(".dd-screen")).to_be_hidden()
     assert "Run this cell again" in board.evaluate("n => getComputedStyle(n, '::before').content")
     notebook.run_all()
@@ -49,6 +44,7 @@ def test_a_reopened_notebook_keeps_live_widgets_and_drops_dead_ones(open_noteboo
         "ddlab.play(deal.Game(seed=1))",
         "import ipywidgets\nipywidgets.interact(lambda x=3: x);",
         "ddlab._run.tasks._QUIET_SECONDS = 0\nlen(war.simulate(games=300_000))",
+        own_page=True,
     )
     page, path = notebook.page, server.folder / f"test-{server._count}.ipynb"
     expect(notebook.cell(3)).to_contain_text("300000")
@@ -65,7 +61,7 @@ def test_a_reopened_notebook_keeps_live_widgets_and_drops_dead_ones(open_noteboo
     page.reload()
     notebook.wait_until_idle()
     expect(prompt(notebook.cell(1))).to_contain_text("Open 6 more cases")
-    restart(notebook)
+    notebook.restart()
     page.reload()
     notebook.wait_until_idle()
     for index in 1, 2:
@@ -116,7 +112,7 @@ def test_full_war_reopens_as_the_same_game(open_notebook):
 
 
 def test_saving_works_though_anywidgets_start_timed_out(open_notebook):
-    notebook = open_notebook("pass")
+    notebook = open_notebook("pass", own_page=True)
     notebook.page.evaluate(
         """() => {
             const timeout = AbortSignal.timeout;

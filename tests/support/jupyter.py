@@ -13,7 +13,8 @@ from pathlib import Path
 
 import nbformat
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+_NAMES = "chromium-headless-shell", "chromium", "chromium-browser"  # The lightest first.
+CHROMIUM = next(filter(None, map(shutil.which, _NAMES)), None)
 _QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-gpu"
 IS_IDLE = """() => {
     const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
@@ -122,6 +123,21 @@ class Notebook:
         self.page.evaluate(
             "async ([n, a]) => { await jupyterapp.commands.execute(n, a) }", [name, arguments]
         )
+
+    def set_cells(self, cells):
+        self.page.evaluate(
+            """cells => {
+                const shared = jupyterapp.shell.currentWidget.model.sharedModel;
+                const old = shared.cells.length;
+                shared.insertCells(old, cells.map(source => ({cell_type: "code", source})));
+                shared.deleteCellRange(0, old);
+            }""",
+            cells,
+        )
+
+    def restart(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_until_idle()
 
     def run_all(self):
         self.command("notebook:run-all-cells")
