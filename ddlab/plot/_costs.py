@@ -25,8 +25,8 @@ FIT = (
     "what the cost could really be (95%), since the player is modelled on only a few real people. "
     "More games cannot settle this."
 )
-GUESS = "a guess. Over a quarter of its offers are unlike any that the real people were made."
-_MOST_OUTSIDE = 0.25
+GUESS = "a guess. Over a tenth of its offers are unlike any that the real people were made."
+MOST_OUTSIDE = 0.1
 _RANGES = ["winnings_low", "winnings_high", "mean_rounds_low", "mean_rounds_high"]
 _RANGES += ["difference_low", "difference_high", "fit_low", "fit_high", "outside"]
 
@@ -35,7 +35,7 @@ def rows_of(table: pd.DataFrame, source: str, columns: list[str]) -> pd.DataFram
     """A copy with the column `guess`, and with blanks for any range that the table lacks."""
     style.checked_table(table, source, columns)
     rows = table.assign(**{name: np.nan for name in _RANGES if name not in table})
-    return rows.assign(guess=rows["outside"] > _MOST_OUTSIDE).reset_index(drop=True)
+    return rows.assign(guess=rows["outside"] > MOST_OUTSIDE).reset_index(drop=True)
 
 
 def title(words: str, table: pd.DataFrame) -> str:

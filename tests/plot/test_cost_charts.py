@@ -39,13 +39,13 @@ def pairs(table, *columns):
 
 @pytest.mark.parametrize("value", ["winnings", "mean_rounds"])
 def test_one_setting_is_a_line_with_its_ranges(value):
-    table = grid().query("rise == 0.08").assign(outside=[0.9, 0, 0.26, 0.25, 0, 0])
+    table = grid().query("rise == 0.08").assign(outside=[0.9, 0, 0.11, 0.1, 0, 0])
     ax = drawn(plot.sweep, table, value=value)
     assert list(map(tuple, ax.lines[0].get_xydata())) == pairs(table, "share", value)
     assert ranges(ax, value) == pairs(table, "share", f"{value}_low", f"{value}_high")
     fit = pairs(table, "share", "fit_low", "fit_high") if value == "winnings" else []
     assert ranges(ax, "fit") == fit and ("few real people" in caption(ax)) == bool(fit)
-    guesses = table[table["outside"] > 0.25]
+    guesses = table[table["outside"] > 0.1]
     assert points(ax, "guess") == pairs(guesses, "share", value)
     assert "a guess" in caption(ax) and "Held fixed: rise=0.08." in caption(ax)
     assert ax.get_xlabel() == "share" and ("£" in str(ticks(ax.yaxis))) == (value == "winnings")
@@ -78,7 +78,7 @@ def test_many_values_of_both_make_a_heat_map_with_the_cheapest_marked():
     cells = sorted(cells[~np.isnan(cells[:, 2])].round(9).tolist())
     assert_allclose(cells, pairs(table, "share", "rise", "winnings"), atol=1e-9)
     assert points(ax, "cheapest") == pairs(table.nsmallest(1, "winnings"), "share", "rise")
-    assert sorted(points(ax, "guess")) == pairs(table[table["outside"] > 0.25], "share", "rise")
+    assert sorted(points(ax, "guess")) == pairs(table[table["outside"] > 0.1], "share", "rise")
 
 
 def test_scattered_rows_are_shaded_dots_and_the_cheapest_is_given_to_its_known_digits():
@@ -137,7 +137,7 @@ def test_the_frontier_joins_the_bankers_that_none_beats(rows):
     )
     assert ranges(ax, "fit") == pairs(ranged, "mean_rounds", "fit_low", "fit_high")
     assert sorted(points(ax, "guess")) == pairs(
-        table[table["outside"] > 0.25], "mean_rounds", "winnings"
+        table[table["outside"] > 0.1], "mean_rounds", "winnings"
     )
     names = [text for text in ax.texts if text.get_text().startswith("share=")]
     places = table.set_index("banker")[["mean_rounds", "winnings"]]

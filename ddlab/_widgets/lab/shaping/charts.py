@@ -7,9 +7,9 @@ from typing import NamedTuple
 from ddlab import deal
 from ddlab._text.money import short_money
 from ddlab._widgets.common.line_chart import Sketch
+from ddlab.plot._costs import MOST_OUTSIDE
 
 _YOURS, _US, _CLASSIC, _GOAL = "#e8590c", "#1c7ed6", "#9c5fe0", "#2f9e44"
-_MOST_OUTSIDE = 0.1
 _MOST_DOTS = 150
 
 
@@ -24,7 +24,7 @@ class Point(NamedTuple):
 
     @property
     def is_trusted(self) -> bool:
-        return self.outside <= _MOST_OUTSIDE
+        return self.outside <= MOST_OUTSIDE
 
     def beats(self, other: "Point") -> bool:
         is_better = self.winnings < other.winnings and self.mean_rounds > other.mean_rounds
