@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Coroutine
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import traitlets
 
@@ -114,12 +114,13 @@ class Screen:
             self.say(str(error))
         except Exception as error:
             _log.exception("A ddlab board failed")
-            self.say(f"Something went wrong in ddlab ({error!r}). Run the cell again.", crash=True)
+            self.say(f"Something went wrong in ddlab ({error!r}). Run the cell again.", "crash")
 
-    def say(self, text: str, *, crash: bool = False) -> None:
+    def say(self, text: str, kind: Literal["refusal", "crash", "news"] = "refusal") -> None:
         self.message.value = escape(text)
         show(self.message, text)
-        mark(self.message, "dd-crash", crash)
+        for each in "crash", "news":
+            mark(self.message, f"dd-{each}", kind == each)
 
 
 class Frame:

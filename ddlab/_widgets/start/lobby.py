@@ -55,7 +55,7 @@ class Lobby:
         board.watch(game, lambda: self._recent.keep(kept, game))
         self._frame.show(board)
         if (start := self._start) and isinstance(game, deal.Game):
-            board.run(lambda: board.say(start.sign(game)))
+            board.run(lambda: board.say(start.sign(game), "news"))
 
     def reopen(self, recent: RecentGame) -> None:
         game = recent.game or saved_game(recent.text, "This game")
