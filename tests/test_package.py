@@ -46,7 +46,7 @@ def python(code, **options):
 @pytest.fixture(scope="module")
 def sample():
     return python(
-        "from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9" + SAMPLE + FULL_WAR + SHOW
+        "from ddlab._run import progress; progress._QUIET_SECONDS = 1e9" + SAMPLE + FULL_WAR + SHOW
     )
 
 
@@ -58,7 +58,7 @@ def test_heavy_libraries_load_only_when_used():
 
 
 def test_the_results_are_the_same_without_numba(sample):
-    quiet = "from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9"
+    quiet = "from ddlab._run import progress; progress._QUIET_SECONDS = 1e9"
     assert (
         python(f"import sys; sys.modules['numba'] = None; {quiet}{SAMPLE}{FULL_WAR}{SHOW}")
         == sample
@@ -86,7 +86,7 @@ def test_a_wheel_works_from_any_folder_with_nowhere_to_write(tmp_path, sample):
     )
     check = f"""
 import pathlib, ddlab._console.course as course, ddlab._widgets.common.frame
-from ddlab._run import tasks; tasks._QUIET_SECONDS = 1e9
+from ddlab._run import progress; progress._QUIET_SECONDS = 1e9
 assert course.__file__.startswith({str(site)!r})
 assert len(course.copy_notebooks(pathlib.Path("mine"))) == 10
 ddlab._widgets.common.frame.Frame()

@@ -7,7 +7,7 @@ import pytest
 import tqdm.auto
 
 from ddlab import deal, war
-from ddlab._run import tasks
+from ddlab._run import progress
 
 SMALL = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
 LEAN = {"games": 300_000, "seed": 1, "keep_games": False}
@@ -33,7 +33,7 @@ def shown(monkeypatch):
             shares.append(self.n / self.total)
 
     monkeypatch.setattr(tqdm.auto, "tqdm", Bar)
-    monkeypatch.setattr(tasks, "_QUIET_SECONDS", -1)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", -1)
     return shares
 
 

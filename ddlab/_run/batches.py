@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, ExecutorFailed
 from ddlab._core.kernels import can_compile
+from ddlab._run.progress import report
 from ddlab._run.tally import Tally
-from ddlab._run.tasks import Task
 from ddlab._run.workers import in_order
 from ddlab._text.words import counted
 
@@ -178,7 +178,7 @@ def batch_size(compiled: int) -> int:
     return compiled if can_compile() else min(compiled, SLOW_BATCH)
 
 
-def play_all(job: Job, options: Options, present: Callable[[Played], R]) -> Task[R]:
+def play_all(job: Job, options: Options, present: Callable[[Played], R]) -> R:
     """Play the games and `present` them. After an interrupt, those that were finished."""
     played = Played(job, options)
     size, games = job.batch_size, options.games
@@ -190,7 +190,7 @@ def play_all(job: Job, options: Options, present: Callable[[Played], R]) -> Task
         with closing(in_order(batches, options.workers, options.executor)) as outcomes:
             for outcome in outcomes:
                 played.add(outcome)
-                yield len(played) / games
+                report(len(played) / games)
     except KeyboardInterrupt:
         if not played:
             raise

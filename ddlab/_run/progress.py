@@ -1,18 +1,18 @@
-"""Long work as a generator that reports its progress, and the way to run one to its end.
+"""Long work says how far it has got with `report`, and whoever watches may stop it there.
 
-A library call runs its task with `finish`, which blocks. A widget makes the same call in the
-`Background`, so that clicks are heard, and `finish` then reports to it instead of showing a bar.
-Ctrl-C and Cancel both stop a task by raising KeyboardInterrupt inside it.
+A library call does its work inside `showing`, which puts up a bar. A widget makes the same call in
+the `Background`, so that clicks are heard, and the reports then go to it instead.
+Ctrl-C and Cancel both stop the work by raising KeyboardInterrupt inside it.
 """
 
 import functools
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Any, Generic, TypeAlias, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, warn
@@ -20,40 +20,57 @@ from ddlab._core.kernels import Watch, watched_by
 from ddlab._run.delays import CompilingNotice, why_uncompiled
 
 T = TypeVar("T")
-Task: TypeAlias = Generator[float, None, T]  # Yields the share of the work done, from 0 to 1.
+Listener = Callable[[float], None]
 
 _QUIET_SECONDS = 1.0
 _BAR_FORMAT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}, about {remaining} to go"
 _background: ContextVar["Background[Any] | None"] = ContextVar("background", default=None)
+_listener: ContextVar[Listener] = ContextVar("listener", default=lambda done: None)
 
 
-def finish(task: Task[T], label: str, progress: bool) -> T:
-    """Run a task and return its result, telling whoever watches how far it has got."""
-    progress, background = checks.flag("progress", progress), _background.get()
-    # A call inside another, as by a strategy, is no measure of the whole and must not end early.
-    watcher = background.call() if background and not background.in_call else _bar(label, progress)
-    with watcher as report, closing(task):
-        try:
-            done = next(task)
-            while True:
-                try:
-                    report(done)
-                    done = next(task)
-                except KeyboardInterrupt as interrupt:
-                    done = task.throw(interrupt)
-        except StopIteration as end:
-            result: T = end.value
-            return result
+def report(done: float) -> None:
+    """Say what share of the work is done, from 0 to 1."""
+    _listener.get()(done)
 
 
 @contextmanager
-def _bar(label: str, progress: bool) -> Iterator[Callable[[float], None]]:
+def showing(label: str, progress: bool) -> Iterator[None]:
+    """Pass what the work inside reports to whoever watches."""
+    progress, background = checks.flag("progress", progress), _background.get()
+    # A call inside another, as by a strategy, is no measure of the whole and must not end early.
+    watcher = background.call() if background and not background.in_call else _bar(label, progress)
+    with watcher as listener, _heard_by(listener):
+        yield
+
+
+def stretch(start: float, end: float) -> AbstractContextManager[None]:
+    """The work inside takes the whole from the share `start` to the share `end`."""
+    whole = _listener.get()
+    return _heard_by(lambda done: whole(start + done * (end - start)))
+
+
+def part(index: int, parts: int) -> AbstractContextManager[None]:
+    """The work inside is part `index` of `parts` equal parts of the whole."""
+    return stretch(index / parts, (index + 1) / parts)
+
+
+@contextmanager
+def _heard_by(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+@contextmanager
+def _bar(label: str, progress: bool) -> Iterator[Listener]:
     """Shows a progress bar once the work has taken a second, and says why it is held up."""
     show_from = time.monotonic() + _QUIET_SECONDS
     bar, notice = None, CompilingNotice()
     watch = Watch(notice.show if progress else lambda: None)
 
-    def report(done: float) -> None:
+    def move(done: float) -> None:
         nonlocal bar
         notice.hide()
         if _lacks_numba(watch):
@@ -65,7 +82,7 @@ def _bar(label: str, progress: bool) -> Iterator[Callable[[float], None]]:
 
     try:
         with watched_by(watch):
-            yield report
+            yield move
     finally:
         watch.on_compile = lambda: None  # A worker's thread can outlast an interrupt.
         notice.hide()
@@ -79,27 +96,6 @@ def _lacks_numba(watch: Watch) -> bool:
 
 
 _warn_once = functools.cache(warn)
-
-
-def part(task: Task[T], index: int, parts: int) -> Task[T]:
-    """Run a task as part `index` of `parts` equal parts of a larger one."""
-    return between(task, index / parts, (index + 1) / parts)
-
-
-def between(task: Task[T], start: float, end: float) -> Task[T]:
-    """Run a task as the stretch of a larger one from the share `start` to the share `end`."""
-    try:
-        done = next(task)
-        while True:
-            try:
-                yield start + done * (end - start)
-            except KeyboardInterrupt as interrupt:
-                done = task.throw(interrupt)
-            else:
-                done = next(task)
-    except StopIteration as finished:
-        result: T = finished.value
-        return result
 
 
 def stoppable(items: Iterable[T]) -> Iterable[T]:
@@ -146,7 +142,7 @@ class Background(Generic[T]):
             raise KeyboardInterrupt
 
     @contextmanager
-    def call(self) -> Iterator[Callable[[float], None]]:
+    def call(self) -> Iterator[Listener]:
         """Follow one library call."""
         self.check()
         self.in_call = True

@@ -28,9 +28,15 @@ from ddlab.deal._model.view import View
 from ddlab.deal._strategy.batch_forms import mean_utility, utility_of
 from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
-from ddlab.deal._strategy.player import Player, Population, adapted, as_population, no_deal
+from ddlab.deal._strategy.player import (
+    Player,
+    Population,
+    Unsolved,
+    adapted,
+    as_population,
+    no_deal,
+)
 from ddlab.deal._strategy.twins import refuse_twins
-from ddlab.deal._strategy.unsolved import Unsolved
 from ddlab.deal._strategy.utility import UtilityFunction, check_utility
 from ddlab.deal._wager.wheels import WHEELS, one_wheel, richest_wheels
 

@@ -43,7 +43,7 @@ def test_a_reopened_notebook_keeps_live_widgets_and_drops_dead_ones(open_noteboo
     notebook = open_notebook(
         "ddlab.play(deal.Game(seed=1))",
         "import ipywidgets\nipywidgets.interact(lambda x=3: x);",
-        "ddlab._run.tasks._QUIET_SECONDS = 0\nlen(war.simulate(games=300_000))",
+        "ddlab._run.progress._QUIET_SECONDS = 0\nlen(war.simulate(games=300_000))",
         own_page=True,
     )
     page, path = notebook.page, server.folder / f"test-{server._count}.ipynb"

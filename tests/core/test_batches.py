@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster
 
 from ddlab import DdlabError, deal, war
 from ddlab._core.estimates import Estimate
-from ddlab._run import batches, tasks
+from ddlab._run import batches, progress
 
 PLAYER = deal.players.share(0.75)
 SIMULATIONS = {
@@ -121,14 +121,14 @@ def test_ctrl_c_in_a_terminal_stops_a_run_that_shows_a_bar(workers):
     script = f"""
 import signal, threading
 from ddlab import war
-from ddlab._run import tasks
+from ddlab._run import progress
 
-def new_bar(*arguments, real=tasks._new_bar):
+def new_bar(*arguments, real=progress._new_bar):
     bar = real(*arguments)
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     return bar
 
-tasks._new_bar = new_bar
+progress._new_bar = new_bar
 signal.signal(signal.SIGINT, signal.default_int_handler)
 print(war.simulate(games=10**12, keep_games=False, workers={workers}))
 """
@@ -152,7 +152,7 @@ def test_where_threads_cannot_start_the_games_are_played_here(
     started = []
     alone = simulate(games=90_000, seed=5, progress=False)
     monkeypatch.setattr(threading.Thread, "start", start)
-    monkeypatch.setattr(tasks, "_QUIET_SECONDS", -1)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", -1)
     assert simulate(games=90_000, seed=5, workers=3).games.equals(alone.games)
     assert "Simulating" in capsys.readouterr().err
     for thread in started:
@@ -161,17 +161,17 @@ def test_where_threads_cannot_start_the_games_are_played_here(
 
 
 def test_a_bar_shows_only_for_long_work_and_only_if_wanted(capsys, monkeypatch):
-    def task():
-        time.sleep(0.002)
-        yield 0.5
-        return "done"
+    def work(is_shown):
+        with progress.showing("Working", is_shown):
+            time.sleep(0.002)
+            progress.report(0.5)
 
-    monkeypatch.setattr(tasks, "_QUIET_SECONDS", 3600)
-    assert tasks.finish(task(), "Working", True) == "done"
-    monkeypatch.setattr(tasks, "_QUIET_SECONDS", 0)
-    tasks.finish(task(), "Working", False)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 3600)
+    work(True)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    work(False)
     assert capsys.readouterr().err == ""
-    tasks.finish(task(), "Working", True)
+    work(True)
     assert "Working  50%" in capsys.readouterr().err
 
 

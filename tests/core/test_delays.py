@@ -12,7 +12,7 @@ import pytest
 from nbclient import NotebookClient
 
 from ddlab._core import kernels
-from ddlab._run import delays, tasks
+from ddlab._run import delays, progress
 from ddlab._run.workers import in_order
 
 
@@ -28,14 +28,15 @@ class Terminal(io.StringIO):
         return line.strip()
 
 
-def compiling(look, workers=None, executor=None, error=None):
-    """A task that compiles a new kernel, and returns what `look` sees then and afterwards."""
+def compiling(look, workers=None, executor=None, error=None, is_shown=True):
+    """Compiles a new kernel, and returns what `look` sees then and afterwards."""
     loop = kernels.kernel(eval("lambda: 1"))  # It has no file, so it is never cached.
-    (during,) = in_order([lambda: loop() and look()], workers, executor)
-    if error:
-        raise error
-    yield 1.0
-    return during, look()
+    with progress.showing("", is_shown):
+        (during,) = in_order([lambda: loop() and look()], workers, executor)
+        if error:
+            raise error
+        progress.report(1.0)
+        return during, look()
 
 
 @pytest.mark.parametrize(
@@ -43,20 +44,20 @@ def compiling(look, workers=None, executor=None, error=None):
 )
 def test_a_terminal_shows_a_line_only_while_compiling(where, monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := Terminal())
-    assert tasks.finish(compiling(screen.line, **where), "", True) == (delays.COMPILING, "")
+    assert compiling(screen.line, **where) == (delays.COMPILING, "")
 
 
 def test_an_interrupt_takes_the_line_away(monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := Terminal())
     with pytest.raises(KeyboardInterrupt):
-        tasks.finish(compiling(screen.line, error=KeyboardInterrupt), "", True)
+        compiling(screen.line, error=KeyboardInterrupt)
     assert delays.COMPILING in screen.getvalue() and not screen.line()
 
 
-@pytest.mark.parametrize(("stream", "progress"), [(Terminal, False), (io.StringIO, True)])
-def test_a_quiet_run_and_a_log_file_get_no_line(stream, progress, monkeypatch):
+@pytest.mark.parametrize(("stream", "is_shown"), [(Terminal, False), (io.StringIO, True)])
+def test_a_quiet_run_and_a_log_file_get_no_line(stream, is_shown, monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := stream())
-    tasks.finish(compiling(str), "", progress)
+    compiling(str, is_shown=is_shown)
     assert screen.getvalue() == ""
 
 
@@ -79,8 +80,8 @@ def test_a_notebook_shows_the_line_and_does_not_store_it(tmp_path, monkeypatch):
 def said(before, folder, patience=0, **environment):
     code = f"""{before}
 from ddlab import war
-from ddlab._run import tasks
-tasks._QUIET_SECONDS = {patience}
+from ddlab._run import progress
+progress._QUIET_SECONDS = {patience}
 for games in 1_000, 600:
     war.simulate(games=games, progress=False)
 """

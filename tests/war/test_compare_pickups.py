@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import binomtest
 
 from ddlab import DdlabError, war
-from ddlab._run.tasks import Background
+from ddlab._run.progress import Background
 
 COUNTS = ["one_wins", "two_wins", "draw", "cycle", "capped"]
 SMALL = war.Pack(ranks=4)

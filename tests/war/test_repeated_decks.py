@@ -1,5 +1,7 @@
 """Standard errors and intervals when `games=` repeats the user's decks."""
 
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,9 +9,7 @@ from pytest import approx
 from scipy import stats
 
 from ddlab import war
-from ddlab._run.batches import Options
-from ddlab.war._cards.sources import DeckSource
-from ddlab.war._one_pass.simulate import simulation
+from ddlab._run import batches
 from ddlab.war._results import effective_games
 
 DECKS = [war.Deck.shuffled(seed) for seed in range(30)]
@@ -76,12 +76,9 @@ def test_errors_are_between_decks_whether_or_not_games_are_kept(kind, games):
 
 
 @pytest.mark.parametrize("keep_games", [True, False])
-def test_a_partial_run_counts_the_games_that_it_played(keep_games):
-    task = simulation(DeckSource(1, DECKS), Options(10**6, keep_games=keep_games))
-    next(task)
-    with pytest.raises(StopIteration) as stop:
-        task.throw(KeyboardInterrupt)
-    runs = stop.value.value
+def test_a_partial_run_counts_the_games_that_it_played(keep_games, monkeypatch):
+    monkeypatch.setattr(batches, "report", Mock(side_effect=KeyboardInterrupt))
+    runs = war.simulate(decks=DECKS, games=10**6, keep_games=keep_games)
     games = war.simulate(decks=DECKS, games=len(runs)).games
     assert runs.partial
     assert errors(runs) == approx({row: error_between_decks(row, games) for row in errors(runs)})

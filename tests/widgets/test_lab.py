@@ -12,7 +12,7 @@ import pytest
 import ddlab
 from ddlab import deal, war
 from ddlab._core import kernels
-from ddlab._run import tasks
+from ddlab._run import progress
 from ddlab._widgets.lab import run as lab_run
 from ddlab._widgets.lab.deal_study import DealStudy
 from tests.support.games import TINY
@@ -324,14 +324,15 @@ def test_from_lab_says_what_is_gone(lab):
 
 @in_a_notebook
 async def test_the_lab_says_that_it_is_compiling_until_games_are_played(lab, monkeypatch):
-    def task():
+    @progress.showing("", True)
+    def run(*_):
         kernels.kernel(eval("lambda: 1"))()  # It has no file, so it is never cached.
         compiled.wait(60)
-        yield 0.5
+        progress.report(0.5)
         halfway.wait(60)
 
     compiled, halfway = threading.Event(), threading.Event()
-    monkeypatch.setattr(DealStudy, "run", lambda *_: tasks.finish(task(), "", True))
+    monkeypatch.setattr(DealStudy, "run", run)
     screen = lab()
     await until(lambda: "Compiling" in screen.text)
     compiled.set()
@@ -342,7 +343,7 @@ async def test_the_lab_says_that_it_is_compiling_until_games_are_played(lab, mon
 
 @in_a_notebook
 async def test_the_lab_says_why_it_is_slow_without_numba(lab, monkeypatch):
-    monkeypatch.setattr(tasks, "_QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
     screen = lab(TINY)
     await results(screen)
     assert "Numba" not in screen.text

@@ -9,7 +9,6 @@ from ddlab._classroom.running.child import FINISHED, Errand, Reporter
 from ddlab._classroom.running.code import Notebook
 from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import Task
 from ddlab._text.words import counted
 from ddlab.exercises import _LESSONS
 
@@ -34,7 +33,7 @@ def best(marks: Iterable[str]) -> str:
     return max(marks, key=_RANKING.index, default=_RANKING[0])
 
 
-def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> Task[NotebookMarks]:
+def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> NotebookMarks:
     cells, source = notebook.cells, "\n".join(notebook.cells)
     named = checked_in(source) | defined_in(source)
     lessons = [[exercise.name for exercise in lesson.EXERCISES] for lesson in _LESSONS]
@@ -43,7 +42,7 @@ def mark_notebook(supervisor: Supervisor, notebook: Notebook) -> Task[NotebookMa
     defined = [name for name in held if name in defined_in(source)]
     checks = [f"__import__('ddlab').exercises.check({name!r}, {name})" for name in defined]
     errand = Errand(notebook._replace(cells=cells + checks), _tell_verdicts)
-    report, left_out = yield from supervisor.run(errand)
+    report, left_out = supervisor.run(errand)
     step = report.last_step.name
     if isinstance(step, str) and step != FINISHED:
         raise DdlabError(f"The marking could not start (code {report.exit_code}). Try again.")

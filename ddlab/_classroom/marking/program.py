@@ -5,6 +5,7 @@ import contextlib
 import itertools
 import os
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 
 from ddlab._classroom.handins import read_handins
 from ddlab._classroom.marking import table
@@ -14,7 +15,6 @@ from ddlab._classroom.running.supervisor import Supervisor
 from ddlab._classroom.students import register
 from ddlab._core import checks
 from ddlab._core.errors import BadFile, DdlabError
-from ddlab._run.tasks import Task
 from ddlab._text.words import counted
 from ddlab.exercises import _BY_NAME
 
@@ -69,17 +69,22 @@ def _marks_of(
     notebooks: dict[str, Notebook], names: Mapping[str, str]
 ) -> dict[str, dict[str, str]]:
     """By path. Several supervisors run at once, and each takes the next notebook that waits."""
-    marks, waiting = {}, iter(notebooks.items())
+    marks, waiting, count = {}, iter(notebooks.items()), itertools.count(1)
 
-    def marking(supervisor: Supervisor) -> Task[None]:
+    def mark_all(supervisor: Supervisor) -> None:
         for path, notebook in waiting:
-            marks[path], remarks = yield from mark_notebook(supervisor, notebook)
+            marks[path], remarks = mark_notebook(supervisor, notebook)
             said = "; ".join([f"{[*marks[path].values()].count('correct')} correct", *remarks])
-            print(f"{len(marks)}/{len(notebooks)} {names[path]} ({path}): {said}", flush=True)
+            line = f"{next(count)}/{len(notebooks)} {names[path]} ({path}): {said}\n"
+            print(line, end="", flush=True)  # In one write, or two threads' lines could mix.
 
     at_once = min(os.cpu_count() or 1, _MOST_AT_ONCE, len(notebooks))
-    with contextlib.ExitStack() as stack:
-        tasks = [marking(stack.enter_context(Supervisor())) for _ in range(at_once)]
-        for _ in itertools.zip_longest(*tasks):  # Attend to each in turn, until all have ended.
-            pass
+    # However this is left, the supervisors end first, and that ends the threads.
+    with ThreadPoolExecutor(at_once) as threads, contextlib.ExitStack() as stack:
+        supervisors = [stack.enter_context(Supervisor()) for _ in range(at_once)]
+        running = {threads.submit(mark_all, each) for each in supervisors}
+        while running:
+            done, running = wait(running, 0.1)  # Windows hears Ctrl-C only between waits.
+            for each in done:
+                each.result()
     return marks

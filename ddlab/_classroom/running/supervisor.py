@@ -21,7 +21,7 @@ from ddlab._classroom.running import child
 from ddlab._classroom.running.child import Errand, TimedStep
 from ddlab._classroom.running.code import Notebook
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import Task
+from ddlab._run import progress
 from ddlab._text.words import counted
 
 # A fork has ddlab loaded already. Windows has none, and on macOS it is not safe.
@@ -81,14 +81,14 @@ class Supervisor:
         self._errors.close()
         self._folder.cleanup()
 
-    def run(self, errand: Errand) -> Task[tuple[ChildReport, dict[int, str]]]:
+    def run(self, errand: Errand) -> tuple[ChildReport, dict[int, str]]:
         """The report, and the cells that were left out because they hung or crashed Python.
 
         After each such cell the notebook starts again, while its time lasts. All news is kept.
         """
         news = []
         while True:
-            report = yield from self._run_once(errand)
+            report = self._run_once(errand)
             news += report.news
             code, (cell, allowed) = errand.code, report.last_step
             if not isinstance(code, Notebook) or not isinstance(cell, int):
@@ -101,7 +101,7 @@ class Supervisor:
             errand = errand._replace(code=code._replace(left_out=left_out, seconds=seconds))
         return report._replace(news=news), code.left_out if isinstance(code, Notebook) else {}
 
-    def _run_once(self, errand: Errand) -> Task[ChildReport]:
+    def _run_once(self, errand: Errand) -> ChildReport:
         with contextlib.suppress(OSError):  # If it has ended, that is reported below.
             pickle.dump(errand, self._errands)
             self._errands.flush()
@@ -109,7 +109,7 @@ class Supervisor:
             with contextlib.suppress(queue.Empty):
                 report, self._has_answered = self._reports.get(timeout=0.1), True
                 return report
-            yield 0
+            progress.report(0)  # Whoever watches can stop the wait here.
         self._errors.seek(0)
         last_words = "".join(self._errors.read().decode(errors="replace").splitlines()[-1:])
         raise DdlabError(

@@ -22,7 +22,6 @@ from ddlab._classroom.tournament import loading
 from ddlab._classroom.tournament.loading import Role, explained, global_generator
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import Task
 from ddlab._text.words import counted
 from ddlab.deal import Rules, View, simulate
 from ddlab.deal._strategy.calling import check_strategy
@@ -118,8 +117,8 @@ class Terms(NamedTuple):
         return self.simulate(banker=strategy, player=opponent)
 
 
-def play(supervisor: Supervisor, code: StudentCode, terms: Terms) -> Task[GamesPlayed | Failure]:
-    report, _ = yield from supervisor.run(Errand(code, terms.run, terms.preload))
+def play(supervisor: Supervisor, code: StudentCode, terms: Terms) -> GamesPlayed | Failure:
+    report, _ = supervisor.run(Errand(code, terms.run, terms.preload))
     if report.news:
         outcome: GamesPlayed | Failure = report.news[-1]
         return outcome

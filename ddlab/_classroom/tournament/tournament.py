@@ -21,7 +21,7 @@ from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._run.batches import MOST_ROWS
-from ddlab._run.tasks import Task, finish, part
+from ddlab._run.progress import part, report, showing
 from ddlab._text.files import FilePath
 from ddlab._text.words import counted
 from ddlab.deal import Rules, bankers, players, utilities
@@ -116,7 +116,8 @@ def tournament(
             "games each, since every game is kept to compare them. Ask for fewer."
         )
 
-    control, outcomes = finish(_playing(terms, submissions), "Playing the entries", progress)
+    with showing("Playing the entries", progress):
+        control, outcomes = _play_entries(terms, submissions)
     partial = _NOT_PLAYED in [each for each in outcomes.values() if isinstance(each, Failure)]
     benchmark = benchmarks.INTERRUPTED
     with contextlib.suppress(KeyboardInterrupt):  # The entries' results are still worth having.
@@ -172,9 +173,9 @@ def _time_limit(name: str, seconds: float) -> float:
     return checks.number(name, checks.positive(name, seconds), 0, 86_400)
 
 
-def _playing(
+def _play_entries(
     terms: Terms, entries: Mapping[str, Submission]
-) -> Task[tuple[GamesPlayed, dict[str, GamesPlayed | Failure]]]:
+) -> tuple[GamesPlayed, dict[str, GamesPlayed | Failure]]:
     """A built-in strategy goes first, so that no entry is blamed for a faulty opponent."""
     outcomes: dict[str, GamesPlayed | Failure] = {
         name: code if isinstance(code, Failure) else _NOT_PLAYED
@@ -183,7 +184,7 @@ def _playing(
     with Supervisor() as supervisor:
         seconds = max(terms.seconds, _SECONDS_FOR_THE_CONTROL)
         built_in = pickled(players.never if terms.role == "player" else bankers.classic)
-        control = yield from play(supervisor, built_in, terms._replace(seconds=seconds))
+        control = play(supervisor, built_in, terms._replace(seconds=seconds))
         if isinstance(control, Failure):
             raise DdlabError(
                 f"against= must be an opponent for a {terms.role}, and it failed against a "
@@ -192,9 +193,9 @@ def _playing(
         try:
             for done, (name, (code, _)) in enumerate(entries.items()):
                 if not isinstance(code, Failure):
-                    playing = play(supervisor, code, terms)
-                    outcomes[name] = yield from part(playing, done, len(entries))
-                    yield (done + 1) / len(entries)
+                    with part(done, len(entries)):
+                        outcomes[name] = play(supervisor, code, terms)
+                        report(1)
         except KeyboardInterrupt:
             if not any(isinstance(each, GamesPlayed) for each in outcomes.values()):
                 raise

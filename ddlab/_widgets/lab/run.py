@@ -9,7 +9,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from ddlab._run.tasks import Background
+from ddlab._run.progress import Background
 from ddlab._widgets.lab.study import Findings
 
 _PATIENCE_SECONDS = 1.0  # From being asked to stop to being interrupted, and between interrupts.

@@ -10,13 +10,13 @@ import functools
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import Task, finish
+from ddlab._run.progress import report, showing
 from ddlab._vectorise import undisturbed
 from ddlab.deal import bankers, utilities
 from ddlab.deal._advice.adviser import check_size, usual_wealth
@@ -171,22 +171,18 @@ def aversion_bounds(
     people = {
         name: [
             decision
-            for _, game in rows.groupby("game", sort=False)
+            for _, game in theirs.groupby("game", sort=False)
             for decision in _decisions(game, board, banker)
         ]
-        for name, rows in offers.groupby(names, sort=False)
+        for name, theirs in offers.groupby(names, sort=False)
     }
-    with undisturbed():
-        return finish(_tabulating(people, wealth), "Weighing decisions", progress)
-
-
-def _tabulating(people: dict[Any, list[_Decision]], wealth: float) -> Task[pd.DataFrame]:
     rows = []
-    for decisions in people.values():
-        found = _bounds(decisions, wealth)
-        low, high = found if found.consistent else (math.nan, math.nan)
-        rows.append((low, high, len(decisions), found.consistent))
-        yield len(rows) / len(people)
+    with undisturbed(), showing("Weighing decisions", progress):
+        for decisions in people.values():
+            found = _bounds(decisions, wealth)
+            low, high = found if found.consistent else (math.nan, math.nan)
+            rows.append((low, high, len(decisions), found.consistent))
+            report(len(rows) / len(people))
     columns = ["low", "high", "decisions", "consistent"]
     return pd.DataFrame(rows, index=pd.Index(list(people), name="player"), columns=columns)
 

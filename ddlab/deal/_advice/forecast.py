@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._run.tasks import finish
+from ddlab._run.progress import showing
 from ddlab.deal._batch.positions import AmountsLeft
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._solver.choice import Chooser
@@ -56,8 +56,8 @@ class Forecast:
             _, best = chooser.choose(offers.ravel(), np.repeat(refusing, offers.shape[1]))
             return np.asarray(best.reshape(offers.shape).mean(axis=1))
 
-        task = backwards(self._subsets, self._stages, chooser.utility(self._amounts), weigh)
-        value = finish(task, "Advising", progress=False)
+        with showing("Advising", progress=False):
+            value = backwards(self._subsets, self._stages, chooser.utility(self._amounts), weigh)
         self._banker.check_again()
         return value
 

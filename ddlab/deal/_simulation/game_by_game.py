@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._run.tasks import stoppable
+from ddlab._run.progress import stoppable
 from ddlab.deal._batch.examined import Examined
 from ddlab.deal._batch.positions import GameView, PlainPositions
 from ddlab.deal._model.actions import NO_DEAL, ActionCodes

@@ -7,7 +7,7 @@ from concurrent.futures import Executor
 
 from ddlab._core.chance import resolve_seed
 from ddlab._run.batches import MOST_ROWS, Job, Options, play_all
-from ddlab._run.tasks import finish
+from ddlab._run.progress import showing
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._simulation.matchup import allowed_options, best_batch_size, matchup_of
 from ddlab.deal._simulation.results import Results, fingerprint, tally_of
@@ -61,4 +61,5 @@ def simulate(
     job = Job(matchup.play, tally_of, size, fingerprint)
     options = allowed_options(options, [matchup])
     present = functools.partial(Results, matchup.setting(), banker, player)
-    return finish(play_all(job, options, present), "Simulating", progress)
+    with showing("Simulating", progress):
+        return play_all(job, options, present)

@@ -11,7 +11,7 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import Task, between, finish
+from ddlab._run.progress import showing, stretch
 from ddlab._text.words import counted
 from ddlab.deal import players
 from ddlab.deal._batch.positions import AmountsLeft
@@ -19,13 +19,12 @@ from ddlab.deal._board.rules import Rules, Stage, describe, offer_stages
 from ddlab.deal._solver.exact import figures_of
 from ddlab.deal._solver.induction import Figures, backwards
 from ddlab.deal._solver.lookups import chosen_banker
-from ddlab.deal._solver.meeting import is_unsolved
 from ddlab.deal._solver.positional import PositionalBanker, PositionalPlayer
 from ddlab.deal._solver.solution import Exact
 from ddlab.deal._solver.solve import solvable
 from ddlab.deal._solver.subsets import Subsets
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
-from ddlab.deal._strategy.player import Player, as_population
+from ddlab.deal._strategy.player import Player, as_population, is_unsolved
 from ddlab.deal._strategy.seen import fits_in, share_grids, shares_seen
 
 _TIE = 1e-12  # Costs closer than this share of the mean differ only by rounding.
@@ -96,7 +95,8 @@ def best_banker(
     length = f", least_rounds={least_rounds:g}" * (least_rounds > 1)
     name = f"best_banker({known.__name__}{length}{', extrapolate=True' * extrapolate})"
     pricing = _Pricing(rules, known, grids, name)
-    found = finish(_searching(pricing, least_rounds), "Finding the best banker", progress)
+    with showing("Finding the best banker", progress):
+        found = _search(pricing, least_rounds)
     family = f"Its offers are shares of the mean, in steps of {step:g}"
     if seen is not None:
         family += ", held to those that the player was fitted on"
@@ -137,7 +137,7 @@ class _Pricing:
         offers = sum(count * len(grids[stage.round - 1]) for stage, count in self._counts.items())
         self._player = PositionalPlayer(player, rules, offers)
 
-    def best(self, price: float) -> Task[_Found]:
+    def best(self, price: float) -> _Found:
         subsets, stages, grids = self._subsets, self._stages, self._grids
         pick_type = np.min_scalar_type(max(map(len, grids)))
         picks = {stage: np.zeros(count, pick_type) for stage, count in self._counts.items()}
@@ -153,39 +153,41 @@ class _Pricing:
                 np.copyto(picks[stage][part], pick, casting="unsafe", where=cheaper)
             return least
 
-        yield from between(backwards(subsets, stages, subsets.amounts, weigh), 0, 0.8)
+        with stretch(0, 0.8):
+            backwards(subsets, stages, subsets.amounts, weigh)
         banker = chosen_banker(self._name, subsets, grids, picks)
         positional = PositionalBanker(banker, self.rules.amounts, stages)
-        figures = yield from between(figures_of(subsets, stages, positional, self._player), 0.8, 1)
-        return _Found(banker, figures)
+        with stretch(0.8, 1):
+            return _Found(banker, figures_of(subsets, stages, positional, self._player))
 
 
-def _searching(pricing: _Pricing, least_rounds: float) -> Task[_Found]:
+def _search(pricing: _Pricing, least_rounds: float) -> _Found:
     """Close in on the price of a round, from a show that is too short and one that is not."""
     if least_rounds == 1:
-        return (yield from pricing.best(0))
+        return pricing.best(0)
     stretches = itertools.pairwise(1 - 0.85**done for done in itertools.count())
 
-    def best(price: float) -> Task[_Found]:
-        return between(pricing.best(price), *next(stretches))
+    def best(price: float) -> _Found:
+        with stretch(*next(stretches)):
+            return pricing.best(price)
 
     def spare(found: _Found) -> float:
         return found.figures.mean_rounds - least_rounds + _SAME_LENGTH
 
-    long = yield from best(_PRICELESS * (pricing.rules.mean or 1))
+    long = best(_PRICELESS * (pricing.rules.mean or 1))
     if spare(long) < 0:
         raise DdlabError(
             f"No banker with these offers keeps this player for {counted(least_rounds, 'round')} "
             f"on average: the longest show has {np.floor(long.figures.mean_rounds * 1e3) / 1e3:g}. "
             "Lower least_rounds or, for a fitted player, allow lower offers with extrapolate=True."
         )
-    short = yield from best(0)
+    short = best(0)
     if spare(short) >= 0:
         return short
     while spare(long) > _NEAR_ENOUGH:
         # At this price the two are as good as each other, so any better one lies between them.
         price = (long.figures.winnings - short.figures.winnings) / (spare(long) - spare(short))
-        found = yield from best(price)
+        found = best(price)
         if not spare(short) + _SAME_LENGTH < spare(found) < spare(long) - _SAME_LENGTH:
             break
         short, long = (found, long) if spare(found) < 0 else (short, found)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ddlab._core import checks
-from ddlab._run.tasks import Task, finish, part
+from ddlab._run.progress import part, showing
 from ddlab.deal import bankers, players
 from ddlab.deal._batch.positions import AmountsLeft
 from ddlab.deal._board.rules import Rules, Stage, describe, offer_stages
@@ -48,20 +48,18 @@ def exact(
     rules, banker = solvable(rules), bankers.classic if banker is None else banker
     check_strategy("banker", banker)
     player = players.us if player is None else player
-    return finish(_working_out(rules, banker, player), "Working out", progress)
-
-
-def _working_out(rules: Rules, banker: BankerFunction, player: PlayerFunction) -> Task[Exact]:
     stages, subsets = offer_stages(rules), Subsets(np.array(rules.amounts))
-    positional = PositionalBanker(banker, rules.amounts, stages)
-    mix = as_population(Meetings(rules).facing(player, banker))
-    offers = sum(subsets.count(stage.cases_left) for stage in stages)
-    members = [PositionalPlayer(member, rules, offers) for member in mix.members]
-    winnings, chances = 0.0, np.zeros(())
-    for index, (member, weight) in enumerate(zip(members, mix.weights, strict=True)):
-        task = figures_of(subsets, stages, positional, member)
-        theirs = yield from part(task, index, len(members))
-        winnings, chances = winnings + weight * theirs.winnings, chances + weight * theirs.chances
+    with showing("Working out", progress):
+        positional = PositionalBanker(banker, rules.amounts, stages)
+        mix = as_population(Meetings(rules).facing(player, banker))
+        offers = sum(subsets.count(stage.cases_left) for stage in stages)
+        members = [PositionalPlayer(member, rules, offers) for member in mix.members]
+        winnings, chances = 0.0, np.zeros(())
+        for index, (member, weight) in enumerate(zip(members, mix.weights, strict=True)):
+            with part(index, len(members)):
+                theirs = figures_of(subsets, stages, positional, member)
+            winnings += weight * theirs.winnings
+            chances = chances + weight * theirs.chances
     positional.check_again()
     heading = f"Exact: {describe(rules)}; banker {positional.name}; player {checks.name_of(player)}"
     return Exact(rules, Figures(winnings, chances), heading)
@@ -69,7 +67,7 @@ def _working_out(rules: Rules, banker: BankerFunction, player: PlayerFunction) -
 
 def figures_of(
     subsets: Subsets, stages: Sequence[Stage], banker: PositionalBanker, player: PositionalPlayer
-) -> Task[Figures]:
+) -> Figures:
     def stops(stage: Stage, part: slice, left: AmountsLeft) -> Iterator[Stop]:
         return player.stops(stage, left, banker.offers(stage, left))
 

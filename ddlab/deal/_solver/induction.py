@@ -3,14 +3,13 @@
 Going backwards finds what is best to do. Going forwards finds what comes of it.
 """
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ddlab._core.arrays import Floats
-from ddlab._run.tasks import Task
+from ddlab._run.progress import report
 from ddlab.deal._batch.positions import AmountsLeft
 from ddlab.deal._board.rules import Stage
 from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER
@@ -40,7 +39,7 @@ def backwards(
     stages: Sequence[Stage],
     prizes: Floats,
     weigh: Callable[[Stage, slice, AmountsLeft, Floats], Floats],
-) -> Task[float]:
+) -> float:
     """The value of the game, where `prizes` are the values of ending it with each amount.
 
     `weigh` is given some sets at an offer and their values if it is refused. It returns their own.
@@ -50,11 +49,11 @@ def backwards(
     singles = values = subsets.singles(prizes)
     for size, values in subsets.before_each_opening(singles):
         done += len(values)
-        yield done / total
+        report(done / total)
         for part, left in subsets.chunks(size) if size in stage_with else ():
             values[part] = weigh(stage_with[size], part, left, values[part])
             done += _OFFER_WORK * left.count
-            yield done / total
+            report(done / total)
     return float(values[0])
 
 
@@ -62,7 +61,7 @@ def forwards(
     subsets: Subsets,
     stages: Sequence[Stage],
     stops: Callable[[Stage, slice, AmountsLeft], Iterable[Stop]],
-) -> Task[Figures]:
+) -> Figures:
     """Follow the chance of reaching each set. `stops` gives the ways to stop at some of them."""
     chances = np.zeros((len(stages), len(ACTIONS)))
     # The mean left never changes on average, so only offers taken move the expected winnings.
@@ -74,7 +73,7 @@ def forwards(
         else:
             for size in range(stages[index - 1].cases_left, stage.cases_left, -1):
                 reached = subsets.after_opening(reached, size)
-                yield index / len(stages)
+                report(index / len(stages))
         for part, left in subsets.chunks(stage.cases_left):
             here = reached[part].copy()
             for action, chance, paid in stops(stage, part, left) if here.any() else ():
@@ -82,7 +81,7 @@ def forwards(
                 chances[index, action] += stopping.sum()
                 winnings += float((stopping * (paid - left.mean)).sum())
                 reached[part] -= stopping
-            yield (index + part.stop / count) / len(stages)
+            report((index + part.stop / count) / len(stages))
     return Figures(winnings, chances)
 
 
@@ -104,14 +103,9 @@ class Induction:
         counts = {stage: self.subsets.count(stage.cases_left) for stage in stages}
         self.continuation = {stage: np.empty(count) for stage, count in counts.items()}
         self.policy = {stage: np.empty(count, np.uint8) for stage, count in counts.items()}
-        self.value = math.nan
         self._highest_prize = float(amounts[-1])
-
-    def backwards(self) -> Task[None]:
-        """Fill in `continuation`, `policy` and `value`."""
-        prizes = self.chooser.utility(self.amounts)
-        self.value = yield from backwards(self.subsets, self.stages, prizes, self._weigh)
-        self.banker.check_again()
+        self.value = backwards(self.subsets, stages, chooser.utility(self.amounts), self._weigh)
+        banker.check_again()
 
     def _weigh(self, stage: Stage, part: slice, left: AmountsLeft, refusing: Floats) -> Floats:
         offers = self.banker.offers(stage, left)

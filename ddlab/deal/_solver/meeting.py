@@ -8,14 +8,9 @@ from ddlab._core.errors import DdlabError
 from ddlab.deal._board.rules import Rules, offer_stages
 from ddlab.deal._solver.solve import solve
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
-from ddlab.deal._strategy.player import Player, Population, as_population
-from ddlab.deal._strategy.unsolved import Unsolved
+from ddlab.deal._strategy.player import Player, Population, Unsolved, as_population, is_unsolved
 
 _MOST_POSITIONS = 220_000_000  # Each takes 9 bytes.
-
-
-def is_unsolved(player: Player) -> bool:
-    return isinstance(player.deals, Unsolved) or isinstance(player.wagers, Unsolved)
 
 
 class Meetings:
@@ -26,9 +21,9 @@ class Meetings:
 
     def facing(self, player: PlayerFunction, banker: BankerFunction) -> PlayerFunction:
         """Any other player is returned as they are."""
-        mix = as_population(player)
-        if not any(map(is_unsolved, mix.members)):
+        if not is_unsolved(player):
             return player
+        mix = as_population(player)
         members = [self._member_facing(member, banker) for member in mix.members]
         return (
             Population(checks.name_of(player), members, mix.weights) if members[1:] else members[0]

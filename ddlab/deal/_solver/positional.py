@@ -10,7 +10,7 @@ from ddlab._core import checks
 from ddlab._core.arrays import Flags, Floats
 from ddlab._core.chance import RandomStream
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import stoppable
+from ddlab._run.progress import stoppable
 from ddlab._vectorise import Survey, detached, generator_states
 from ddlab.deal._batch.examined import Examined
 from ddlab.deal._batch.positions import AmountsLeft, GameView, PlainPositions, Positions

@@ -10,8 +10,8 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
+from ddlab._run.progress import showing
 from ddlab._run.results import Report
-from ddlab._run.tasks import finish
 from ddlab._text.money import money
 from ddlab.deal._board.rules import Rules, describe
 from ddlab.deal._model.actions import ACTIONS, DEAL, WAGER, Action
@@ -124,7 +124,9 @@ class Solution(Exact):
             continuation = self._value_between_offers(view)
         if offer is None:
             return Advice("open", None, whole.certainty_equivalent(continuation))
-        return advise(whole, checks.number("offer", offer), continuation)
+        offer = checks.number("offer", offer)
+        actions, _ = whole.chooser.choose(np.array([offer]), np.array([continuation]))
+        return Advice(ACTIONS[actions[0]], offer, whole.certainty_equivalent(continuation))
 
     def policy(self, positions: int = 300) -> pd.DataFrame:
         """A table of the best action at a sample of positions: round, mean, std and action.
@@ -153,11 +155,5 @@ class Solution(Exact):
         if not opened:
             return whole.value
         stages = whole.stages[view.round - 1 :]
-        rest = Induction(view.remaining, stages, whole.banker, whole.chooser)
-        finish(rest.backwards(), "Solving", progress=True)
-        return rest.value
-
-
-def advise(induction: Induction, offer: float, continuation: float) -> Advice:
-    actions, _ = induction.chooser.choose(np.array([offer]), np.array([continuation]))
-    return Advice(ACTIONS[actions[0]], offer, induction.certainty_equivalent(continuation))
+        with showing("Solving", progress=True):
+            return Induction(view.remaining, stages, whole.banker, whole.chooser).value

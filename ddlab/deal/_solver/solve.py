@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
-from ddlab._run.tasks import Task, finish, part
+from ddlab._run.progress import part, showing
 from ddlab.deal._board.rules import Rules, offer_stages, resolve_rules
 from ddlab.deal._solver.choice import Chooser
 from ddlab.deal._solver.induction import Induction, forwards
@@ -53,13 +53,11 @@ def solve(
     chooser = Chooser(Utility(linear if utility is None else utility), skill)
     stages = offer_stages(rules)
     positional = PositionalBanker(banker, rules.amounts, stages)
-    induction = Induction(rules.amounts, stages, positional, chooser)
-    return finish(_solving(rules, induction), "Solving", progress)
-
-
-def _solving(rules: Rules, induction: Induction) -> Task[Solution]:
-    yield from part(induction.backwards(), 0, 2)
-    figures = yield from part(forwards(induction.subsets, induction.stages, induction.stops), 1, 2)
+    with showing("Solving", progress):
+        with part(0, 2):
+            induction = Induction(rules.amounts, stages, positional, chooser)
+        with part(1, 2):
+            figures = forwards(induction.subsets, stages, induction.stops)
     return Solution(rules, induction, figures)
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
+from typing import NoReturn
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats, Indexes
@@ -13,6 +15,7 @@ from ddlab.deal._board.rules import Rules
 from ddlab.deal._model.actions import Action
 from ddlab.deal._model.view import View
 from ddlab.deal._strategy.calling import PlayerFunction, ask_player, check_strategy
+from ddlab.deal._strategy.utility import UtilityFunction
 from ddlab.deal._wager.wheels import richest_wheels
 
 
@@ -85,6 +88,25 @@ class Population:
     def __repr__(self) -> str:
         rows = zip(self.weights, self.members, strict=True)
         return "\n".join(["A mix of players:", *(f"{w:7.1%}  {p.__name__}" for w, p in rows)])
+
+
+@dataclass
+class Unsolved:
+    """The answer of `players.optimal`, which is not known until the banker is."""
+
+    utility: UtilityFunction
+    skill: float | None
+
+    def __call__(self, view: View, offer: float) -> NoReturn:
+        raise DdlabError(
+            "players.optimal must be told its banker, which only deal.simulate, compare, sweep and "
+            "exact do. Elsewhere, use deal.solve(rules, banker=..., utility=...).player."
+        )
+
+
+def is_unsolved(player: PlayerFunction) -> bool:
+    asked = (each for one in as_population(player).members for each in (one.deals, one.wagers))
+    return any(isinstance(each, Unsolved) for each in asked)
 
 
 def boundaries(population: Population) -> list[float]:

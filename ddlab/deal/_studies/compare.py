@@ -11,7 +11,7 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
 from ddlab._run.batches import MOST_GAMES
-from ddlab._run.tasks import Task, finish
+from ddlab._run.progress import showing
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation.matchup import Matchmaker
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction, check_strategy
@@ -81,7 +81,8 @@ def compare(
     games = (MOST_GAMES if precision else 100_000) if games is None else games
     experiment = Experiment(rules, games, precision, seed, workers, executor)
     sides = classic if bankers is None else bankers, us if players is None else players
-    return finish(comparison(experiment, *sides), "Comparing", progress)
+    with showing("Comparing", progress):
+        return comparison(experiment, *sides)
 
 
 def named(role: str, strategies: Strategies[F]) -> dict[str, F]:
@@ -101,7 +102,7 @@ def named(role: str, strategies: Strategies[F]) -> dict[str, F]:
 
 def comparison(
     experiment: Experiment, bankers: Strategies[BankerFunction], players: Strategies[PlayerFunction]
-) -> Task[pd.DataFrame]:
+) -> pd.DataFrame:
     by_banker: dict[str, BankerFunction] = named("bankers", bankers)
     by_player: dict[str, PlayerFunction] = named("players", players)
     for role, entries in ("banker", by_banker), ("player", by_player):
@@ -116,4 +117,4 @@ def comparison(
         for one, banker in by_banker.items()
         for k, (two, player) in enumerate(by_player.items())
     ]
-    return (yield from experiment.play(pairs))
+    return experiment.play(pairs)

@@ -15,16 +15,15 @@ from ddlab._core.arrays import Floats
 from ddlab._core.chance import game_keys
 from ddlab._core.errors import DdlabError
 from ddlab._run.batches import MOST_GAMES
+from ddlab._run.progress import part, report, showing, stretch
 from ddlab._run.results import Report
-from ddlab._run.tasks import Task, between, finish, part
 from ddlab._text.words import counted
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
-from ddlab.deal._strategy.player import as_population
+from ddlab.deal._strategy.player import is_unsolved
 from ddlab.deal._strategy.seen import cautions, share_grids, shares_seen
-from ddlab.deal._strategy.unsolved import Unsolved
 from ddlab.deal._studies.compare import comparison
 from ddlab.deal._studies.experiment import Experiment
 from ddlab.deal._studies.figures import FIT_RANGE
@@ -153,7 +152,7 @@ def design(
     layouts = Layouts(rules, game_keys(experiment.seed, MOST_GAMES, games))
     search: Search | Tuning
     if banker is None and settings is None:
-        if any(isinstance(each.deals, Unsolved) for each in as_population(player).members):
+        if is_unsolved(player):
             raise DdlabError("Against players.optimal, give a banker= and its settings= to tune.")
         search = Search(layouts, player, _grids(rules, step, least_share, seen), rising)
         family = f"bankers with one share of the mean a round, in steps of {step:g}"
@@ -163,9 +162,8 @@ def design(
         search = Tuning(layouts, banker, player, settings, seen)
         family = f"the settings of {checks.name_of(banker)}"
     family += "" if seen is None else ", with offers held to those that the player was fitted on"
-    return finish(
-        _designing(experiment, search, family, player, least_rounds), "Designing", progress
-    )
+    with showing("Designing", progress):
+        return _design(experiment, search, family, player, least_rounds)
 
 
 def _grids(rules: Rules, step: float, least_share: float, seen: Floats | None) -> list[Floats]:
@@ -179,22 +177,25 @@ def _grids(rules: Rules, step: float, least_share: float, seen: Floats | None) -
     return [np.unique(np.maximum(grid, least_share)) for grid in grids]
 
 
-def _designing(
+def _design(
     experiment: Experiment,
     search: Search | Tuning,
     family: str,
     player: PlayerFunction,
     least_rounds: float,
-) -> Task[Design]:
-    found = yield from part(_searching(search, least_rounds), 0, 2)
+) -> Design:
+    with part(0, 2):
+        found = _cheapest_by_length(search, least_rounds)
     best = found[least_rounds]
     designed = search.banker(best)
     rivals = {"designed": designed, "classic": bankers.classic, "us": bankers.us}
     others = {counted(length, "round"): search.banker(each) for length, each in found.items()}
-    table = yield from between(comparison(experiment, rivals | others, player), 0.5, 0.8)
+    with stretch(0.5, 0.8):
+        table = comparison(experiment, rivals | others, player)
     audiences = pd.DataFrame()
     if not table.attrs["partial"]:
-        audiences = yield from between(_against_others(experiment, designed, player), 0.8, 1)
+        with stretch(0.8, 1):
+            audiences = _against_others(experiment, designed, player)
     curve = table[len(rivals) :][_REPORTED]
     curve.index = pd.Index([*found], name="least_rounds")
     if isinstance(search, Tuning):
@@ -205,20 +206,20 @@ def _designing(
         shares, settings = search.shares(best), {}
         warnings = cautions(player, experiment.rules, shares)
     ranges = table[len(rivals) :].loc[:, "mean_rounds_low":].set_axis(curve.index)
-    curve, report, seed = curve.join(ranges), table[: len(rivals)], experiment.seed
+    curve, rows, seed = curve.join(ranges), table[: len(rivals)], experiment.seed
     return Design(
-        designed, shares, settings, family, report, curve, least_rounds, seed, audiences, warnings
+        designed, shares, settings, family, rows, curve, least_rounds, seed, audiences, warnings
     )
 
 
 def _against_others(
     experiment: Experiment, designed: BankerFunction, player: PlayerFunction
-) -> Task[pd.DataFrame]:
+) -> pd.DataFrame:
     known: list[PlayerFunction] = [players.us, players.uk, players.mixed()]
     # Every call of mixed() makes a new mix, and its printed form lists who is in it.
     others = [each for each in known if repr(each) != repr(player)]
     rivals: dict[str, BankerFunction] = {"designed": designed, "us": bankers.us}
-    table = yield from comparison(experiment, rivals, others)
+    table = comparison(experiment, rivals, others)
     if table.attrs["partial"]:  # Fewer deals than the report's could not be set beside it.
         return pd.DataFrame()
     # Each player's rows go together.
@@ -226,9 +227,10 @@ def _against_others(
     return table.iloc[order].reset_index(drop=True)
 
 
-def _searching(search: Search | Tuning, least_rounds: float) -> Task[dict[float, Any]]:
+def _cheapest_by_length(search: Search | Tuning, least_rounds: float) -> dict[float, Any]:
     """The best that was found for `least_rounds`, and for a range of other lengths."""
-    yield from part(search.explore(least_rounds), 0, 2)
+    with part(0, 2):
+        search.explore(least_rounds)
     tried: Mapping[Any, Trial] = search.tried
     longest = max((each.length for each in tried.values()), default=0)
     if longest < least_rounds - 1e-9:
@@ -242,6 +244,6 @@ def _searching(search: Search | Tuning, least_rounds: float) -> Task[dict[float,
     for done, length in enumerate(reversed(lengths), 1):
         if isinstance(search, Search):
             search.cheapest(length)
-        yield 0.5 + done / len(lengths) / 2
+        report(0.5 + done / len(lengths) / 2)
     # A banker met on the way to one length may be the best for another, so choose only now.
     return {length: search.cheapest(length) for length in lengths}

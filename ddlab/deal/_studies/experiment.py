@@ -12,8 +12,8 @@ from ddlab._core import checks
 from ddlab._core.chance import game_keys, resolve_seed
 from ddlab._core.errors import DdlabError, ExecutorFailed, warn
 from ddlab._run.batches import MOST_GAMES, Options
+from ddlab._run.progress import report
 from ddlab._run.tally import Tally
-from ddlab._run.tasks import Task
 from ddlab._run.workers import in_order
 from ddlab.deal._board.rules import Rules, resolve_rules
 from ddlab.deal._simulation.layouts import Layouts
@@ -48,7 +48,7 @@ class Experiment:
         self._options = Options(games, workers, executor, keep_games=False).checked()
         self._precision = None if precision is None else checks.positive("precision", precision)
 
-    def play(self, pairs: Sequence[Pair]) -> Task[pd.DataFrame]:
+    def play(self, pairs: Sequence[Pair]) -> pd.DataFrame:
         """The table. After an interrupt, each pair's row has the games that it had finished."""
         matchups = [pair.matchup for pair in pairs]
         options = allowed_options(self._options, matchups)
@@ -67,7 +67,7 @@ class Experiment:
                     played += sum(each["moments"].count for each in result.values())
                     if self._precision and not done % len(blocks):
                         games = self._games_needed([*tallies.values()], self._precision)
-                    yield played / len(pairs) / games
+                    report(played / len(pairs) / games)
                     if played >= games * len(pairs):
                         break
         except KeyboardInterrupt:

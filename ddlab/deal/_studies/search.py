@@ -9,7 +9,7 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, warn
-from ddlab._run.tasks import Task
+from ddlab._run.progress import report
 from ddlab.deal import bankers
 from ddlab.deal._batch.examined import Examined
 from ddlab.deal._model.actions import NO_DEAL, WAGER
@@ -120,11 +120,11 @@ class Search:
         self._responses[index, plan[min(looked_at) : index + 1]] = response
         return response
 
-    def explore(self, least_rounds: float) -> Task[None]:
+    def explore(self, least_rounds: float) -> None:
         """Plans of every length are tried, since one may lead to the best of another."""
         for done, price in enumerate(_PRICES, 1):
             self._climb(price * self._layouts.rules.mean)
-            yield done / len(_PRICES)
+            report(done / len(_PRICES))
 
     def _climb(self, price: float) -> None:
         """Towards the best saving plus `price` for each round of show, from two starts."""

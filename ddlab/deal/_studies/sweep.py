@@ -16,7 +16,7 @@ import pandas as pd
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError, brief
 from ddlab._run.batches import MOST_GAMES
-from ddlab._run.tasks import Task, finish
+from ddlab._run.progress import showing, stoppable
 from ddlab.deal import bankers, players
 from ddlab.deal._board.rules import Rules
 from ddlab.deal._simulation.matchup import Matchmaker
@@ -75,19 +75,11 @@ def sweep(
     games = (MOST_GAMES if precision else 10_000) if games is None else games
     experiment, rows = Experiment(rules, games, precision, seed, workers, executor), _rows(settings)
     sides = Tunable(banker, player, [*rows[0]])
-    table = finish(_sweeping(experiment, sides, rows), "Sweeping", progress)
+    maker = Matchmaker(experiment.rules, experiment.seed, by_chance=True)
+    with showing("Sweeping", progress):
+        table = experiment.play([sides.pair(maker, row) for row in stoppable(rows)])
     table.attrs["settings"] = [*rows[0]]
     return table
-
-
-def _sweeping(
-    experiment: Experiment, sides: Tunable, rows: Sequence[Settings]
-) -> Task[pd.DataFrame]:
-    maker, pairs = Matchmaker(experiment.rules, experiment.seed, by_chance=True), []
-    for row in rows:
-        pairs.append(sides.pair(maker, row))
-        yield 0
-    return (yield from experiment.play(pairs))
 
 
 def _rows(settings: object) -> list[dict[str, Any]]:

@@ -8,7 +8,7 @@ import numpy as np
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError, brief
-from ddlab._run.tasks import Task
+from ddlab._run.progress import report
 from ddlab.deal._model.view import View
 from ddlab.deal._simulation.layouts import Layouts
 from ddlab.deal._simulation.matchup import Matchmaker
@@ -73,7 +73,7 @@ class Tuning:
         lasting = (x for x, trial in self.tried.items() if trial.length >= least_rounds - 1e-9)
         return max(lasting, key=self.tried.__getitem__)
 
-    def explore(self, least_rounds: float) -> Task[None]:
+    def explore(self, least_rounds: float) -> None:
         """By differential evolution, which needs no slopes. Most players' answers have none."""
         from scipy.optimize import differential_evolution
 
@@ -95,7 +95,7 @@ class Tuning:
                 cost, bounds, init=start, maxiter=_GENERATIONS_A_STAGE, **options
             )
             start = np.array(sorted(self.tried, key=cost)[: _POINTS_A_SETTING * len(bounds)])
-            yield (stage + 1) / _STAGES
+            report((stage + 1) / _STAGES)
 
 
 def _held_between(

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ddlab._core import checks
 from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError, brief
-from ddlab._run.tasks import Task, finish
+from ddlab._run.progress import report, showing
 
 Shuffler = Callable[[list[int]], object]
 _MOST_CARDS, _MOST_TRIALS = 200, 10_000_000
@@ -99,8 +99,8 @@ def check_shuffle(
     cards = checks.whole_number("cards", cards, 3, _MOST_CARDS)
     trials = checks.whole_number("trials", trials, 10 * cards, _MOST_TRIALS)
     seed = resolve_seed(seed)
-    with _seeded_globals(seed):
-        places, orders = finish(_count(shuffle, cards, trials), "Shuffling", progress)
+    with _seeded_globals(seed), showing("Shuffling", progress):
+        places, orders = _count(shuffle, cards, trials)
 
     from scipy.special import chdtrc
 
@@ -124,7 +124,7 @@ def _pearson(counts: NDArray[np.int64]) -> float:
     return float(np.square(counts - counts.mean()).sum() / counts.mean())
 
 
-def _count(shuffle: Shuffler, cards: int, trials: int) -> Task[tuple[NDArray[np.int64], ...]]:
+def _count(shuffle: Shuffler, cards: int, trials: int) -> tuple[NDArray[np.int64], ...]:
     places, orders = np.zeros((cards, cards), np.int64), np.zeros(6, np.int64)
     for first in range(0, trials, _BATCH):
         results = np.array([_once(shuffle, cards) for _ in range(min(_BATCH, trials - first))], int)
@@ -132,7 +132,7 @@ def _count(shuffle: Shuffler, cards: int, trials: int) -> Task[tuple[NDArray[np.
         # A mere cut of the deck passes the test of positions, but not this one.
         zero, one, two = np.argsort(results)[:, :3].T
         np.add.at(orders, 3 * (zero < one) + (two > zero) + (two > one), 1)
-        yield first / trials
+        report(first / trials)
     return places, orders
 
 

@@ -13,7 +13,7 @@ from ddlab._core.chance import resolve_seed
 from ddlab._core.errors import DdlabError
 from ddlab._core.estimates import wilson_interval
 from ddlab._run.batches import Options
-from ddlab._run.tasks import Task, finish, part, stoppable
+from ddlab._run.progress import part, showing, stoppable
 from ddlab.war._cards.pack import Pack
 from ddlab.war._cards.sources import DeckSource
 from ddlab.war._full.pickups import Picker
@@ -75,7 +75,8 @@ def compare_pickups(
     pairs = {(a, b): replace(rules, pickup=(ones[a], twos[b])) for b in twos for a in ones}
     decks = DeckSource(resolve_seed(seed), None, pack)
     options = Options(games, workers, executor, keep_games=False)
-    runs = finish(_play(pairs, decks, options), "Comparing", progress)
+    with showing("Comparing", progress):
+        runs = _play(pairs, decks, options)
     table = _table(runs)
     partial = table["games"].sum() < games * len(pairs)
     table.attrs = {"seed": decks.seed, "partial": bool(partial)}
@@ -98,11 +99,12 @@ def _by_name(player: str, given: Iterable[Picker] | Picker) -> dict[str, Picker]
 
 def _play(
     pairs: dict[_Pair, Rules], decks: DeckSource, options: Options
-) -> Task[dict[_Pair, FullResults]]:
+) -> dict[_Pair, FullResults]:
     runs: dict[_Pair, FullResults] = {}
     try:
         for place, (pair, rules) in enumerate(stoppable(pairs.items())):
-            run = yield from part(full_simulation(rules, decks, None, options), place, len(pairs))
+            with part(place, len(pairs)):
+                run = full_simulation(rules, decks, None, options)
             if not (run.partial and runs):  # Every row must rest on the same deals.
                 runs[pair] = run
             if run.partial:

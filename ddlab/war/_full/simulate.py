@@ -15,7 +15,7 @@ from ddlab._core.chance import Keys, RandomStream, branch, game_keys, resolve_se
 from ddlab._core.errors import DdlabError
 from ddlab._core.kernels import can_compile, kernel
 from ddlab._run.batches import Columns, Job, Options, Played, play_all
-from ddlab._run.tasks import Task, finish
+from ddlab._run.progress import showing
 from ddlab._vectorise import Survey
 from ddlab.war._cards.card import ACE, LOWEST_RANK, rank_of
 from ddlab.war._cards.pack import STANDARD, Pack
@@ -96,7 +96,8 @@ def simulate_full(
         raise DdlabError("Give hands or a pack, not both.")
     source = DeckSource(resolve_seed(seed), decks, pack)
     options = Options(source.games(games), workers, executor, keep_games)
-    return finish(full_simulation(rules, source, hands, options), "Simulating", progress)
+    with showing("Simulating", progress):
+        return full_simulation(rules, source, hands, options)
 
 
 def full_simulation(
@@ -104,7 +105,7 @@ def full_simulation(
     decks: DeckSource,
     hands: tuple[GivenCards, GivenCards] | None,
     options: Options,
-) -> Task[FullResults]:
+) -> FullResults:
     options = options.checked()
     dealer = _Dealer(resolve_rules(rules), decks, hands)
     functions = functions_of(dealer.rules)
@@ -112,7 +113,7 @@ def full_simulation(
         options = replace(options, workers=None, executor=None)
     job = Job(dealer.play, tally_of, dealer.batch_size(), _fingerprint if functions else None)
     present = functools.partial(FullResults, dealer.rules, decks, dealer.replay)
-    return (yield from play_all(job, options, present))
+    return play_all(job, options, present)
 
 
 class _Dealer:

@@ -13,8 +13,8 @@ from ddlab._core.chance import resolve_seed
 from ddlab._core.estimates import Estimate
 from ddlab._core.kernels import kernel
 from ddlab._run.batches import Columns, Job, Options, batch_size, play_all
+from ddlab._run.progress import showing
 from ddlab._run.tally import Tally, shares
-from ddlab._run.tasks import Task, finish
 from ddlab.war._cards.pack import Pack
 from ddlab.war._cards.sources import DeckList, DeckSource
 from ddlab.war._one_pass.game import Game
@@ -163,12 +163,8 @@ def simulate(
         wars           1.512           0.038
     """
     source = DeckSource(resolve_seed(seed), decks, pack)
-    options = Options(source.games(games), workers, executor, keep_games)
-    return finish(simulation(source, options), "Simulating", progress)
-
-
-def simulation(decks: DeckSource, options: Options) -> Task[Results]:
-    options = options.checked()
-    tally = functools.partial(_tally_of, len(decks.pack))
-    job = Job(functools.partial(_play, decks), tally, batch_size(_BATCH))
-    return (yield from play_all(job, options, functools.partial(Results, decks)))
+    options = Options(source.games(games), workers, executor, keep_games).checked()
+    tally = functools.partial(_tally_of, len(source.pack))
+    job = Job(functools.partial(_play, source), tally, batch_size(_BATCH))
+    with showing("Simulating", progress):
+        return play_all(job, options, functools.partial(Results, source))

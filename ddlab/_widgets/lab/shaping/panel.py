@@ -7,7 +7,7 @@ from contextlib import suppress
 import ipywidgets
 
 from ddlab import plot
-from ddlab._run.tasks import Background
+from ddlab._run.progress import Background
 from ddlab._text.money import money
 from ddlab._widgets.common.frame import Screen
 from ddlab._widgets.common.kit import classes, show, tag
