@@ -5,7 +5,7 @@ import re
 from ddlab._text.words import singular
 
 DEFAULT_SIGN = "$"  # Boards and charts show this when a board names no currency.
-_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ '’-][^\W\d_]+){0,2}")
+_WORDS = re.compile(r"[^\W\d_]{2,}(?:[ '’-][^\W\d_]+){0,3}")
 _CODES = re.compile(r"(?i:usd|gbp|eur|chf|cad|aud|nzd|ttd|jpy|inr)|Rs|kr|zł")
 SIGN = (  # A pattern for whatever may stand before an amount, or after it, as its currency.
     r"(?:[A-Z]{0,3}[$£¥¤\u20a0-\u20bf]"

@@ -30,6 +30,7 @@ def choices(*keys):
 
 LAYOUTS = {
     "own": [["question", "right", "wrong1", "wrong2"], *RIGHT_FIRST],
+    "unnumbered": [["Question", "Answer", "Wrong", "Wrong"], *RIGHT_FIRST],
     "incorrect": [["Prompt", "Correct Answer", "Incorrect 1", "Incorrect 2 (opt.)"], *RIGHT_FIRST],
     "lettered": [["Q", "Answer", "Wrong A", "Distractor #2"], *RIGHT_FIRST],
     "letters": [["Question", "A", "B", "C", "Answer"], *choices("B", "c)")],
@@ -167,6 +168,11 @@ def test_without_levels_the_file_is_cut_in_thirds():
         ("Why?,x,,,A", "line 2.*wrong answer is empty"),
         ("Why?,x,y,z,A,B", "line 2.*more cells"),
         ("Heads?,01-Feb,y,z,A", "line 2.*01-Feb is a date"),
+        *(
+            (f"Heads?,{day},y,z,A", "is a date")
+            for day in ("01. Mrz", "01-févr", "01/fev", "1月2日")
+        ),
+        ("Mean of 500 and 1500?,1,000,500,A", "line 2.*part of a number"),
         ("Heads?,#REF!,y,z,A", "line 2.*a spreadsheet's error"),
         ("Why?,,,,So", "no questions to ask: line 2 is not multiple choice"),
     ],
@@ -277,3 +283,10 @@ def test_the_usual_quiz_is_its_file_and_loads_no_decoder():
     assert list(standard_quiz()) == plain
     program = "import sys, ddlab.deal._wager.quiz as q; q.standard_quiz(); print(*sys.modules)"
     assert b"bs4" not in subprocess.check_output([sys.executable, "-c", program]).split()
+
+
+def test_an_aiken_answer_may_repeat_its_choice_but_not_another():
+    text = "Heads?\na) 1/3\nb) 1/2\nAnswer: b) {}"
+    assert quiz_from([sheet_of_text(text.format("1/2"))])[0].right == "1/2"
+    with pytest.raises(BadFile, match="line 4"):
+        quiz_from([sheet_of_text(text.format("1/3"))])

@@ -29,6 +29,7 @@ TYPED = {
     "two columns": 'Low,High\n5p,"£1,100"\n£2,"£1,500,000"',
     "no header": "5p\t£1,100\n£2\t£1.5m",
     "named prizes": "Prize,Value (£)\nSticker,0.05\nPen,2\nBike,1100\nHouse,1500000\nTotal,1501102",
+    "under numbers": "1;2;3;4\n5p;£2;£1100;£1.5m",
     "across": "Case,1,2,3,4\nAmount,5p,£2,£1100,£1.5m",
 }
 
@@ -52,6 +53,9 @@ def test_amounts_alone_read_the_same_however_they_are_typed(text):
         ("50 c\n1 000 €\n1,5 Mio €", (0.5, 1000, 1_500_000), "€"),
         ("25¢\n $-  \n$3", (0, 0.25, 3), "$"),
         ("1 cookie\n2 cookies\n3 cookies", (1, 2, 3), "cookies"),
+        ("1 piece of candy\n5 pieces of candy", (1, 5), "pieces of candy"),
+        ("1 minute of free time\n5 minutes of free time", (1, 5), "minutes of free time"),
+        ("1 2 3\n4 5 10\n20 50 100", (1, 2, 3, 4, 5, 10, 20, 50, 100), ""),
         ("2000 sweets\n10 sweets", (10, 2000), "sweets"),
         ("1, 5 and 10 house points", (1, 5, 10), "house points"),
         ("Prizes (sweets): 1, 5, 10", (1, 5, 10), "sweets"),
@@ -125,6 +129,8 @@ def test_a_typed_schedule_is_kept(text):
         ("Low,Hihg\n1,100\n5,500", 1, "the column 'Hihg' may be needed"),
         ("Amount,Cases to opn\n1,1\n5,1\n10,", 1, "the column 'Cases to opn' may be needed"),
         ("1,100\n5,500\n10,750", 1, "one amount or several"),
+        ("1,2,3,4,5,6\n5,10,50,100,500,1000", 1, "prizes or numbers the cases"),
+        ("1 2 3\n500 2K 5K", 1, "prizes or numbers the cases"),
         ("1 100\n2 2000\n3 5000", 1, "prizes or numbers the cases"),
         ("100\n250\n2,5000\n70000", 3, "one amount or several"),
         ("20 8 1 1", 1, "are a schedule"),

@@ -74,7 +74,10 @@ def quiz_from(sheets: Sequence[Sheet]) -> tuple[Question, ...]:
     elif is_aiken(sheet):
         drafts = list(aiken_drafts(sheet))
     else:
-        cause = "no row has a quiz's headings. Put question, right and wrong1 above its columns."
+        cause = (
+            "no row has a quiz's headings. Put question, right and wrong1 above its columns or, "
+            "if choices follow each question, end each with a line such as ANSWER: B."
+        )
         raise BadFile(cause, sheet.name)
     # Without levels the file is cut in thirds, so that a game does not ask one question twice.
     return tuple(

@@ -47,6 +47,8 @@ def _without_title(rows: list[Row]) -> list[Row]:
 
 def _draft(rows: list[Row], key: str, key_line: int, name: str) -> Draft:
     question, *choices = rows
+    if key.lower() in (_text(row).lower() for row in choices):  # The whole choice is repeated.
+        key = key[0]
     draft = Draft(question.line, {"question": _text(question), "right": key})
     for place, row in enumerate(choices):
         choice = _CHOICE.fullmatch(_text(row))

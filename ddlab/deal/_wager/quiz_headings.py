@@ -24,7 +24,7 @@ _NAMES = {
 }
 _COLUMN_OF = {
     **{name: column for column, names in _NAMES.items() for name in names},
-    **dict.fromkeys(_WRONG_NAMES, "wrong1"),
+    **dict.fromkeys(_WRONG_NAMES, "wrong"),
     **{
         name + mark: column
         for names, columns in ((_WRONG_NAMES, WRONG), (_NOUNS, CHOICES))
@@ -44,10 +44,12 @@ def _name(heading: str) -> str:
 
 def _columns(table: Table) -> list[str]:
     """What each column holds, or "" if that is not known."""
-    return [
+    named = [
         _COLUMN_OF.get(_name(heading)) or _COLUMN_OF.get(_name(_REMARK.sub("", heading)), "")
         for heading in table.header.cells
     ]
+    unused = (column for column in WRONG if column not in named)
+    return [next(unused, "") if column == "wrong" else column for column in named]
 
 
 def _missing(columns: list[str]) -> list[str]:

@@ -13,7 +13,9 @@ _NUMBER_SIGN = re.compile(r"#\d|#\s?(of\b|[a-z].*\?)")  # "# of sides on a die?"
 _OTHER_TYPE = re.compile(r"(?i)\b(poll|survey|open|draw|fill|short|essay)\b")
 _SEVERAL_KEYS = re.compile(r"(?i)[1-6a-f]( ?(,|;|&|and) ?[1-6a-f])+")
 _MONTH = "(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-_DATE_IN_CSV = re.compile(rf"\d\d?-{_MONTH}|{_MONTH}-\d\d")  # How Excel saves 1/2 and 1/52.
+_DATE_IN_CSV = re.compile(  # How Excel saves 1/2 and 1/52, in English and in other languages.
+    rf"(?i)\d\d?-{_MONTH}|{_MONTH}[-/]\d\d|0\d(-|/|\. ?)[^\W\d]{{3,5}}\.?|\d+月\d+日"
+)
 
 
 class Draft(NamedTuple):
@@ -62,13 +64,15 @@ def table_drafts(table: Table) -> list[Draft]:
 
 
 def _check_commas(table: Table, row: Row) -> None:
-    """An unquoted comma in a sentence would shift every answer along by one."""
+    """An unquoted comma inside a cell would shift every answer along by one."""
     if error := table.overflow(row):
         raise error
     if table.separator == ",":
         bare = re.sub(r'"[^"]*("|$)', "", table.sheet.lines[row.line - 1])
-        if re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare):
-            cause = "a comma here seems to be part of a sentence. Put that cell in double quotes."
+        is_in_sentence = re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare)
+        if is_in_sentence or re.search(r"\b[1-9]\d{0,2},000\b", bare):
+            what = "a sentence" if is_in_sentence else "a number"
+            cause = f"a comma here seems to be part of {what}. Put that cell in double quotes."
             raise BadFile(cause, table.sheet.name, row.line)
 
 

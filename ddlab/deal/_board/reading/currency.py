@@ -37,11 +37,12 @@ def currency_of(prizes: Sequence[tuple[int, Amount]], unit: str, name: str) -> s
     if not marked:
         return unit
     # The plural is the word to keep, and cents belong to any sign but the pound's.
-    main = max((each for _, each in marked), key=lambda each: (each != CENTS, each.endswith("s")))
+    main = max((x for _, x in marked), key=lambda each: (each != CENTS, each != singular(each)))
     for line, each in marked:
         is_coin = each == CENTS and main != "£" and not is_word(main)
         if not is_coin and singular(each.lower()) != singular(main.lower()):
-            raise BadFile(f"it mixes {main} and {each}. Use one currency.", name, line)
+            cause = f"it mixes {main} and {each}. Use one currency, and spell it in one way."
+            raise BadFile(cause, name, line)
     if is_word(main) and singular(main) != singular(unit):
         rows = [[each for _, each in row] for _, row in groupby(prizes, lambda prize: prize[0])]
         if not all(map(_has_its_word, rows)):

@@ -35,7 +35,8 @@ def listed_figures(rows: Sequence[Row], name: str, *, is_text: bool) -> list[Fig
     for separator in " ,":
         if _separates(separator, grid, name):
             grid = [_split(row, separator, name) for row in grid]
-    return [*_filled(_without_numbering(grid, name)), *counts_in(rows[start:])]
+    grid = _without_row_of_numbers(_without_numbering(grid, name), name)
+    return [*_filled(grid), *counts_in(rows[start:])]
 
 
 def _start_of_counts(rows: Sequence[Row], texts: Sequence[str]) -> int:
@@ -149,14 +150,32 @@ def _without_numbering(grid: list[Row], name: str) -> list[Row]:
     paired = [row for row in grid if any(row.cells[first + 1 :])]
     if len(paired) < 2 or not is_counting([row.at(first) for row in grid]):
         return grid
-    is_marked = all(re.search(r"[^0-9.,\s]", "".join(row.cells)) for row in paired)
-    if len(grid) < _SURELY_NUMBERING and not is_marked:
+    if len(grid) < _SURELY_NUMBERING and not all(_is_marked(row.cells) for row in paired):
         cause = (
             "it is unclear whether the first column holds prizes or numbers the cases. "
             "Put headings above the columns: Low and High, or Case and Amount."
         )
         raise BadFile(cause, name, grid[0].line)
     return [Row(row.line, [*row.cells[first + 1 :]] or [""]) for row in grid]
+
+
+def _without_row_of_numbers(grid: list[Row], name: str) -> list[Row]:
+    """Drop a row that only counts the cases in the row under it."""
+    filled = [[*filter(None, row.cells)] for row in grid]
+    if len(grid) != 2 or not is_counting(filled[0]) or len(filled[0]) != len(filled[1]):
+        return grid
+    if not all(_is_marked([cell]) for cell in filled[1]):
+        cause = (
+            "it is unclear whether this row holds prizes or numbers the cases. "
+            "Put the prizes in one row, or start the rows with the words Case and Amount."
+        )
+        raise BadFile(cause, name, grid[0].line)
+    return grid[1:]
+
+
+def _is_marked(cells: Sequence[str]) -> bool:
+    """Whether they have a sign or a unit, which case numbers never do."""
+    return bool(re.search(r"[^0-9.,\s]", "".join(cells)))
 
 
 def is_counting(cells: Sequence[str]) -> bool:
