@@ -56,10 +56,11 @@ MAY_IMPORT_PRIVATE = {
         "deal._strategy.player",
     },
     "plot": {
-        # What a table of offers says.
+        # What a table says.
         "deal._contestants.decisions",
         "deal._offers.board",
         "deal._offers.table",
+        "deal._studies.sweep",
         # Words and limits for titles and captions.
         "deal._board.rules",
         "war._cards.pack",

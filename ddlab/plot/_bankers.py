@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from ddlab import deal
 from ddlab._core import checks
-from ddlab._text.money import money, rounded, short_money
+from ddlab._text.money import rounded
 from ddlab.plot import _costs as costs
 from ddlab.plot import _style as style
 from ddlab.plot._heat_map import Cell, heat_map
@@ -41,11 +41,11 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
     checks.one_of("value", value, costs.MEASURES)
     rows = costs.rows_of(table, "deal.compare", ["banker", "player", value])
     bankers, players = list(rows["banker"].unique()), list(rows["player"].unique())
-    currency = table.attrs.get("currency", "")
+    currency = costs.currency_of(table)
 
     def written(cell: float) -> str:
         text = {"deal_rate": f"{cell:.0%}", "mean_rounds": f"{cell:.1f}"}.get(value)
-        return text or money(rounded(cell), currency)
+        return text or costs.written(rounded(cell), currency)
 
     grid = np.full((len(bankers), len(players)), np.nan)
     cells: dict[tuple[int, int], Cell] = {}
@@ -53,7 +53,7 @@ def comparison(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None 
     for _, row in means.dropna(subset=value).iterrows():
         at = bankers.index(row["banker"]), players.index(row["player"])
         figure, *ends = _known_of(row, value)
-        shown = "({} to {})".format(*(short_money(end, currency) for end in ends)) if ends else ""
+        shown = "({} to {})".format(*(style.amount(end, currency) for end in ends)) if ends else ""
         grid[at], cells[at] = row[value], Cell(written(figure), shown, "?" if row["guess"] else "")
     notes = [
         *_fit_notes(rows, value, currency),
@@ -78,7 +78,7 @@ def _known_of(row: pd.Series[Any], value: str) -> list[float]:
     return figures[:1] if pd.isna(row["fit_low"]) or pd.isna(low) else figures
 
 
-def _fit_notes(rows: pd.DataFrame, value: str, currency: str) -> list[str]:
+def _fit_notes(rows: pd.DataFrame, value: str, currency: str | None) -> list[str]:
     widths = rows["fit_high"] - rows["fit_low"]
     if widths.isna().all() or "winnings" not in rows:
         return []
@@ -156,7 +156,7 @@ def cost_curve(design: deal.Design, *, ax: Axes | None = None) -> Axes:
     for index, (banker, row) in enumerate(report.groupby("banker", sort=False)):
         name = "US banker" if banker == "us" else f"{banker} banker"
         draw(row, joined=False, ms=8, label=name, **style.series_style(index))
-    style.money_ticks(ax.yaxis, report.attrs.get("currency", ""))
+    style.money_ticks(ax.yaxis, costs.currency_of(report))
     style.legend(ax, loc="best", edgecolor="0.8")  # Framed, or a point could pass for an entry.
     style.caption(ax, *costs.notes(pd.concat([curve, report])))
     title = costs.title("What a longer show costs", report)

@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from ddlab._text.money import money, rounded
+from ddlab._text.money import DEFAULT_SIGN, money, rounded
 from ddlab.plot import _style as style
 
 MEASURES = {
@@ -42,6 +42,15 @@ def title(words: str, table: pd.DataFrame) -> str:
     return f"{words} (partial)" if table.attrs.get("partial") else words
 
 
+def currency_of(table: pd.DataFrame) -> str | None:
+    """None if the table has lost it, as in a file. Its amounts are then drawn with no sign."""
+    return table.attrs.get("currency")
+
+
+def written(amount: float, currency: str | None) -> str:
+    return money(amount).replace(DEFAULT_SIGN, "") if currency is None else money(amount, currency)
+
+
 def known_digits(figure: float, low: float, high: float) -> list[float]:
     """A figure and its range, as far as the second digit of half that range."""
     decimals = 1 - math.floor(math.log10((high - low) / 2)) if high > low else 2
@@ -56,11 +65,11 @@ def widest_range(row: pd.Series[Any]) -> tuple[float, float]:
     return row[f"{ends}_low"], row[f"{ends}_high"]
 
 
-def cost_in_words(row: pd.Series[Any], currency: str) -> str:
+def cost_in_words(row: pd.Series[Any], currency: str | None) -> str:
     figures = known_digits(row["winnings"], *widest_range(row))
     if np.isnan(figures).any():
-        return money(figures[0], currency)
-    return "{} ({} to {})".format(*(money(each, currency) for each in figures))
+        return written(figures[0], currency)
+    return "{} ({} to {})".format(*(written(each, currency) for each in figures))
 
 
 def draw_ranges(

@@ -14,6 +14,7 @@ from matplotlib.transforms import Bbox
 from ddlab import deal
 from ddlab._core import checks
 from ddlab._core.errors import DdlabError
+from ddlab.deal._studies.sweep import settings_in
 from ddlab.plot import _costs as costs
 from ddlab.plot import _style as style
 
@@ -49,7 +50,8 @@ def frontier(
         ['beaten by none', 'beaten']
     """
     rows = costs.rows_of(table, "deal.compare", ["banker", "player", "winnings", "mean_rounds"])
-    players, possible = rows["player"].unique(), _best_points(best)
+    players, stars = rows["player"].unique(), _checked_best(best, rows)
+    possible = sorted((each.mean_rounds, each.expected_winnings) for each in stars)
     if len(players) > (1 if possible else _MOST_PLAYERS):
         limit = "best= is for one" if possible else f"a chart has room for {_MOST_PLAYERS}"
         raise DdlabError(
@@ -67,7 +69,7 @@ def frontier(
         look: dict[str, Any] = {"color": "black", "mfc": style.ORANGE, "ms": 13, "mew": 0.7}
         ax.plot(*np.transpose(possible), "*--", lw=1, label="best possible", **look)
     ax.margins(0.1)
-    style.money_ticks(ax.yaxis, table.attrs.get("currency", ""))
+    style.money_ticks(ax.yaxis, costs.currency_of(table))
     columns = 3 if alone else 2
     style.legend(ax, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=columns, borderaxespad=0)
     style.caption(
@@ -75,19 +77,24 @@ def frontier(
         "Large dots: no other banker is cheaper with a show at least as long."
         + ("" if rows["in_full"].all() else " Only they have ranges."),
         *costs.notes(rows),
-        "The best possible takes the player to be exactly as modelled." if possible else "",
+        *dict.fromkeys(f"Stars: the cheapest of {each.family}." for each in stars),
     )
     title = costs.title("What bankers cost, and how long their shows last", table)
     room = 4 + 14 * math.ceil(len(players) / columns)
     style.finished(ax, title, costs.MEASURES["mean_rounds"], costs.PAYOUT, legend_room=room)
-    _name_points(ax, rows, possible, is_sweep="settings" in table.attrs)
+    _name_points(ax, rows, possible, is_sweep=bool(settings_in(table)))
     return ax
 
 
-def _best_points(best: object) -> list[tuple[float, float]]:
+def _checked_best(best: object, rows: pd.DataFrame) -> list[deal.BestBanker]:
     listed = [] if best is None else best if isinstance(best, Iterable) else [best]
     found = [checks.instance("best", x, deal.BestBanker, "deal.best_banker()") for x in listed]
-    return sorted((each.mean_rounds, each.expected_winnings) for each in found)
+    # A cost and its saving add up to the board's mean, as nearly as they are rounded.
+    mean = (rows["winnings"] + rows.get("saving", np.nan)).mean()
+    rounding = np.nansum((rows["winnings_high"] - rows["winnings"]).max())
+    if any(abs(each.rules.mean - mean) > rounding + 1e-3 * mean for each in found):
+        raise DdlabError("best= is for another board than this table. Give both the same rules.")
+    return found
 
 
 def _draw_bankers(ax: Axes, rows: pd.DataFrame, name: str | None, look: dict[str, Any]) -> None:
@@ -125,6 +132,7 @@ def _name_points(
         name = (is_sweep and banker.partition("(")[2][:-1]) or banker  # Only its settings.
         for right, up, ha, va in _SIDES:
             look: dict[str, Any] = {"ha": ha, "va": va, "size": 8, "parse_math": False, "zorder": 5}
+            look["bbox"] = {"fc": "white", "alpha": 0.7, "lw": 0, "pad": 0.5}  # Over any line.
             text = ax.annotate(
                 style.label(name), (x, y), (right, up), textcoords="offset points", **look
             )

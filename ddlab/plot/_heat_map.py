@@ -40,12 +40,15 @@ def heat_map(
     left = 0.6 + _LETTER * max(map(len, lefts))
     figure_needs = _LETTER * (1 + max((len(x.figure + x.mark) for x in cells.values()), default=0))
     range_needs = 0.8 * _LETTER * max((len(x.range) for x in cells.values()), default=0)
-    below = _LINE * sum(map(bool, notes)) * 1.3
     if ax is None:
         width = min(max(left + len(feet) * max(figure_needs, range_needs + 0.1, 0.9), 7.5), _WIDEST)
-        row = max(2 * _LINE if range_needs else _LINE, min(0.55, 5 / len(lefts)))
     else:
         width = style.axes(ax).bbox.width / ax.figure.dpi + left
+    notes = style.wrapped(notes, 0.9 * (width - left))  # They stand under the cells alone.
+    below = 0.75 * _LINE * len(notes)
+    if ax is None:
+        row = max(2 * _LINE if range_needs else _LINE, min(0.55, 5 / len(lefts)))
+    else:
         row = (ax.bbox.height / ax.figure.dpi - below) / len(lefts)
     cell = (width - left) / len(feet)
 

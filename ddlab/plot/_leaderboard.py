@@ -71,7 +71,7 @@ def leaderboard(contest: deal.Tournament, *, top: int = 30, ax: Axes | None = No
         ax,
         "Bars are 95% intervals. A line between two entries marks a real gap, judged game by game "
         "on the same deals and allowing for every pair.",
-        *[f"Entries that are not ranked: {failed:,}."] * (failed > 0),
+        *[f"Entries and other files that are not ranked: {failed:,}."] * (failed > 0),
         *_on_optimal_play(contest),
     )
     return ax

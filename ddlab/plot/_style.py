@@ -1,7 +1,7 @@
 """The look that all charts share. It is set on each Axes, never on matplotlib's global style."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 import numpy as np
@@ -54,10 +54,14 @@ def finished(
     return ax
 
 
+def wrapped(notes: Iterable[str], inches: float) -> list[str]:
+    """The lines of a caption of this width. Each note starts one of its own."""
+    return [line for note in notes for line in textwrap.wrap(note, max(int(17 * inches), 30))]
+
+
 def caption(ax: Axes, *notes: str) -> None:
-    """Sentences under the chart, each note on a line of its own."""
-    letters = max(int(ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi * 17), 30)
-    if lines := [line for note in notes for line in textwrap.wrap(note, letters)]:
+    """Sentences under the chart."""
+    if lines := wrapped(notes, ax.get_position().width * ax.figure.bbox.width / ax.figure.dpi):
         ax.annotate(
             "\n".join(lines),
             (0.5, 0),

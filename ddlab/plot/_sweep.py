@@ -14,6 +14,7 @@ from matplotlib.cm import ScalarMappable
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
 from ddlab._core.errors import DdlabError
+from ddlab.deal._studies.sweep import settings_in
 from ddlab.plot import _costs as costs
 from ddlab.plot import _style as style
 
@@ -79,7 +80,7 @@ def sweep(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = Non
     rows = costs.rows_of(table, "deal.sweep", ["winnings", "mean_rounds"])
     varying, fixed = _settings(table)
     measure = costs.PAYOUT if value == "winnings" else costs.MEASURES[value]
-    currency = table.attrs.get("currency", "")
+    currency = costs.currency_of(table)
     held = f"Held fixed: {', '.join(each.at(0) for each in fixed)}." if fixed else ""
     ax = style.axes(ax, height=5)
     few = [each for each in varying[::-1] if len(each.labels) <= _MOST_LINES]
@@ -104,7 +105,7 @@ def sweep(table: pd.DataFrame, *, value: str = "winnings", ax: Axes | None = Non
 
 def _settings(table: pd.DataFrame) -> tuple[list[_Setting], list[_Setting]]:
     """The one or two to draw, and those that do not change."""
-    if not (names := table.attrs.get("settings")):
+    if not (names := settings_in(table)):
         raise DdlabError(
             "This table does not say which columns are settings. Give the result of deal.sweep, "
             'or name them, as in table.attrs["settings"] = ["share"].'
@@ -169,7 +170,7 @@ def _shades(
     return shades
 
 
-def _extremes(rows: pd.DataFrame, settings: list[_Setting], currency: str) -> list[str]:
+def _extremes(rows: pd.DataFrame, settings: list[_Setting], currency: str | None) -> list[str]:
     """A heat map has no room for ranges, so those of its two ends are put in words."""
     notes = []
     ends = {"★ Cheapest": rows["winnings"].argmin(), "Dearest": rows["winnings"].argmax()}

@@ -165,6 +165,12 @@ def test_the_best_banker_keeps_to_the_shares_that_were_seen():
     assert "guess" not in repr(best)
 
 
+def test_no_banker_at_the_ends_of_what_was_seen_is_cheaper_or_longer_than_the_best():
+    lowest = deal.exact(SIXTEEN, banker=deal.bankers.shares(players.us.shares["low"][[1, 5, 9]]))
+    best = deal.best_banker(SIXTEEN, least_rounds=lowest.mean_rounds - 1e-6)
+    assert best.expected_winnings <= lowest.expected_winnings + 1e-6
+
+
 def test_the_best_banker_works_everywhere_with_repeated_amounts():
     best = pickle.loads(pickle.dumps(deal.best_banker(REPEATS, least_rounds=3, extrapolate=True)))
     banker = best.banker

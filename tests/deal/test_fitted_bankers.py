@@ -200,3 +200,10 @@ def test_a_short_show_on_a_standard_board_s_amounts_is_known_by_its_rules():
     short = deal.Rules(deal.Rules.standard("us").amounts, [6, 5, 4])
     offers = deal.read_offers(early_deals(short, bankers.shares([0.2, 0.7])), rules=short)
     assert bankers.fit(offers).parameters["by_round"] == pytest.approx([0.2, 0.7])
+
+
+def test_a_round_without_offers_is_named():
+    runs = deal.simulate(deal.Rules.standard(16), games=3, seed=1)
+    offers = pd.concat([runs.replay(row).decisions().assign(game=row) for row in range(3)])
+    with pytest.warns(UserWarning, match="no offer in round 1 or 2"):
+        deal.bankers.fit(offers[offers["round"] == 3])

@@ -94,8 +94,39 @@ def test_a_design_keeps_to_the_offers_that_its_player_saw():
     for family in {}, formula:
         found = deal.design(BOARD, **family, games=200, seed=1)
         assert found.report.loc[0, ["player", "outside"]].tolist() == ["us", 0]
-        assert "held to those" in found.family and not found.warnings
+        assert "held to those" in found.family and bool(found.warnings) == bool(family)
     assert deal.design(BOARD, extrapolate=True, games=200, seed=1).report["outside"][0] > 0.2
+
+
+def test_a_design_says_where_it_changed_the_formula():
+    limits = {"share": (0.49, 0.5), "caution": (0, 1e-9)}
+    found = deal.design(BOARD, banker=mine, settings=limits, games=200, seed=1)
+    views = [deal.View([0, 200], round=round, rounds=4) for round in (1, 2, 3)]
+    assert [round(found.banker(view)) for view in views] == [
+        17,
+        round(mine(views[1], **found.settings)),
+        67,
+    ]
+    (warning,) = found.warnings
+    changes = "lowered to 17% in round 1 (100% of games); raised to 67% in round 3 (100% of games)."
+    assert changes in warning and found.banker.__name__.endswith("held to fitted shares")
+
+
+def test_rows_of_a_sweep_can_be_swept_again_also_from_a_file(tmp_path):
+    table = deal.sweep(BOARD, banker=mine, settings={"share": [0.3, 0.6, 0.9]}, **QUICK)
+    table.to_csv(tmp_path / "sweep.csv")
+    for rows in table, pd.read_csv(tmp_path / "sweep.csv"):
+        again = deal.sweep(BOARD, banker=mine, settings=rows[1:], **QUICK)
+        assert again[["share", "winnings"]].equals(
+            table[["share", "winnings"]][1:].reset_index(drop=True)
+        )
+
+
+def test_a_result_or_a_list_in_place_of_a_strategy_is_explained():
+    with pytest.raises(DdlabError, match=r"not a whole BestBanker.*Add \.banker"):
+        deal.compare(BOARD, bankers=[deal.best_banker(BOARD)])
+    with pytest.raises(DdlabError, match="Give one player here"):
+        deal.sweep(BOARD, banker=mine, player=[players.us, players.uk], settings={"share": [1]})
 
 
 def test_strategies_that_share_a_loops_variable_are_refused():

@@ -166,3 +166,29 @@ def test_the_best_possible_is_added_for_one_player():
         plot.frontier(grid()[:2].assign(player=["a", "b"]), best=best)
     with pytest.raises(DdlabError, match=r"deal\.best_banker"):
         plot.frontier(grid(), best=best[0].banker)
+    with pytest.raises(DdlabError, match="another board"):
+        plot.frontier(grid(), best=deal.best_banker(deal.Rules([1, 5, 20, 75, 300])))
+    stars = " ".join(caption(drawn(plot.frontier, grid(), best=best)).split())
+    assert stars.count("the player us with shares in steps of 0.05, held to those") == 1
+
+
+def test_a_table_from_a_file_is_drawn_with_its_settings_and_no_currency_sign(tmp_path):
+    grid()[:4].to_csv(tmp_path / "sweep.csv")
+    table = pd.read_csv(tmp_path / "sweep.csv")
+    ax = drawn(plot.sweep, table)
+    assert list(map(tuple, ax.lines[0].get_xydata())) == pairs(table, "rise", "winnings")
+    for chart in plot.sweep, plot.comparison, plot.frontier:
+        ax = drawn(chart, table)
+        assert "$" not in "".join(each.get_text() for each in [*ax.texts, *ax.get_yticklabels()])
+
+
+def test_the_note_under_long_names_stays_inside_the_picture():
+    table = grid()[:5].assign(
+        banker=[f"a banker with a very long name, number {k}" for k in range(5)]
+    )
+    ax = plot.comparison(table)
+    ax.figure.draw_without_rendering()
+    for text in ax.texts:
+        assert all(
+            ax.figure.bbox.contains(*corner) for corner in text.get_window_extent().corners()
+        )

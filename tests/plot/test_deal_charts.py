@@ -376,7 +376,9 @@ def test_each_cell_of_a_comparison_holds_its_own_pairs_figure(value, title, sign
 def uncertain(players=1):
     row = {"banker": "cheap", "winnings": 79_412.0, "saving": 52_066.0, "deal_rate": 0.5}
     row |= {"fit_low": 55_120.0, "fit_high": 112_300.0}
-    return pd.DataFrame(row | {"player": k, "outside": 0.0 if k else 0.4} for k in range(players))
+    table = pd.DataFrame(row | {"player": k, "outside": 0.0 if k else 0.4} for k in range(players))
+    table.attrs["currency"] = "$"
+    return table
 
 
 @pytest.mark.parametrize(
@@ -420,7 +422,7 @@ def test_a_comparison_is_readable_at_any_size(bankers, players, name):
     assert ax.images[0].get_array().ravel().tolist() == [row[2] for row in rows]
     assert (
         len(ax.texts) == len(rows)
-        or "$1" in ax.images[0].colorbar.ax.get_yticklabels()[1].get_text()
+        or ",000" in ax.images[0].colorbar.ax.get_yticklabels()[1].get_text()
     )
     assert ax.figure.get_figwidth() <= 12
     for texts in ax.texts, ax.get_xticklabels(), ax.get_yticklabels():

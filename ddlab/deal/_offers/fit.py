@@ -10,7 +10,7 @@ import pandas as pd
 
 from ddlab._core import checks
 from ddlab._core.arrays import Floats
-from ddlab._core.errors import DdlabError
+from ddlab._core.errors import DdlabError, warn
 from ddlab.deal import bankers
 from ddlab.deal._board.amounts import mean_of
 from ddlab.deal._board.rules import Rules
@@ -73,6 +73,11 @@ def _cross_validated(
     check_length(offers, board)
     last = board.need_rounds() - 1
     warn_if_cut_short(offers, board)
+    if gaps := sorted(set(range(1, offers["round"].max())) - set(offers["round"])):
+        warn(
+            f"The table has no offer in round {' or '.join(map(str, gaps))}, so what the banker "
+            "offers there is a guess from the other rounds."
+        )
     banker, views = fit(offers, last), _views(offers, last)
     if banker.kind == "persistent" and not any(view.offers for view in views):
         raise DdlabError(

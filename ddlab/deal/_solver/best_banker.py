@@ -42,6 +42,7 @@ class BestBanker(Exact):
         deal_chances: The chance of a deal, by round.
         wager_chances: The chance of a wager, by round.
         rules: The rules that it was made for.
+        family: Which bankers it is the cheapest of, in words. Others may be cheaper.
 
     Example:
         >>> rules = deal.Rules([0, 100, 400], [1, 1])
@@ -50,11 +51,11 @@ class BestBanker(Exact):
         100.0
     """
 
-    def __init__(
-        self, rules: Rules, figures: Figures, heading: str, banker: BankerFunction
-    ) -> None:
+    def __init__(self, rules: Rules, figures: Figures, banker: BankerFunction, family: str) -> None:
+        among = textwrap.fill(f"It is the cheapest of {family}.", 96)
+        heading = f"The banker {checks.name_of(banker)}: {describe(rules)}\n{among}"
         super().__init__(rules, figures, heading)
-        self.banker = banker
+        self.banker, self.family = banker, family
 
 
 def best_banker(
@@ -72,11 +73,11 @@ def best_banker(
         rules: A board of up to 28 cases. The default is the standard 26.
         player: One player, as for `deal.exact`, but not a mix. The default is `players.us`.
         least_rounds: How many rounds the show must last, on average. This can take twenty times as
-            long. No banker with a show as long as the result's is cheaper, but on a small board
-            that show may be longer than you asked.
+            long. No banker of its `family` with a show as long as the result's is cheaper, but on
+            a small board that show may be longer than you asked.
         step: Each offer is a share of the mean, from 0 to 1 in steps of this size.
         extrapolate: Whether to try offers unlike any that a fitted player learned from. Otherwise
-            the shares run only over those that it saw in each round.
+            the shares run from the lowest to the highest that it saw in each round.
         progress: Whether to show a progress bar after a second.
 
     Example:
@@ -92,18 +93,19 @@ def best_banker(
     step = checks.number("step", step, 0.01, 1)
     seen = None if checks.flag("extrapolate", extrapolate) else shares_seen(known, rules)
     grids = share_grids(step, np.tile([0.0, 1.0], (rules.rounds - 1, 1)) if seen is None else seen)
+    family = f"the bankers that face the player {known.__name__} with shares in steps of {step:g}"
+    if seen is not None:
+        # The best offer is often the lowest allowed, so the ends count even between two steps.
+        grids = [np.union1d(grid, ends) for grid, ends in zip(grids, seen, strict=True)]
+        family += ", held to those that the player was fitted on"
+    elif fits_in(known):
+        family += ". The player was not fitted on all of them, so its answers are partly a guess"
     length = f", least_rounds={least_rounds:g}" * (least_rounds > 1)
     name = f"best_banker({known.__name__}{length}{', extrapolate=True' * extrapolate})"
     pricing = _Pricing(rules, known, grids, name)
     with showing("Finding the best banker", progress):
         found = _search(pricing, least_rounds)
-    family = f"Its offers are shares of the mean, in steps of {step:g}"
-    if seen is not None:
-        family += ", held to those that the player was fitted on"
-    elif fits_in(known):
-        family += ". The player was not fitted on all of them, so its answers are partly a guess"
-    heading = f"The banker {name}: {describe(rules)}\n{textwrap.fill(family, 96)}."
-    return BestBanker(rules, found.figures, heading, found.banker)
+    return BestBanker(rules, found.figures, found.banker, family)
 
 
 def _one_known(player: PlayerFunction) -> Player:

@@ -18,9 +18,13 @@ def check_strategy(role: str, strategy: object, name: str | None = None) -> None
     given_as = "" if name is None else f" (given as {name})"
     if not callable(strategy):
         example = {"banker": "deal.bankers.classic", "player": "deal.players.never"}[role]
+        what, mend = brief(strategy), "Pass your function's name without brackets after it."
+        if isinstance(strategy, list | tuple | dict):
+            what, mend = "several", f"Give one {role} here. deal.compare takes several."
+        elif callable(getattr(strategy, role, None)):
+            what, mend = f"a whole {type(strategy).__name__}", f"Add .{role} to pass its {role}."
         raise DdlabError(
-            f"A {role} must be a function, such as {example}, not {brief(strategy)}{given_as}. "
-            "Pass your function's name without brackets after it."
+            f"A {role} must be a function, such as {example}, not {what}{given_as}. {mend}"
         )
     parameters = getattr(getattr(inspect.unwrap(strategy), "__code__", None), "co_varnames", ())
     is_built_in = getattr(strategy, "__module__", "") == f"ddlab.deal.{role}s"

@@ -55,7 +55,8 @@ class Design(Report):
         seed: The seed that gives this design again.
         audiences: How it and the US banker do on those games against `players.us`, `players.uk` and
             `players.mixed()`, except the one that it was designed for.
-        warnings: The rounds whose offers are unlike any that a fitted player learned from.
+        warnings: The rounds whose offers are unlike any that a fitted player learned from, or in
+            which your formula's offers were changed so that they are not.
 
     Example:
         >>> rules = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1])
@@ -200,7 +201,7 @@ def _design(
     curve.index = pd.Index([*found], name="least_rounds")
     if isinstance(search, Tuning):
         curve = curve.join(pd.DataFrame(map(search.settings, found.values()), curve.index))
-        shares, settings, warnings = [], search.settings(best), []
+        shares, settings, warnings = [], search.settings(best), search.cautions(best)
     else:
         curve["shares"] = pd.Series(map(search.shares, found.values()), curve.index, object)
         shares, settings = search.shares(best), {}

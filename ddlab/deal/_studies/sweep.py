@@ -53,8 +53,9 @@ def sweep(
             makes one, such as `bankers.wary`. The default is the classic banker.
         player: Likewise, as in `def mine(view, offer, nerve)`. The default is `players.us`.
         settings: A list of values for each parameter, by name. Every combination is tried, up to
-            10,000. A DataFrame gives chosen combinations instead, one in each row. A setting goes
-            to whichever of the banker and the player has a parameter of that name.
+            10,000. A DataFrame, such as some rows of an earlier sweep, gives chosen combinations
+            instead. A setting goes to whichever of the banker and the player has a parameter of
+            that name.
         games: How many games each setting plays. The default is 10,000.
         precision: Play until every mean prize is known to within this sum, but no more than any
             `games` that you give.
@@ -82,9 +83,18 @@ def sweep(
     return table
 
 
+def settings_in(table: pd.DataFrame) -> list[str]:
+    """The settings of a sweep's table, which a file keeps only as its first columns."""
+    first = itertools.takewhile(lambda name: name != "banker", table.columns)
+    named = [name for name in first if not str(name).startswith("Unnamed: ")]
+    return table.attrs.get("settings") or (named if "banker" in table else [])
+
+
 def _rows(settings: object) -> list[dict[str, Any]]:
     if not isinstance(settings, Mapping | pd.DataFrame) or not len(settings):
         raise DdlabError(f"Give some settings, as in {_EXAMPLE}, not {brief(settings)}.")
+    if isinstance(settings, pd.DataFrame) and {"banker", *COLUMNS} <= set(settings.columns):
+        settings = settings[settings_in(settings)]  # Rows of an earlier sweep.
     columns = {}
     for name, values in settings.items():
         is_single = isinstance(values, str) or not isinstance(values, Iterable)

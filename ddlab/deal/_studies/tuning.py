@@ -11,7 +11,7 @@ from ddlab._core.errors import DdlabError, brief
 from ddlab._run.progress import report
 from ddlab.deal._model.view import View
 from ddlab.deal._simulation.layouts import Layouts
-from ddlab.deal._simulation.matchup import Matchmaker
+from ddlab.deal._simulation.matchup import Matchmaker, Matchup
 from ddlab.deal._strategy.banker import share_in
 from ddlab.deal._strategy.bound import Bound
 from ddlab.deal._strategy.calling import BankerFunction, PlayerFunction
@@ -49,7 +49,32 @@ class Tuning:
         made, name = self._sides.made("banker", self.settings(point)), self._name(point)
         if self._seen is None:
             return Bound(made, name=name)
-        return Bound(_held_between, *map(tuple, self._seen.T.tolist()), made, name=name)
+        ends = map(tuple, self._seen.T.tolist())
+        return Bound(_held_between, *ends, made, name=f"{name}, held to fitted shares")
+
+    def cautions(self, point: Point) -> list[str]:
+        """A warning if the banker is not the formula that its settings describe."""
+        if self._seen is None:
+            return []
+        offers, _ = self._matchup(point).play_layouts(self._layouts)
+        means = self._layouts.means
+        held = [
+            f"{how} to {end:.0%} in round {index + 1} ({games:.0%} of games)"
+            for index, ends in enumerate(self._seen)
+            for how, end in zip(("raised", "lowered"), ends, strict=True)
+            if (games := np.mean((offers[index] == means[index] * end) & (means[index] > 0)))
+        ]
+        warning = (
+            "The banker is not your formula as written, and the figures are not that formula's. "
+            f"To stay within the shares that the player was fitted on, its offer is "
+            f"{'; '.join(held)}. Pass extrapolate=True to tune the formula as it is."
+        )
+        return [warning] if held else []
+
+    def _matchup(self, point: Point) -> Matchup:
+        maker = Matchmaker(self._layouts.rules, 0, by_chance=True)
+        names = self._name(point), checks.name_of(self._player)
+        return maker.matchup(self.banker(point), self._player, *names)
 
     def _name(self, point: Point) -> str:
         return self._sides.name("banker", self.settings(point))
@@ -61,11 +86,9 @@ class Tuning:
             for value, (low, high) in zip(values, self._ranges.values(), strict=True)
         )
         if point not in self.tried:
-            rules, names = self._layouts.rules, (self._name(point), checks.name_of(self._player))
-            maker = Matchmaker(rules, 0, by_chance=True)
-            matchup = maker.matchup(self.banker(point), self._player, *names)
+            matchup = self._matchup(point)
             games = expected(matchup.mix, self._layouts, *matchup.play_layouts(self._layouts))
-            saving = rules.mean - float(controlled(games.paid, games.luck))
+            saving = self._layouts.rules.mean - float(controlled(games.paid, games.luck))
             self.tried[point] = Trial(saving, float(games.last_round.mean()))
         return point, self.tried[point]
 
