@@ -78,8 +78,8 @@ def how_to_group(paths: Sequence[str], unclear: Sequence[str]) -> str:
     ]
     return (
         f"The paths do not show which files are one student's, so {example} and any like it are "
-        f"kept apart. You can say how to group them. {''.join(ways)}In Python, students= also "
-        "takes a function from the path to the name. In ddlab mark, write --students folder or "
+        f"kept apart. You can say how to group them. {''.join(ways)}In Python, students= may "
+        "be a function from the path to the name. In ddlab mark, write --students folder or "
         "--students file. Or give each student's files a folder of their own."
     )
 

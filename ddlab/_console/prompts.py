@@ -57,9 +57,11 @@ def may_write(name: str) -> bool:
 
 def save_file(what: str, save: Callable[[str], None]) -> None:
     def attempt(answer: str) -> None:
-        if not (name := _file_name(answer)):
+        if (name := _file_name(answer)).lower() in ("", "n", "no"):
             print(f"The {what} was not saved.")
             return
+        if name.lower() in ("y", "yes"):
+            raise DdlabError(f"Type a name for the {what}'s file.")
         if not may_write(name):
             raise DdlabError(f"{name} is unchanged.")
         save(name)

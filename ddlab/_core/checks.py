@@ -16,6 +16,8 @@ Word = TypeVar("Word", bound=str)
 
 def as_float(value: object) -> float:
     """Any kind of real number as a float; NaN for everything else, True and text included."""
+    if type(value) is float:  # Nearly always, and the tests below are slow.
+        return value
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
     if isinstance(value, bool | complex) or not isinstance(value, numbers.Number):
@@ -28,7 +30,7 @@ def as_float(value: object) -> float:
 
 def is_whole(value: object) -> bool:
     """Whether this is an integer, or a float such as 1e6 that equals one."""
-    if isinstance(value, numbers.Integral):
+    if isinstance(value, int | numbers.Integral):
         return not isinstance(value, bool)
     return as_float(value).is_integer()
 

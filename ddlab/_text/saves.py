@@ -65,10 +65,10 @@ def unsealed(text: str, name: str, format: str, newest: int) -> dict[str, Any]:
     return fields
 
 
-def bundled(saves: Iterable[str]) -> str:
-    """One file that holds several saves."""
+def bundled(saves: Iterable[str], player: str = "") -> str:
+    """One file that holds several saves. It names their player, since a save of War does not."""
     games = ",\n".join(each.strip() for each in saves)
-    head = json.dumps({"format": BUNDLE_FORMAT, "version": _BUNDLE_VERSION})
+    head = json.dumps({"format": BUNDLE_FORMAT, "version": _BUNDLE_VERSION, "player": player})
     advice = "Reopen your games one by one, and press Save game."
     return _within_limit(f'{head[:-1]}, "games": [\n{games}\n]}}\n', advice)
 

@@ -1,5 +1,6 @@
 """What the adviser says on the board."""
 
+import math
 import re
 
 import pytest
@@ -9,6 +10,8 @@ from ddlab._widgets.common import choices
 from ddlab._widgets.deal.advice_words import own_aversion
 from ddlab.deal._advice.adviser import outlook
 from ddlab.deal._advice.aversion import Bounds
+from ddlab.deal._engine.record import challenges_of
+from ddlab.deal._wager.challenges import scripted_answer
 from tests.support.games import known, to_offer
 
 
@@ -87,3 +90,19 @@ def test_every_banker_on_the_start_screen_gets_advice_and_a_review(show, name):
 )
 def test_the_review_names_no_aversion_that_is_off_the_slider(low, high, ending):
     assert f"{ending}<" in own_aversion(Bounds(low, high))
+
+
+@pytest.mark.parametrize(("right", "wheel"), [(False, "steady"), (True, "bold")])
+def test_the_wheel_is_named_once_the_challenges_are_over(show, right, wheel):
+    screen = advised(show, game := last_offer_with_the_wager())
+    screen.click("Wager it")
+    for challenge in challenges_of(game.record):
+        assert "My advice" not in screen.text
+        game.answer(scripted_answer(challenge, right=right))
+    assert f"My advice: Spin {wheel}." in screen.text
+    screen.click(f"Spin {wheel}")
+    assert "My advice" not in screen.text and "That leaves out the wager." in screen.text
+
+
+def test_a_deal_that_no_aversion_would_take_is_called_cautious():
+    assert "more cautious than" in own_aversion(Bounds(math.inf, math.inf), wagered=False)

@@ -228,6 +228,16 @@ def test_only_ddlabs_files_are_deleted_and_they_are_private(show, folder):
     assert (folder / "game-0.json").exists() and len([*folder.iterdir()]) == shelf.MOST_GAMES + 1
 
 
+def test_a_game_of_war_comes_back_as_its_players(show):
+    (screen := show()).set("Name", "Ann")
+    screen.click("War", "Start", "Next play", "Menu")
+    bundle = screen.download("Download all")
+    screen.click("Forget mine", "Forget mine")
+    assert "Your games are deleted" in screen.text and not screen.has("Recent games")
+    show().upload("ddlab-games.json", bundle.encode())
+    assert [each.owner for _, each in show().find("Recent games").options] == ["Ann"]
+
+
 def test_students_download_and_forget_only_their_own(show):
     show(known()).click(1)
     for name in "Ann", "Bo":

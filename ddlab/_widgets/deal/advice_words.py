@@ -62,15 +62,8 @@ def playing_on(found: Outlook) -> str:
     return f'{tag("dd-caption", title)}<div class="dd-facts">{listed}</div>'
 
 
-def best_wheels(wager: WagerOutlook) -> str:
-    if len(set(wager.wheels)) == 1:
-        return f"Spin {wager.wheels[0].title()}, however many challenges you pass."
-    spins = (
-        f"{wheel.title()} after "
-        + " or ".join(str(passes) for passes, best in enumerate(wager.wheels) if best == wheel)
-        for wheel in dict.fromkeys(wager.wheels)
-    )
-    return f"Spin {', and '.join(spins)} passes."
+def best_wheel(wager: WagerOutlook, passes: int) -> str:
+    return tag("", f"My advice: Spin {wager.wheels[passes]}.", "b")
 
 
 def break_even(rules: Rules) -> str:
@@ -84,20 +77,21 @@ def break_even(rules: Rules) -> str:
 
 def risk_scale(rules: Rules, aversion: float) -> str:
     attitude = next(words for most, words in _ATTITUDES if aversion <= most)
+    way = "less, slide right" if aversion < MOST_AVERSION else "more, slide left"
     prize, worth = example_gamble(rules, aversion)
     return tag(
         "dd-note",
         f"For someone who {attitude}, a coin toss for {about(prize, rules)} or nothing is worth "
-        f"{about(worth, rules)}. If you would sell it for less, slide right.",
+        f"{about(worth, rules)}. If you would sell it for {way}.",
     )
 
 
-def own_aversion(bounds: Bounds) -> str:
+def own_aversion(bounds: Bounds, *, wagered: bool = False) -> str:
     """What the decisions say of their maker, within the range of the slider."""
     low, high = (f"{each:.2f}".replace("-", "−") for each in bounds)
     has_low, has_high = bounds.low > LEAST_AVERSION, bounds.high < MOST_AVERSION
-    if not bounds.consistent:
-        said = "No one risk aversion explains all your decisions."
+    if bounds.low > bounds.high:
+        said = "No single risk aversion explains all your decisions."
     elif bounds.low > MOST_AVERSION:
         said = "Your decisions are more cautious than the slider goes."
     elif bounds.high < LEAST_AVERSION:
@@ -110,7 +104,7 @@ def own_aversion(bounds: Bounds) -> str:
         said = f"Your decisions fit a risk aversion of at most {high}."
     else:
         said = "Your decisions fit any risk aversion on the slider."
-    return f"<div>{tag('', said, 'b')}</div>"
+    return f"<div>{tag('', said, 'b')}{' That leaves out the wager.' * wagered}</div>"
 
 
 def verdict(found: Outlook, answer: str) -> str:

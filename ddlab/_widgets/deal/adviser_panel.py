@@ -45,8 +45,9 @@ class AdviserPanel:
             return error
 
     def _weigh_decisions(self) -> str:
+        wagered = any(move.name == "wager" for move in self._game.moves)
         try:
-            return words.own_aversion(bounds_of(self._game.record))
+            return words.own_aversion(bounds_of(self._game.record), wagered=wagered)
         except DdlabError:
             return ""  # The review already says why it has no figures.
 
@@ -80,8 +81,11 @@ class AdviserPanel:
         found = self._outlook(game.round, self.slider.value)
         if isinstance(found, DdlabError):
             return "", caption + tag("", found)
+        if game.challenge:
+            return "", caption + tag("", "I will name the best wheel after the challenges.")
         if found.wager and game.phase == "wager":
-            return "", caption + tag("", words.best_wheels(found.wager))
+            passes = sum(bool(move.challenge.passed) for move in game.moves if move.challenge)
+            return words.best_wheel(found.wager, passes), ""
         return words.brief(found, game.offers[-1], game.rules), words.playing_on(found)
 
     def _review(self) -> str:
@@ -96,9 +100,10 @@ class AdviserPanel:
                 even = words.about(found.without_wager.break_even, rules)
                 best = words.verdict(found, answer)
             rows.append((number, words.about(offer, rules), even, answer, best))
+        evens = "Break-even, never wagering" if rules.twist else "Break-even"
         return (
             tag("dd-caption", "Your decisions beside optimal play")
-            + table(("Round", "Offer", "Break-even", "You", "Optimal"), rows)
+            + table(("Round", "Offer", evens, "You", "Optimal"), rows)
             + self._own_aversion()
             + words.break_even(rules)
             + "".join(tag("dd-note", note) for note in dict.fromkeys(notes))

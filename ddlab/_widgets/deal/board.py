@@ -46,7 +46,9 @@ class DealBoard(Screen):
         self._case_box = kit.box("dd-cases dd-focus", *self._cases)
         self._wager = WagerPanel(kit, game) if game.rules.twist else None
         self._money, self._chart = kit.html("dd-in-view"), kit.html("dd-panel")
-        floor = [self._stage, *([self._wager.root] if self._wager else []), self._case_box]
+        self._wheel_advice = kit.box("dd-column dd-centre")
+        wager = [self._wager.root, self._wheel_advice] if self._wager else []
+        floor = [self._stage, *wager, self._case_box]
         self.root = kit.box(
             "dd-screen dd-column",
             self._head,
@@ -121,6 +123,8 @@ class DealBoard(Screen):
         mark(self._stage, "dd-ringing", game.phase == "offer")
         mark(self._stage, "dd-focus", game.phase not in ("choose", "open"))
         show(self._stage, game.phase != "wager")
+        self._wheel_advice.children = [self._adviser.brief] if "spin" in game.legal_moves else []
+        show(self._wheel_advice, self._wheel_advice.children)
         show(self._case_box, not wagering)
         if self._wager:
             show(self._wager.root, wagering)

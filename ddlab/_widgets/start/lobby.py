@@ -18,6 +18,7 @@ from ddlab._widgets.start.shelf import MOST_GAMES, Shelf
 from ddlab._widgets.start.upload import read_upload
 from ddlab._widgets.war.board import WarBoard
 from ddlab.deal._engine.recipes import recipe_of
+from ddlab.deal._engine.record import checked_name
 from ddlab.deal._engine.saved import SavedGame
 from ddlab.deal._strategy.calling import BankerFunction
 
@@ -77,9 +78,9 @@ class Lobby:
                 found = read_upload(sheets, self._pack(), is_at_war=self._is_at_war())
             (start := self.menu()).take(found)
             start.announce(" ".join(str(x.message) for x in said if x.category is UserWarning))
-        elif saves.parsed(text, name).get("format") == saves.BUNDLE_FORMAT:
-            texts = saves.unbundled(saves.parsed(text, name), name)[:MOST_GAMES]
-            games = counted(len(self._recent.add(texts, name)), "game")
+        elif (fields := saves.parsed(text, name)).get("format") == saves.BUNDLE_FORMAT:
+            texts, player = saves.unbundled(fields, name)[:MOST_GAMES], fields.get("player")
+            games = counted(len(self._recent.add(texts, name, checked_name(player))), "game")
             self.menu().announce(f"The recent games now include the {games} in that file.")
         else:
             game = saved_game(text, name)

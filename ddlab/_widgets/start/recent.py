@@ -77,7 +77,7 @@ class RecentGame:
 class RecentGames:
     def __init__(self, shelf: Shelf, player: Callable[[], str]) -> None:
         """`player` gives the name that is typed on the start screen."""
-        self.shelf, self._player = shelf, player
+        self.shelf, self.player = shelf, player
         self._here: list[RecentGame] = []  # Played or opened in this cell.
         self._others: dict[ShelvedFile, RecentGame] = {}
 
@@ -97,7 +97,7 @@ class RecentGames:
 
     def mine(self) -> list[RecentGame]:
         """The games in the typed name, and those in no name that were played or opened here."""
-        name = self._player().casefold().split()
+        name = self.player().casefold().split()
         mine = [
             each
             for each in self.newest_first()
@@ -114,7 +114,7 @@ class RecentGames:
         """Give a place in the list to a game that is about to be shown."""
         recent = recent or next((each for each in self._here if each.game is game), None)
         if recent is None:
-            recent = RecentGame(player=self._player())
+            recent = RecentGame(player=self.player())
             if game.moves if isinstance(game, deal.Game) else game.plays:
                 with contextlib.suppress(DdlabError):  # Too long to save, but it can be shown.
                     recent.text = saved_file(game)[1]
@@ -129,13 +129,13 @@ class RecentGames:
         vars(recent).pop("summary", None)
         self._shelve(recent)
 
-    def add(self, texts: list[str], file: str) -> list[RecentGame]:
+    def add(self, texts: list[str], file: str, player: str = "") -> list[RecentGame]:
         """Keep the uploaded saves that are not kept yet, and return the place of each."""
         for text in texts:
             summary(text, file)  # One that is damaged is refused before anything is written.
         known = {_content(each.text): each for each in self.newest_first()}
         for text in reversed(texts):
-            new = RecentGame(text, player=self._player(), key=new_key("upload"))
+            new = RecentGame(text, player=player or self.player(), key=new_key("upload"))
             self._put_first(recent := known.setdefault(_content(text), new))
             if recent.source is None:
                 self._shelve(recent)

@@ -6,6 +6,7 @@ from ddlab._text import saves
 from ddlab._text.words import counted
 from ddlab._widgets.common.kit import Kit, show, tag
 from ddlab._widgets.start.recent import RecentGame, RecentGames
+from ddlab.deal._engine.record import checked_name
 
 
 class RecentPanel:
@@ -37,7 +38,7 @@ class RecentPanel:
 
     def _bundle(self) -> tuple[str, str]:
         mine, self._to_forget = self._recent.mine(), []
-        text = saves.bundled(each.text for each in mine)
+        text = saves.bundled((each.text for each in mine), checked_name(self._recent.player()))
         if others := len(self._recent.newest_first()) - len(mine):
             yours = counted(len(mine), "game")
             self._to_say = f"Downloaded your {yours}, and left out {others} not in your Name."
@@ -48,6 +49,9 @@ class RecentPanel:
         if mine == self._to_forget:
             self._recent.forget(mine)
             self.refresh()
+            self._to_say = (
+                "Your games are deleted. Open a file brings back any that you downloaded."
+            )
         else:
             self._to_forget = mine
             self._to_say = (
@@ -60,7 +64,8 @@ class RecentPanel:
         self._note.value, self._to_say = self._to_say, ""
         show(self._note, self._note.value)
         shelf, chosen = self._recent.shelf, self._list.value
-        show(self.root, self._list.options)
+        show(self._row, self._list.options)
+        show(self.root, self._list.options or self._note.value)
         if chosen is not None:
             self._open.description = "Reopen" if chosen.summary.is_over else "Resume"
         show(self._warning, shelf.folder and not shelf.works)
