@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import shutil
@@ -27,6 +28,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or every full collection would walk through all the libraries and tests again.
 
 
 @pytest.hookimpl(tryfirst=True)

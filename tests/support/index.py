@@ -95,11 +95,13 @@ class Clone:
         }
 
     def add_environment(self):
-        """An environment with a copy of this one's pip, which is far quicker than installing it."""
+        """An environment that borrows this one's pip, which is far quicker than installing it."""
         import pip
 
         venv.create(environment := self.folder / ".venv", symlinks=os.name != "nt")
-        shutil.copytree(pip.__path__[0], next(environment.rglob("site-packages")) / "pip")
+        if not (lent := self.folder.parents[1] / "pip-to-lend").exists():  # It is compiled once.
+            shutil.copytree(pip.__path__[0], lent / "pip")
+        (next(environment.rglob("site-packages")) / "pip.pth").write_text(str(lent), "utf-8")
 
     def lock(self, *pins):
         (self.folder / "requirements.lock").write_text("\n".join(pins), "utf-8")
