@@ -154,6 +154,7 @@ class RandomStream:
     def __init__(self, key: np.uint64) -> None:
         self._key = key
         self._draws = 0
+        self._coins: dict[int, int] = {}
 
     def between(self, low: int, high: int) -> int:
         """A whole number from `low` to `high`, both included."""
@@ -164,8 +165,11 @@ class RandomStream:
 
     def coin(self, toss: int) -> bool:
         """Toss number `toss` of this key: one draw serves 64 of them. It uses up no draw."""
-        with np.errstate(over="ignore"):
-            return bool(int(word(self._key, toss // 64)) >> toss % 64 & 1)
+        draw, bit = divmod(toss, 64)
+        if draw not in self._coins:
+            with np.errstate(over="ignore"):
+                self._coins = {draw: int(word(self._key, draw))}
+        return bool(self._coins[draw] >> bit & 1)
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         """A new list of these items in random order."""
