@@ -69,11 +69,10 @@ def kernel(function: Callable[P, T]) -> Callable[P, T]:
 
     @functools.wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> T:
-        with _interrupt_held():
-            with _lock:
-                loop: Callable[P, T] = _compiled(function)
-            if loop is not function:
-                return loop(*args, **kwargs)
+        with _lock:
+            loop: Callable[P, T] = _compiled(function)
+        if loop is not function:
+            return loop(*args, **kwargs)
         began = time.monotonic()
         with np.errstate(over="ignore"):  # Random words wrap round on purpose.
             result = function(*args, **kwargs)
@@ -117,6 +116,7 @@ def can_compile() -> bool:
 
 
 @functools.cache
+@_interrupt_held()
 def _compiled(function: Callable[..., Any]) -> Any:
     if not can_compile():
         return function
@@ -126,6 +126,7 @@ def _compiled(function: Callable[..., Any]) -> Any:
         each = _unregistered.pop()
         numba.extending.register_jitable(**_options[each])(each)
     loop = numba.njit(**_KERNEL)(function)
+    loop.compile = _interrupt_held()(loop.compile)  # Numba calls this for each new set of types.
     with suppress(Exception):  # Numba's insides have changed, which costs only the cache.
         from ddlab._core.kernel_cache import attach_cache
 
