@@ -278,3 +278,8 @@ def test_the_users_jupyter_options_win(tmp_path):
     assert [each for each in jupyter_options(tmp_path, ["--ip=localhost"]) if "ip=" in each] == [
         "--ip=localhost"
     ]
+
+
+def test_yes_or_no_is_not_taken_for_a_files_name(run):
+    output = run("war --seed 2", "n", "y", "N")
+    assert "Type a name for the deck's file." in output and "The deck was not saved." in output
