@@ -35,7 +35,6 @@ def test_the_users_own_level_of_logging_wins(tmp_path, option):
 
 
 def test_a_mistyped_option_is_reported_and_an_own_token_still_gives_an_address(tmp_path):
-    options = ["--no-browser", f"--port={jupyter.free_port()}", "--IdentityProvider.token=mine"]
-    with jupyter.running(tmp_path, [*DDLAB, *options, "--prot=1"], "Ctrl-C"):
+    with jupyter.running(tmp_path, [*DDLAB, "--IdentityProvider.token=mine", "--prot=1"], "Ctrl-C"):
         terminal = (tmp_path / "jupyter.log").read_text()
     assert "'prot'" in terminal and "Jupyter is at http://127.0.0.1:" in terminal

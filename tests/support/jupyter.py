@@ -54,9 +54,15 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 @contextmanager
 def running(home: Path, command, ready):
     """Run a server with all its state under `home`, from when it prints something like `ready`."""
+    port = free_port()
     places = ["CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR"]
     environment = os.environ | {f"JUPYTER_{place}": str(home / place) for place in places}
     environment |= {"IPYTHONDIR": str(home / "ipython"), "DDLAB_GAMES": str(home / "games")}
@@ -64,7 +70,7 @@ def running(home: Path, command, ready):
     log = home / "jupyter.log"
     with log.open("w") as output:
         process = subprocess.Popen(
-            command,
+            [*command, "--no-browser", f"--port={port}"],
             cwd=home,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -73,7 +79,8 @@ def running(home: Path, command, ready):
         )
     try:
         deadline = time.monotonic() + 120
-        while not (found := re.search(ready, log.read_text())):
+        # Jupyter prints its address a moment before it listens there.
+        while not ((found := re.search(ready, log.read_text())) and is_listening(port)):
             assert process.poll() is None and time.monotonic() < deadline, log.read_text()
             time.sleep(0.1)
         yield found[0].strip()
@@ -94,8 +101,6 @@ def serve(home: Path, command=(sys.executable, "-m", "ddlab")):
         (settings / name).parent.mkdir(parents=True, exist_ok=True)
         (settings / f"{name}.jupyterlab-settings").write_text(json.dumps(values))
     options = [
-        "--no-browser",
-        f"--port={free_port()}",
         "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",

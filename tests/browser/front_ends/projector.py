@@ -20,8 +20,7 @@ def address(tmp_path_factory):
     (line,) = re.findall(r"(?m)^!voila (.*)", MANUAL)
     home = tmp_path_factory.mktemp("voila")
     jupyter.write_notebook(home / "board.ipynb", [cell])
-    where = ["--no-browser", "--Voila.ip=127.0.0.1", f"--port={jupyter.free_port()}"]
-    command = [Path(sys.executable).with_name("voila"), *line.split(), *where]
+    command = [Path(sys.executable).with_name("voila"), *line.split(), "--Voila.ip=127.0.0.1"]
     with jupyter.running(home, command, r"http://127\.0\.0\.1:\d+/\s") as url:
         yield url
 
