@@ -64,7 +64,10 @@ def large_helper(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:
-    """Mark a loop to be compiled when it is first called."""
+    """Mark a loop to be compiled when it is first called.
+
+    It must not return a tuple of arrays: Numba would turn a Ctrl-C into a SystemError.
+    """
     _options[function] = _KERNEL
 
     @functools.wraps(function)

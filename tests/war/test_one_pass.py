@@ -1,4 +1,5 @@
 import random
+import signal
 from collections import Counter
 from fractions import Fraction
 
@@ -10,6 +11,7 @@ from scipy.stats import chisquare
 
 from ddlab import BadFile, DdlabError, IllegalMove, war
 from ddlab.war._one_pass.exact import tie_chances
+from ddlab.war._one_pass.simulate import _score
 from tests.support.games import seeds
 
 
@@ -215,3 +217,17 @@ def test_a_record_stays_as_it_was_and_starts_the_same_game_again():
     assert record.restart().plays == 0 and record.restart().finish().record == game.record
     own = war.Game(war.Deck(record.deck)).record
     assert (own.seed, own.number) == (None, None)
+
+
+@pytest.mark.posix
+def test_ctrl_c_during_the_compiled_loop_comes_out_as_itself():
+    decks = np.zeros((52, 1_000_000), np.uint8)
+    _score(decks)
+    usual = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)
+            while True:
+                _score(decks)
+    finally:
+        signal.signal(signal.SIGVTALRM, usual)

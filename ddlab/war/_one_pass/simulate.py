@@ -31,9 +31,10 @@ def outcome_by_points(cards: int) -> pd.Categorical[str]:
 
 
 @kernel
-def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """One's points and the number of wars, for decks of ranks given one column a game."""
-    points, wars, pot = np.zeros((3, decks.shape[1]), np.uint8)
+def _score(decks: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Rows of one's points and of wars, for decks of ranks given one column a game."""
+    rows = np.zeros((3, decks.shape[1]), np.uint8)
+    points, wars, pot = rows[0], rows[1], rows[2]
     for play in range(len(decks) // 2):
         ones, twos = decks[2 * play], decks[2 * play + 1]
         for game in range(len(points)):
@@ -44,7 +45,7 @@ def _score(decks: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[np.uint
             wars[game] += one == two
     for game in range(len(points)):
         points[game] += pot[game] // 2
-    return points, wars
+    return rows[:2]
 
 
 def _play(decks: DeckSource, first: int, count: int) -> Columns:
