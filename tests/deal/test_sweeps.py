@@ -112,6 +112,28 @@ def test_a_design_says_where_it_changed_the_formula():
     assert changes in warning and found.banker.__name__.endswith("held to fitted shares")
 
 
+def test_a_formula_that_only_reaches_the_end_of_what_was_seen_is_not_called_changed():
+    def ends_at_the_mean(view, first):
+        return view.mean * (first, 0.5, 1)[view.round - 1]
+
+    rules, limits = deal.Rules([1, 20, 100, 400, 1000], [1, 1, 1, 1]), {"first": (0.1, 0.4)}
+    found = deal.design(
+        rules, banker=ends_at_the_mean, player=players.uk, settings=limits, games=200, seed=1
+    )
+    assert found.warnings == []
+
+
+def test_a_column_added_to_the_rows_of_a_sweep_is_a_setting_too():
+    table = deal.sweep(BOARD, banker=mine, settings={"share": [0.6, 0.9]}, **QUICK)
+    again = deal.sweep(BOARD, banker=mine, settings=table.assign(caution=0.3), **QUICK)
+    plain = deal.sweep(BOARD, banker=mine, settings={"share": [0.6, 0.9], "caution": 0.3}, **QUICK)
+    assert again.equals(plain) and not again["winnings"].equals(table["winnings"])
+    with pytest.raises(DdlabError, match="parameter called cut"):
+        deal.sweep(BOARD, banker=mine, settings=table.rename(columns={"share": "cut"}))
+    with pytest.raises(DdlabError, match="Give some settings"):
+        deal.sweep(BOARD, banker=mine, settings=deal.compare(BOARD, **QUICK))
+
+
 def test_rows_of_a_sweep_can_be_swept_again_also_from_a_file(tmp_path):
     table = deal.sweep(BOARD, banker=mine, settings={"share": [0.3, 0.6, 0.9]}, **QUICK)
     table.to_csv(tmp_path / "sweep.csv")

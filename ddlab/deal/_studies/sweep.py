@@ -27,6 +27,7 @@ from ddlab.deal._studies.figures import COLUMNS
 Settings = Mapping[str, Any]
 MOST_SETTINGS = 10_000
 _EXAMPLE = 'settings={"share": [0.5, 0.7, 0.9]}'
+_RESULTS = ["banker", "player", *COLUMNS]  # Any other column of a sweep's table is a setting.
 
 
 def sweep(
@@ -91,10 +92,12 @@ def settings_in(table: pd.DataFrame) -> list[str]:
 
 
 def _rows(settings: object) -> list[dict[str, Any]]:
+    if isinstance(settings, pd.DataFrame) and set(_RESULTS) <= set(settings.columns):
+        settings = settings.drop(columns=_RESULTS).filter(regex="^(?!Unnamed: )")
+        if settings.columns.empty:
+            raise DdlabError(f"This table has only results. Give some settings, as in {_EXAMPLE}.")
     if not isinstance(settings, Mapping | pd.DataFrame) or not len(settings):
         raise DdlabError(f"Give some settings, as in {_EXAMPLE}, not {brief(settings)}.")
-    if isinstance(settings, pd.DataFrame) and {"banker", *COLUMNS} <= set(settings.columns):
-        settings = settings[settings_in(settings)]  # Rows of an earlier sweep.
     columns = {}
     for name, values in settings.items():
         is_single = isinstance(values, str) or not isinstance(values, Iterable)
@@ -130,7 +133,7 @@ class Tunable:
                     f"Neither the banker nor the player has a parameter called {name}. "
                     f"Add it, as in def mine(view, {name}), or check its spelling."
                 )
-            if name in ("banker", "player", "view", "offer", *COLUMNS):
+            if name in ("view", "offer", *_RESULTS):
                 raise DdlabError(f"A setting cannot be called {name}. Rename that parameter.")
 
     def made(self, role: str, settings: Settings) -> Any:

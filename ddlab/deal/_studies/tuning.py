@@ -46,21 +46,25 @@ class Tuning:
         return dict(zip(self._ranges, point, strict=True))
 
     def banker(self, point: Point) -> BankerFunction:
+        return self._held(point, self._seen)
+
+    def _held(self, point: Point, shares: Floats | None) -> BankerFunction:
         made, name = self._sides.made("banker", self.settings(point)), self._name(point)
-        if self._seen is None:
+        if shares is None:
             return Bound(made, name=name)
-        ends = map(tuple, self._seen.T.tolist())
+        ends = map(tuple, shares.T.tolist())
         return Bound(_held_between, *ends, made, name=f"{name}, held to fitted shares")
 
     def cautions(self, point: Point) -> list[str]:
         """A warning if the banker is not the formula that its settings describe."""
         if self._seen is None:
             return []
-        offers, _ = self._matchup(point).play_layouts(self._layouts)
+        wider = self._seen * [1 - 1e-9, 1 + 1e-9]  # An offer right at an end is not changed.
+        offers, _ = self._matchup(point, wider).play_layouts(self._layouts)
         means = self._layouts.means
         held = [
             f"{how} to {end:.0%} in round {index + 1} ({games:.0%} of games)"
-            for index, ends in enumerate(self._seen)
+            for index, ends in enumerate(wider)
             for how, end in zip(("raised", "lowered"), ends, strict=True)
             if (games := np.mean((offers[index] == means[index] * end) & (means[index] > 0)))
         ]
@@ -71,10 +75,10 @@ class Tuning:
         )
         return [warning] if held else []
 
-    def _matchup(self, point: Point) -> Matchup:
+    def _matchup(self, point: Point, shares: Floats | None) -> Matchup:
         maker = Matchmaker(self._layouts.rules, 0, by_chance=True)
         names = self._name(point), checks.name_of(self._player)
-        return maker.matchup(self.banker(point), self._player, *names)
+        return maker.matchup(self._held(point, shares), self._player, *names)
 
     def _name(self, point: Point) -> str:
         return self._sides.name("banker", self.settings(point))
@@ -86,7 +90,7 @@ class Tuning:
             for value, (low, high) in zip(values, self._ranges.values(), strict=True)
         )
         if point not in self.tried:
-            matchup = self._matchup(point)
+            matchup = self._matchup(point, self._seen)
             games = expected(matchup.mix, self._layouts, *matchup.play_layouts(self._layouts))
             saving = self._layouts.rules.mean - float(controlled(games.paid, games.luck))
             self.tried[point] = Trial(saving, float(games.last_round.mean()))
