@@ -130,6 +130,8 @@ def test_a_damaged_heading_drops_no_answer(layout, form):
         ("right,wrong1,Notes,Wrnog", "headed 'Wrnog'"),
         ("right,wrong1,levle", "headed 'levle'"),
         ("right,wrong1,Correct answer", "'right' and 'Correct answer' mean the same"),
+        ("right,Incorrect 1,Incorrect (feedback)", "mean the same"),
+        ("right,Wrong: why,Wrong", "mean the same"),
         ("right,wrong1,Option 2", "wrong answers and of choices"),
         ("Answer", "no column is called wrong1"),
     ],
@@ -290,3 +292,13 @@ def test_an_aiken_answer_may_repeat_its_choice_but_not_another():
     assert quiz_from([sheet_of_text(text.format("1/2"))])[0].right == "1/2"
     with pytest.raises(BadFile, match="line 4"):
         quiz_from([sheet_of_text(text.format("1/3"))])
+
+
+@pytest.mark.parametrize(
+    ("row", "mended", "right"),
+    [("101,000", '"101","000"', "101"), ("12月25日,x", "‘12月25日’,x", "‘12月25日’")],
+)
+def test_an_answer_that_only_looks_damaged_is_read_once_mended_as_advised(row, mended, right):
+    with pytest.raises(BadFile, match=r"each cell in double quotes|‘12月25日’ if meant"):
+        read(f"question,right,wrong1\nWhich?,{row}")
+    assert read(f"question,right,wrong1\nWhich?,{mended}")[0].right == right

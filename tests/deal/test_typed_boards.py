@@ -130,6 +130,8 @@ def test_a_typed_schedule_is_kept(text):
         ("Amount,Cases to opn\n1,1\n5,1\n10,", 1, "the column 'Cases to opn' may be needed"),
         ("1,100\n5,500\n10,750", 1, "one amount or several"),
         ("1,2,3,4,5,6\n5,10,50,100,500,1000", 1, "prizes or numbers the cases"),
+        ("1 2 3 4 5\n1k 2k 3k 4k 5k", 1, "prizes or numbers the cases"),
+        ("1 1k\n2 2k\n3 3k", 1, "prizes or numbers the cases"),
         ("1 2 3\n500 2K 5K", 1, "prizes or numbers the cases"),
         ("1 100\n2 2000\n3 5000", 1, "prizes or numbers the cases"),
         ("100\n250\n2,5000\n70000", 3, "one amount or several"),

@@ -1,6 +1,7 @@
 """Finds a quiz's columns, under the headings that teachers and quiz websites give them."""
 
 import re
+from collections import Counter
 from difflib import get_close_matches
 from itertools import product
 
@@ -24,7 +25,7 @@ _NAMES = {
 }
 _COLUMN_OF = {
     **{name: column for column, names in _NAMES.items() for name in names},
-    **dict.fromkeys(_WRONG_NAMES, "wrong"),
+    **dict.fromkeys(_WRONG_NAMES, WRONG[0]),
     **{
         name + mark: column
         for names, columns in ((_WRONG_NAMES, WRONG), (_NOUNS, CHOICES))
@@ -44,12 +45,13 @@ def _name(heading: str) -> str:
 
 def _columns(table: Table) -> list[str]:
     """What each column holds, or "" if that is not known."""
-    named = [
-        _COLUMN_OF.get(_name(heading)) or _COLUMN_OF.get(_name(_REMARK.sub("", heading)), "")
-        for heading in table.header.cells
-    ]
-    unused = (column for column in WRONG if column not in named)
-    return [next(unused, "") if column == "wrong" else column for column in named]
+    columns, repeats = [], Counter[str]()
+    for heading in table.header.cells:
+        if (name := _name(heading)) in _WRONG_NAMES:  # Wrong, Wrong is Wrong 1, Wrong 2.
+            repeats[name] += 1
+            name += str(repeats[name])
+        columns.append(_COLUMN_OF.get(name) or _COLUMN_OF.get(_name(_REMARK.sub("", heading)), ""))
+    return columns
 
 
 def _missing(columns: list[str]) -> list[str]:

@@ -72,7 +72,7 @@ def _check_commas(table: Table, row: Row) -> None:
         is_in_sentence = re.search(r", [a-z]", bare) and re.search(r",[^ ,]", bare)
         if is_in_sentence or re.search(r"\b[1-9]\d{0,2},000\b", bare):
             what = "a sentence" if is_in_sentence else "a number"
-            cause = f"a comma here seems to be part of {what}. Put that cell in double quotes."
+            cause = f"a comma here may be part of {what}. Put each cell in double quotes."
             raise BadFile(cause, table.sheet.name, row.line)
 
 
@@ -86,7 +86,7 @@ def check_cells(draft: Draft, name: str) -> None:
         if column in ANSWERS and (isinstance(cell, Date) or _DATE_IN_CSV.fullmatch(cell)):
             cause = (
                 f"the answer {cell} is a date, which a spreadsheet makes of a fraction such as "
-                "1/2. Format the cells as text and type it again, or write a true date in words."
+                f"1/2. Format the cells as text and type it again, or write ‘{cell}’ if meant."
             )
             raise BadFile(cause, name, draft.line)
 

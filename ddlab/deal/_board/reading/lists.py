@@ -174,8 +174,8 @@ def _without_row_of_numbers(grid: list[Row], name: str) -> list[Row]:
 
 
 def _is_marked(cells: Sequence[str]) -> bool:
-    """Whether they have a sign or a unit, which case numbers never do."""
-    return bool(re.search(r"[^0-9.,\s]", "".join(cells)))
+    """Whether they have a sign or a unit, which prizes beside them would have too."""
+    return any(amount.currency for amount in map(parse_amount, cells) if amount)
 
 
 def is_counting(cells: Sequence[str]) -> bool:
