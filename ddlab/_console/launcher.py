@@ -25,9 +25,10 @@ def launch(folder: Path, for_jupyter: list[str]) -> None:
     news = course.prepare(folder)
     # Without this, older kernels each print eight lines about their debugger.
     os.environ.setdefault("PYDEVD_DISABLE_FILE_VALIDATION", "1")
-    # A default that saves notebooks within seconds. The user's own settings come before it.
-    folders = os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).with_name("jupyter"))
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
+    # Save within seconds, and one save at a time. The user's own settings come before ours.
+    for variable in "JUPYTER_CONFIG_PATH", "JUPYTER_PATH":
+        folders = os.environ.get(variable), str(Path(__file__).with_name("jupyter"))
+        os.environ[variable] = os.pathsep.join(filter(None, folders))
     server = _application().initialize_server(jupyter_options(folder, for_jupyter))
     if _names(for_jupyter).isdisjoint(_LOG_LEVEL):
         # Warnings so far were about the options. Later ones are routine, such as a missing icon.

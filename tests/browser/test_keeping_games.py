@@ -1,16 +1,26 @@
 """No game is lost: not to a restart, a reload, a large file or a stray key."""
 
 import json
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from ddlab import deal, war
 from tests.support.clicks import button, download, pick, play_to_round, prompt, upload
-from tests.support.jupyter import IS_IDLE
+from tests.support.jupyter import IS_IDLE, write_notebook
 
 pytestmark = pytest.mark.browser
 LAPTOP = {"width": 1366, "height": 650}
+
+
+def wait_until(page, condition):
+    """For 20 seconds at most. Jupyter's own interval between saves is two minutes."""
+    for _ in range(200):
+        if condition():
+            return
+        page.wait_for_timeout(100)
+    pytest.fail("It did not happen in time.")
 
 
 def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
@@ -135,9 +145,40 @@ def test_a_link_leads_to_the_renamed_notebook_which_saves_itself(window, server)
     opened.value.evaluate(
         "jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource('My answer')"
     )
-    for _ in range(200):  # Jupyter's own interval is two minutes.
-        if "My answer" not in mine.read_text():
-            page.wait_for_timeout(100)
+    wait_until(page, lambda: "My answer" in mine.read_text())
     opened.value.close(), page.close()
     assert "My answer" in mine.read_text()
     mine.rename(server.folder / "02-offer-curves.ipynb")
+
+
+def test_saving_during_an_autosave_is_no_conflict_but_another_writer_is(
+    open_notebook, server, front_end
+):
+    notebook = open_notebook("", front_end=front_end, own_page=True)
+    page, path = notebook.page, server.folder / f"test-{server._count}.ipynb"
+    answer, dialog, held = notebook.cell(1).locator(".cm-content"), page.locator(".jp-Dialog"), []
+
+    def hold_the_first_reply(route):
+        if route.request.method == "PUT" and not held:
+            held.append(partial(route.fulfill, response=route.fetch()))
+        else:
+            route.continue_()
+
+    page.route(f"**/api/contents/{path.name}*", hold_the_first_reply)
+    answer.fill("first")
+    wait_until(page, lambda: held)
+    answer.fill("second")
+    page.keyboard.press("Control+s")
+    page.wait_for_timeout(500)
+    held[0]()
+    assert dialog.all_inner_texts() == []
+    wait_until(page, lambda: "second" in path.read_text())
+
+    page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
+    page.wait_for_timeout(500)
+    write_notebook(path, ["from another tab"])
+    answer.fill("third")
+    expect(dialog).to_contain_text("File Changed")
+    assert "from another tab" in path.read_text()
+    button(dialog, "Overwrite").click()
+    wait_until(page, lambda: "third" in path.read_text())
