@@ -126,7 +126,7 @@ def test_a_saved_notebook_has_words_for_the_board_and_no_widget_state(open_noteb
     notebook = open_notebook(SMALL, own_page=True)
     expect(prompt(notebook.cell(1))).to_be_visible()
     notebook.command("docmanager:save")
-    saved = json.loads((server.folder / f"test-{server._count}.ipynb").read_text())
+    saved = json.loads(server.newest_notebook.read_text())
     (output,) = saved["cells"][1]["outputs"]
     assert "widgets" not in saved["metadata"]
     assert all(

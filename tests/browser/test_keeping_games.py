@@ -7,20 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from ddlab import deal, war
-from tests.support.clicks import button, download, pick, play_to_round, prompt, upload
+from tests.support.clicks import button, download, pick, play_to_round, prompt, upload, wait_until
 from tests.support.jupyter import IS_IDLE, write_notebook
 
 pytestmark = pytest.mark.browser
 LAPTOP = {"width": 1366, "height": 650}
-
-
-def wait_until(page, condition):
-    """For 20 seconds at most. Jupyter's own interval between saves is two minutes."""
-    for _ in range(200):
-        if condition():
-            return
-        page.wait_for_timeout(100)
-    pytest.fail("It did not happen in time.")
 
 
 def test_a_game_is_resumed_after_a_restart(open_notebook, front_end):
@@ -56,7 +47,7 @@ def test_a_reopened_notebook_keeps_live_widgets_and_drops_dead_ones(open_noteboo
         "ddlab._run.progress._QUIET_SECONDS = 0\nlen(war.simulate(games=300_000))",
         own_page=True,
     )
-    page, path = notebook.page, server.folder / f"test-{server._count}.ipynb"
+    page, path = notebook.page, server.newest_notebook
     expect(notebook.cell(3)).to_contain_text("300000")
     pick(notebook.cell(1), 5)
     button(notebook.cell(1), "6").focus()
@@ -145,7 +136,7 @@ def test_a_link_leads_to_the_renamed_notebook_which_saves_itself(window, server)
     opened.value.evaluate(
         "jupyterapp.shell.currentWidget.model.cells.get(0).sharedModel.setSource('My answer')"
     )
-    wait_until(page, lambda: "My answer" in mine.read_text())
+    wait_until(page, lambda: "My answer" in mine.read_text())  # Jupyter alone takes two minutes.
     opened.value.close(), page.close()
     assert "My answer" in mine.read_text()
     mine.rename(server.folder / "02-offer-curves.ipynb")
@@ -155,7 +146,7 @@ def test_saving_during_an_autosave_is_no_conflict_but_another_writer_is(
     open_notebook, server, front_end
 ):
     notebook = open_notebook("", front_end=front_end, own_page=True)
-    page, path = notebook.page, server.folder / f"test-{server._count}.ipynb"
+    page, path = notebook.page, server.newest_notebook
     answer, dialog, held = notebook.cell(1).locator(".cm-content"), page.locator(".jp-Dialog"), []
 
     def hold_the_first_reply(route):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.clicks import button, download, prompt
+from tests.support.clicks import button, download, prompt, wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -55,8 +55,7 @@ def test_the_stop_button_ends_an_endless_loop_and_a_banker_can_then_be_shaped(op
     )
     lab = notebook.cell(2)
     expect(button(lab, "Cancel")).to_be_visible(timeout=120_000)
-    while notebook.evaluate("calls") == "[]":
-        notebook.page.wait_for_timeout(200)
+    wait_until(notebook.page, lambda: notebook.evaluate("calls") != "[]", seconds=120)
     notebook.command("notebook:interrupt-kernel")
     expect(lab).to_contain_text("had to be interrupted", timeout=30_000)
     assert lab.bounding_box()["height"] < 1_000

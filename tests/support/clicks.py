@@ -5,6 +5,15 @@ from playwright.sync_api import expect
 expect.set_options(timeout=30_000)
 
 
+def wait_until(page, condition, seconds=20):
+    """For what `expect` cannot see, such as a file or the kernel."""
+    for _ in range(seconds * 10):
+        if condition():
+            return
+        page.wait_for_timeout(100)
+    raise AssertionError(f"It did not happen in {seconds} seconds.")
+
+
 def button(board, label):
     return board.get_by_role("button", name=label, exact=True)
 

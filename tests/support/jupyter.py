@@ -41,11 +41,15 @@ class Server:
         self.address, self.token = re.match(r"(http://[^/]+).*token=(\w+)", start_url).groups()
         self._count = 0
 
+    @property
+    def newest_notebook(self):
+        return self.folder / f"test-{self._count}.ipynb"
+
     def write(self, cells):
         """Write a notebook with these code cells, and return its name."""
         self._count += 1
-        write_notebook(self.folder / f"test-{self._count}.ipynb", cells)
-        return f"test-{self._count}.ipynb"
+        write_notebook(self.newest_notebook, cells)
+        return self.newest_notebook.name
 
 
 def free_port():
