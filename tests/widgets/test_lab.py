@@ -13,6 +13,7 @@ import ddlab
 from ddlab import deal, war
 from ddlab._core import kernels
 from ddlab._run import progress
+from ddlab._widgets.common.frame import Frame
 from ddlab._widgets.lab import run as lab_run
 from ddlab._widgets.lab.deal_study import DealStudy
 from tests.support.games import TINY
@@ -188,6 +189,23 @@ async def test_a_new_run_waits_for_the_one_that_it_replaces(lab):
     assert banker.calls == 1
     banker.open.set()
     assert set((await results(screen))["seed"]) == {2}
+
+
+@in_a_notebook
+async def test_progress_asks_for_no_reply_that_could_hide_the_stop_button(lab, monkeypatch):
+    @progress.showing("", True)
+    def run(*_):
+        progress.report(0.5)
+        halfway.wait(60)
+
+    halfway, repaints = threading.Event(), []
+    monkeypatch.setattr(DealStudy, "run", run)
+    screen = lab()
+    monkeypatch.setattr(Frame, "repainted", lambda frame: repaints.append(frame))
+    await until(lambda: "50%" in screen.text)
+    halfway.set()
+    assert not repaints
+    await until(lambda: repaints)  # The end of the run may move the focus.
 
 
 @in_a_notebook

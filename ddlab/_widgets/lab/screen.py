@@ -110,8 +110,10 @@ class LabScreen(Screen):
         while not run.is_over:
             await asyncio.sleep(_LOOK_SECONDS)
             run.insist()
-            if run is self._current:
-                self.run(lambda: None, keep_message=True)
+            # Not `self.run`: a kernel busy with the browser's reply would miss the stop button.
+            with self.frame.lock:
+                if run is self._current:
+                    self._attempt(self.paint)
         self.run(lambda: self._present(run), keep_message=True)
 
     def _takes_turn(self, run: StudyRun) -> bool:
